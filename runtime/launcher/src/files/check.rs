@@ -1,0 +1,52 @@
+//! Compares the output with the files on disk.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use super::prune::Stale;
+use super::stage::Existing;
+use super::targets::Target;
+use super::{Error, Outcome, diff, print};
+
+pub fn run(
+    targets: &[&Target],
+    stale: &[Stale],
+    stdout: &mut dyn Write,
+    stderr: &mut dyn Write,
+) -> Result<Outcome, Error> {
+    // Passing without having compared anything would hide drift.
+    if !targets.is_empty() && targets.iter().all(|target| target.is_stream()) {
+        return Err(Error::NothingToCheck);
+    }
+    let read = |path: &Path, shown: &Path| fs::read(path).map_err(Error::io("read", shown));
+    let mut report = Vec::new();
+    for target in targets {
+        let old = match target.existing {
+            Existing::Stream => continue,
+            Existing::Nothing => None,
+            Existing::File(_) => Some(read(&target.resolved, &target.shown)?),
+        };
+        if old.as_deref() != Some(target.contents) {
+            diff::unified(
+                &mut report,
+                &target.shown,
+                old.as_deref(),
+                Some(target.contents),
+            );
+        }
+    }
+    for file in stale {
+        let old = read(&file.resolved, &file.shown)?;
+        diff::unified(&mut report, &file.shown, Some(&old), None);
+        let _ = writeln!(stderr, "would prune {}", file.shown.display());
+    }
+    if report.is_empty() {
+        return Ok(Outcome::Done);
+    }
+    match print(stdout, &report) {
+        Err(error) if !error.is_closed_pipe() => Err(error),
+        // Piping the diff into `head` must not turn drift into success.
+        _ => Ok(Outcome::Drift),
+    }
+}

@@ -1,0 +1,115 @@
+//! Delivers finished output to stdout or files, or compares it with the files on disk.
+//!
+//! Whatever can be refused is refused, and every new file is staged, before the first rename.
+
+mod check;
+mod diff;
+mod error;
+mod paths;
+mod prune;
+mod stage;
+mod targets;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+pub use error::Error;
+pub use stage::replace;
+
+/// Where output goes, and what may be done to the files already there.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Plan<'a> {
+    /// `-o`: receives the output or, with `-m`, the list of files.
+    pub output_file: Option<&'a Path>,
+    /// `-m`: the folder that the keys of [`Rendered::Multi`] are relative to.
+    pub multi_dir: Option<&'a Path>,
+    pub create_dirs: bool,
+    pub check: bool,
+    pub prune: bool,
+    pub allow_outside_dir: bool,
+    /// Source files and other files read. Pruning refuses a folder that holds one.
+    pub inputs: &'a [PathBuf],
+    /// Library folders. Pruning refuses a folder that holds one.
+    pub search_paths: &'a [PathBuf],
+}
+
+#[derive(Debug)]
+pub enum Rendered {
+    Single(String),
+    /// File names with their suffixes, and contents, in the order to list them.
+    Multi(Vec<(String, String)>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Done,
+    /// `--check` found that the files on disk differ from the output.
+    Drift,
+}
+
+/// Carries out `plan`. Output, file lists and diffs go to `stdout`, pruned files to `stderr`.
+pub fn deliver(
+    plan: &Plan,
+    rendered: &Rendered,
+    stdout: &mut dyn Write,
+    stderr: &mut dyn Write,
+) -> Result<Outcome, Error> {
+    deliver_from(&paths::working_dir(), plan, rendered, stdout, stderr)
+}
+
+fn deliver_from(
+    working_dir: &Path,
+    plan: &Plan,
+    rendered: &Rendered,
+    stdout: &mut dyn Write,
+    stderr: &mut dyn Write,
+) -> Result<Outcome, Error> {
+    if plan.check && plan.output_file.is_none() && plan.multi_dir.is_none() {
+        return Err(Error::NothingToCheck);
+    }
+    let (files, text) = match rendered {
+        Rendered::Single(_) if plan.prune => return Err(Error::NothingToPrune),
+        Rendered::Single(text) => (Vec::new(), text.as_bytes().into()),
+        Rendered::Multi(entries) => {
+            let files = targets::for_keys(working_dir, plan, entries)?;
+            let list = targets::list(&files);
+            (files, std::borrow::Cow::Owned(list))
+        }
+    };
+    let output = (plan.output_file)
+        .map(|path| targets::Target::new(working_dir, path.to_owned(), &text))
+        .transpose()?;
+    let all: Vec<_> = files.iter().chain(&output).collect();
+    targets::refuse_clashes(&all)?;
+    let stale = if plan.prune {
+        prune::find(working_dir, plan, &files, &all)?
+    } else {
+        Vec::new()
+    };
+    if plan.check {
+        return check::run(&all, &stale, stdout, stderr);
+    }
+
+    // The text comes last, so whoever reads a list of files finds them in place.
+    write::all(&files, output.as_ref(), plan.create_dirs)?;
+    let printed = match &output {
+        None => print(stdout, &text),
+        Some(target) if target.is_stream() => write::stream(target),
+        Some(_) => Ok(()),
+    };
+    // A reader that stops early, such as `head`, must not change what ends up on disk.
+    if printed.as_ref().err().is_none_or(Error::is_closed_pipe) {
+        prune::remove(&stale, stderr)?;
+    }
+    printed.map(|()| Outcome::Done)
+}
+
+fn print(stdout: &mut dyn Write, text: &[u8]) -> Result<(), Error> {
+    stdout
+        .write_all(text)
+        .and_then(|()| stdout.flush())
+        .map_err(Error::Stdout)
+}
