@@ -1,0 +1,250 @@
+use std::borrow::Cow;
+
+use serde_json::{Value, json};
+
+use super::builder::Builder;
+use super::{Node, direct, general, parse};
+
+fn to_json(nodes: &[Node]) -> Value {
+    let mut values: Vec<Value> = Vec::new();
+    for node in nodes {
+        let child = |index: &u32| values[*index as usize].clone();
+        values.push(match node {
+            Node::Null => Value::Null,
+            Node::Bool(value) => json!(value),
+            Node::Number(value) if value.fract() == 0.0 && value.abs() < 1e15 => {
+                json!(*value as i64)
+            }
+            Node::Number(value) => json!(value),
+            Node::String(text) => json!(text),
+            Node::Sequence(items) => items.iter().map(child).collect(),
+            Node::Mapping(entries) => entries
+                .iter()
+                .map(|(key, value)| (&**key, child(value)))
+                .collect(),
+        });
+    }
+    values.pop().unwrap()
+}
+
+#[track_caller]
+fn check(text: &str, expected: Value) {
+    assert_eq!(to_json(&parse(text).unwrap().nodes), expected, "{text:?}");
+}
+
+#[track_caller]
+fn fails(text: &str, expected: &str) {
+    let error = parse(text).map(drop).unwrap_err();
+    assert!(error.contains(expected), "{error}");
+}
+
+fn read_directly(text: &str) -> Option<Vec<Node<'_>>> {
+    let mut builder = Builder::new(0);
+    direct::read(text, &mut builder)
+        .ok()
+        .map(|()| builder.finish())
+}
+
+fn read_generally(text: &str) -> Option<Vec<Node<'_>>> {
+    let mut builder = Builder::new(0);
+    general::read(text, &mut builder)
+        .ok()
+        .map(|()| builder.finish())
+}
+
+#[test]
+fn a_marker_makes_a_stream() {
+    check("", json!(null));
+    check("  \n# nothing\n", json!(null));
+    check("---", json!([null]));
+    check("--- 1\n---\t\n2\n...\n", json!([1, 2]));
+    check("# licence\n---\na: 1", json!([null, {"a": 1}]));
+    check("a: |\n  ---\n---b: 2", json!({"a": "---\n", "---b": 2}));
+    check("- &a 1\n---\n- 2", json!([[1], [2]]));
+}
+
+#[test]
+fn scalars_have_yaml_1_1_types() {
+    check(
+        "[y, No, ON, tRue, ~, Null, '1', <<]",
+        json!([true, false, true, "tRue", null, null, "1", "<<"]),
+    );
+    check(
+        "[0644, 0o17, -0x1F, 0b11, 1_000, 089, +1]",
+        json!([420, 15, -31, 3, 1000, 89, 1]),
+    );
+    check(
+        "[1e3, .5, -1., 18446744073709551615]",
+        json!([1000, 0.5, -1, 18446744073709551615.0]),
+    );
+    for text in [
+        "1e999",
+        "12:30",
+        "2001-01-01",
+        "1.2.3",
+        "0x",
+        "-inf",
+        "._5",
+        "0x+1",
+    ] {
+        check(text, json!(text));
+    }
+    fails(
+        "a:\n  - -.inf",
+        "line 2, column 5: a number cannot be infinite",
+    );
+}
+
+#[test]
+fn tags_choose_the_type() {
+    check(
+        "[!!str 1, !!int '2', !!float 3, !Ref 4, ! 5, !!null '']",
+        json!(["1", 2, 3, "4", "5", null]),
+    );
+    check("!!binary |\n  aGk=\n", json!("hi"));
+    check("!<tag:yaml.org,2002:bool> 'yes'", json!(true));
+    fails("!!int 1.5", "not a valid !!int");
+    fails("!!binary '*'", "base64");
+}
+
+#[test]
+fn keys_become_distinct_strings() {
+    check(
+        "{on: a, 0x10: b, 1.50: c, 1e6: d, 3.14159265359: e, -.inf: f}",
+        json!({"true": "a", "16": "b", "1.5": "c", "1e+06": "d", "3.1415927": "e", "-.inf": "f"}),
+    );
+    let entries = vec![("b".into(), 2), ("a".into(), 1)];
+    assert_eq!(
+        parse("b: 1\na: 2\nb: 3").unwrap().nodes[3],
+        Node::Mapping(entries)
+    );
+    fails("~: 1", "cannot be null");
+    fails("[a]: 1", "a key cannot be a mapping or a sequence");
+}
+
+#[test]
+fn aliases_share_and_merge() {
+    assert_eq!(
+        parse("[&a [1], *a]").unwrap().nodes[2],
+        Node::Sequence(vec![1, 1])
+    );
+    check("&k a: &v b\n*v : *k", json!({"a": "b", "b": "a"}));
+    check(
+        "{a: 0, <<: [{a: 1, b: 1}, {a: 2, c: 2}], b: 3}",
+        json!({"a": 1, "b": 3, "c": 2}),
+    );
+    check(
+        "- &m {a: 1}\n- <<: *m\n  '<<': 2",
+        json!([{"a": 1}, {"a": 1, "<<": 2}]),
+    );
+    fails("<<: 1", "needs a mapping");
+    fails("&a [*a]", "its own anchor");
+    fails("&a 1\n---\n*a", "line 3, column 1");
+}
+
+#[test]
+fn files_read_as_people_save_them() {
+    check(
+        "\u{feff}---\r\na: |\r\n  x\r\n\r\n  y\r\n---\r\nb\r\n",
+        json!([{"a": "x\n\ny\n"}, "b"]),
+    );
+    check("a:\t1", json!({"a": 1}));
+    check(
+        "a: &x |\n  no final newline",
+        json!({"a": "no final newline\n"}),
+    );
+    fails("é\0:\0", "line 1, column 2: the control character U+0000");
+    fails("a: 1\n---\né: b: c", "line 3, column 5");
+}
+
+#[test]
+fn limits_are_named() {
+    for opener in ["[", "{a: ", "- ", "? ", "&a ["] {
+        assert!(parse(&opener.repeat(100_000)).is_err());
+    }
+    fails(&"[".repeat(100_000), "limit of 10000 levels");
+    fails(
+        &format!("&a\n{}", "- ".repeat(100_000)),
+        "limit of 10000 levels",
+    );
+    fails(&"&a [".repeat(100_000), "limit of 255 levels");
+    assert!(parse(&("[".repeat(10_000) + &"]".repeat(10_000))).is_ok());
+
+    let chain = |levels, line: fn(usize) -> String| {
+        "- &a0 {k: v}\n".to_owned() + &(0..levels).map(line).collect::<String>()
+    };
+    fails(
+        &chain(99, |n| format!("- &a{} [*a{n}, *a{n}]\n", n + 1)),
+        "aliases expand beyond the limit",
+    );
+    fails(
+        &chain(99, |n| format!("- &a{} {{<<: [*a{n}, *a{n}]}}\n", n + 1)),
+        "aliases expand",
+    );
+    fails(
+        &chain(20_000, |n| format!("- &a{} [*a{n}]\n", n + 1)),
+        "limit",
+    );
+    assert!(parse(&chain(20_000, |_| "- <<: *a0\n".to_owned())).is_ok());
+}
+
+#[test]
+fn everyday_yaml_is_read_directly_and_borrowed() {
+    let text = "\
+--- # comment
+name: web # comment
+empty:
+'it''s': \"a\\tb\\u00e9
+  c\"
+list:
+- - 1
+  - url: http://host/#top
+    long: one
+
+      two
+      three
+-
+- {\"a\":[1, b c, ], d: {}}
+literal: |+
+  a
+    b
+
+folded: >-
+  a
+  b
+
+   c
+";
+    let nodes = read_directly(text).unwrap();
+    assert!(matches!(nodes[0], Node::String(Cow::Borrowed("web"))));
+    assert_eq!(Some(nodes), read_generally(text));
+    // YAML 1.2 forbids this indentation, but go-yaml does not.
+    check("a: [\n1\n]\nb: 'x\ny'", json!({"a": [1], "b": "x y"}));
+    check("a:\n|-\n  x", json!({"a": "x"}));
+}
+
+#[test]
+fn both_readers_agree() {
+    let pieces = [
+        "\n", "\n", "\n  ", "\n  ", "\n    ", "\n ", "- ", "- ", "a: ", "b: ", "c:\n", "x", "é",
+        "1", " ", "[x, ", "]", "{k: ", "}", ", ", "'", "'q'", "\"", "\\n", " #", "|\n  x",
+        ">-\n  x", "|+\n  x",
+    ];
+    let mut state = 1u64;
+    let mut below = |limit: usize| {
+        state = state
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
+        (state >> 33) as usize % limit
+    };
+    let mut compared = 0;
+    for _ in 0..50_000 {
+        let mut text = String::from("root: \n  ");
+        text.extend((0..below(12)).map(|_| pieces[below(pieces.len())]));
+        if let (Some(direct), Some(general)) = (read_directly(&text), read_generally(&text)) {
+            assert_eq!(direct, general, "{text:?}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 10_000, "{compared}");
+}
