@@ -1,0 +1,4 @@
+{
+  unit: 'cm',
+  square(side):: '%d %s²' % [side * side, $.unit],
+}
