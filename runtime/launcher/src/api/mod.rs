@@ -1,0 +1,26 @@
+//! The Rust API for evaluating a compiled program.
+//!
+//! This is a compatibility promise, so no type of the runtime appears in its documented part.
+
+mod callback;
+mod error;
+mod evaluation;
+
+use std::path::PathBuf;
+
+use jitsonnet_runtime::{Content, Loader};
+
+pub use error::{Error, Frame};
+pub use evaluation::Evaluation;
+
+/// A program that is ready to evaluate.
+#[doc(hidden)]
+pub trait Code: Sync {
+    /// Calls `run` once, with a loader that lives for one evaluation and the entry file.
+    fn load(&self, run: &mut dyn FnMut(&dyn Loader, Content));
+
+    /// Every file read so far.
+    fn inputs(&self) -> Vec<PathBuf>;
+
+    fn search_paths(&self) -> Vec<PathBuf>;
+}

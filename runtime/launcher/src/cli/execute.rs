@@ -1,0 +1,81 @@
+//! One run, from a compiled program to an exit status.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::mem::ManuallyDrop;
+use std::os::fd::AsFd;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use jitsonnet_runtime::{Error, Profile};
+
+use super::{Options, profile, report};
+use crate::api::Code;
+use crate::files::{self, Plan, Rendered};
+
+/// The exit status for drift, which CI must be able to tell from an error.
+const DRIFT: u8 = 3;
+
+pub struct Outcome {
+    pub status: ExitCode,
+    /// Includes making the text, since values are evaluated as they are written.
+    pub evaluate: Duration,
+    /// Writing or checking that text.
+    pub output: Duration,
+}
+
+/// Evaluates `code`, delivers its output and reports any error.
+///
+/// The output's memory is not freed, because the process is about to end.
+pub fn execute(code: &dyn Code, options: &Options) -> Outcome {
+    let samples = Profile::default();
+    let started = Instant::now();
+    let rendered = options
+        .evaluation(code, &samples)
+        .run(|cx, value| options.layout.render(cx, value));
+    let evaluated = Instant::now();
+    let delivered =
+        rendered.and_then(|rendered| deliver(code, options.plan(), &ManuallyDrop::new(rendered)));
+    let (evaluate, output) = (evaluated - started, evaluated.elapsed());
+
+    let mut status = delivered.unwrap_or_else(|error| report(&error, options.max_trace));
+    if let Some(path) = &options.profile
+        && let Err(error) = profile::write(&samples, evaluate, path, options.plan().create_dirs)
+    {
+        status = report(&error, options.max_trace);
+    }
+    Outcome {
+        status,
+        evaluate,
+        output,
+    }
+}
+
+fn deliver(code: &dyn Code, plan: Plan, rendered: &Rendered) -> Result<ExitCode, Error> {
+    let (inputs, search_paths) = if plan.prune {
+        (code.inputs(), code.search_paths())
+    } else {
+        Default::default()
+    };
+    let plan = Plan {
+        inputs: &inputs,
+        search_paths: &search_paths,
+        ..plan
+    };
+    match files::deliver(&plan, rendered, &mut unbuffered_stdout(), &mut io::stderr()) {
+        Ok(files::Outcome::Done) => Ok(ExitCode::SUCCESS),
+        Ok(files::Outcome::Drift) => Ok(DRIFT.into()),
+        // A check prints only when there is drift.
+        Err(error) if error.is_closed_pipe() && plan.check => Ok(DRIFT.into()),
+        Err(error) if error.is_closed_pipe() => Ok(ExitCode::SUCCESS),
+        Err(error) => Err(Error::io(error.to_string())),
+    }
+}
+
+/// Rust's own handle searches the text for a newline, and splits the write there.
+fn unbuffered_stdout() -> Box<dyn Write> {
+    match io::stdout().as_fd().try_clone_to_owned() {
+        Ok(descriptor) => Box::new(File::from(descriptor)),
+        Err(_) => Box::new(io::stdout()),
+    }
+}

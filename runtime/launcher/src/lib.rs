@@ -1,0 +1,6 @@
+//! What `jitsonnet run`, built executables and the static library share: everything that comes
+//! after compiling.
+
+pub mod api;
+pub mod cli;
+pub mod files;
