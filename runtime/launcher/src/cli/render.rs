@@ -147,8 +147,9 @@ fn may_end_in_string_newline(yaml: &str) -> bool {
 
 fn large_buffer() -> String {
     let mut buffer = String::new();
-    // Under a limit on address space, the buffer grows as usual instead.
-    if buffer.try_reserve_exact(RESERVED).is_ok() {
+    // Asking for more shows that the heap still has room. If not, the buffer grows as usual.
+    if buffer.try_reserve_exact(4 * RESERVED).is_ok() {
+        buffer.shrink_to(RESERVED);
         platform::prefer_huge_pages(
             buffer.as_ptr() as usize + SMALL_PAGES,
             RESERVED - SMALL_PAGES,
