@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use jitsonnet_runtime::number::even_tie;
+
 use super::Dialect;
 
 pub fn write(out: &mut String, dialect: Dialect, value: f64) {
@@ -13,22 +15,6 @@ pub fn write(out: &mut String, dialect: Dialect, value: f64) {
         let text = even_tie(format!("{value:e}"), value);
         let (digits, exponent) = text.split_once('e').unwrap_or((&text, ""));
         let _ = write!(out, "{digits}e{:+03}", exponent.parse().unwrap_or(0));
-    }
-}
-
-/// Of two shortest forms that are equally close, Rust takes the larger and Go the even one.
-fn even_tie(shortest: String, value: f64) -> String {
-    let Some((_, fraction)) = shortest.split_once('.').filter(|_| shortest.len() > 15) else {
-        return shortest;
-    };
-    let rounded = match fraction.find('e') {
-        Some(places) => format!("{value:.places$e}"),
-        None => format!("{value:.*}", fraction.len()),
-    };
-    if rounded.parse() == Ok(value) {
-        rounded
-    } else {
-        shortest
     }
 }
 

@@ -1,6 +1,7 @@
 //! go-yaml's order of keys, which reads runs of digits as numbers.
 
 use super::Dialect;
+use crate::merge_sort::merge_sort;
 
 /// Sorts `items`, which are cheapest to sort when they arrive in the order of their bytes.
 pub fn sort_keys<T>(dialect: Dialect, items: &mut [T], key: impl Fn(&T) -> &str) {
@@ -21,29 +22,6 @@ pub fn sort_keys<T>(dialect: Dialect, items: &mut [T], key: impl Fn(&T) -> &str)
             at = from;
         }
         order[at] = at;
-    }
-}
-
-fn merge_sort(order: &mut [usize], spare: &mut Vec<usize>, before: &impl Fn(usize, usize) -> bool) {
-    let middle = order.len() / 2;
-    if middle == 0 {
-        return;
-    }
-    merge_sort(&mut order[..middle], spare, before);
-    merge_sort(&mut order[middle..], spare, before);
-    if !before(order[middle], order[middle - 1]) {
-        return;
-    }
-    spare.clear();
-    spare.extend_from_slice(&order[..middle]);
-    let (mut next, mut right) = (0, middle);
-    for &left in spare.iter() {
-        while right < order.len() && before(order[right], left) {
-            order[next] = order[right];
-            (next, right) = (next + 1, right + 1);
-        }
-        order[next] = left;
-        next += 1;
     }
 }
 

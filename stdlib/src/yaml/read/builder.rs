@@ -1,10 +1,10 @@
 //! Assembles nodes from a parser's events, applying merges and enforcing the limits.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::Node;
 use super::resolve::{self, Scalar};
+use super::{Node, Version};
 
 const MAX_DEPTH: usize = 10_000;
 /// Aliases share nodes here, but whoever prints or compares the result pays for every copy.
@@ -18,6 +18,7 @@ type Entry<'a> = (Cow<'a, str>, u32);
 
 #[derive(Default)]
 pub struct Builder<'a> {
+    pub version: Version,
     nodes: Vec<Node<'a>>,
     open: Vec<Collection>,
     // Children of all open collections, so that each gets one allocation of the exact size.
@@ -110,6 +111,7 @@ impl<'a> Builder<'a> {
         } else {
             let name = match key {
                 Scalar::String(name) => name,
+                Scalar::Switch(_, name) if self.version == Version::V3 => name,
                 other => resolve::key(other)?,
             };
             self.size += NODE_SIZE + name.len();
@@ -127,7 +129,8 @@ impl<'a> Builder<'a> {
         let mut size = NODE_SIZE;
         let node = match value {
             Scalar::Null => Node::Null,
-            Scalar::Bool(value) => Node::Bool(value),
+            Scalar::Switch(_, text) if self.version == Version::V3 => Node::String(text),
+            Scalar::Bool(value) | Scalar::Switch(value, _) => Node::Bool(value),
             Scalar::Signed(value) => Node::Number(value as f64),
             Scalar::Unsigned(value) => Node::Number(value as f64),
             Scalar::Float(value) if value.is_finite() => Node::Number(value),
@@ -238,18 +241,25 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    /// As in go-yaml v2, merged entries override the keys above the `<<`.
+    /// Merged entries override the keys above the `<<` in go-yaml v2, but not in v3.
     #[cold]
     fn merge(&mut self, index: u32) -> Result<(), String> {
         let sources = match &self.nodes[index as usize] {
             Node::Sequence(items) => items.clone(),
             _ => vec![index],
         };
+        let above = match self.open.last() {
+            Some(mapping) if self.version == Version::V3 => &self.entries[mapping.first_child..],
+            _ => &[],
+        };
+        let kept: HashSet<_> = above.iter().map(|(key, _)| key.clone()).collect();
+        self.copy(kept.len() * NODE_SIZE)?;
         // The first source wins, so it goes last.
         for source in sources.into_iter().rev() {
             let entries = self.merge_source(source)?.to_vec();
             self.copy(entries.iter().map(|(key, _)| NODE_SIZE + key.len()).sum())?;
-            self.entries.extend(entries);
+            self.entries
+                .extend(entries.into_iter().filter(|(key, _)| !kept.contains(key)));
         }
         Ok(())
     }

@@ -36,22 +36,53 @@ pub enum Node<'a> {
     Mapping(Vec<(Cow<'a, str>, u32)>),
 }
 
+/// The version of go-yaml to follow.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Version {
+    /// go-jsonnet and kubecfg.
+    #[default]
+    V2,
+    /// Tanka.
+    V3,
+}
+
 /// Text with a `---` line gives a sequence of its documents. An error starts with its position.
 pub fn parse(text: &str) -> Result<Tree<'_>, String> {
+    parse_as(text, None)
+}
+
+/// A sequence of the documents, however many there are.
+pub fn parse_stream(text: &str, version: Version) -> Result<Tree<'_>, String> {
+    parse_as(text, Some(version))
+}
+
+fn parse_as(text: &str, stream: Option<Version>) -> Result<Tree<'_>, String> {
     if u32::try_from(text.len()).is_err() {
         return Err("the text is longer than the limit of 4 GiB".to_owned());
     }
     let nodes = match source::clean(text)? {
-        Cow::Borrowed(text) => read(text)?,
-        Cow::Owned(text) => read(&text)?.into_iter().map(Node::into_owned).collect(),
+        Cow::Borrowed(text) => read(text, stream)?,
+        Cow::Owned(text) => read(&text, stream)?
+            .into_iter()
+            .map(Node::into_owned)
+            .collect(),
     };
     Ok(Tree { nodes })
 }
 
-fn read(text: &str) -> Result<Vec<Node<'_>>, String> {
+fn read(text: &str, stream: Option<Version>) -> Result<Vec<Node<'_>>, String> {
     let mut builder = Builder::new(text.len());
     let mut roots = Vec::new();
-    let documents = source::documents(text);
+    let mut documents = source::documents(text);
+    builder.version = stream.unwrap_or_default();
+    let starts_with_nothing = match stream {
+        Some(Version::V2) => text.is_empty(),
+        Some(Version::V3) => source::is_preamble(&text[documents[0].clone()]),
+        None => false,
+    };
+    if starts_with_nothing {
+        documents.remove(0);
+    }
     for range in &documents {
         let document = &text[range.clone()];
         let checkpoint = builder.checkpoint();
@@ -68,7 +99,7 @@ fn read(text: &str) -> Result<Vec<Node<'_>>, String> {
         roots.push(builder.root());
     }
     let mut nodes = builder.finish();
-    if documents.len() > 1 || source::starts_with_marker(text) {
+    if stream.is_some() || documents.len() > 1 || source::starts_with_marker(text) {
         nodes.push(Node::Sequence(roots));
     }
     Ok(nodes)

@@ -9,6 +9,8 @@ use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 pub enum Scalar<'a> {
     Null,
     Bool(bool),
+    /// A word such as `yes` or `off`, which is a string to go-yaml v3.
+    Switch(bool, Cow<'a, str>),
     Signed(i64),
     /// Above the range of `Signed`.
     Unsigned(u64),
@@ -20,7 +22,11 @@ pub enum Scalar<'a> {
 
 #[inline]
 pub fn plain(text: Cow<'_, str>) -> Scalar<'_> {
-    typed(&text).unwrap_or(Scalar::String(text))
+    match typed(&text) {
+        Some(Scalar::Bool(value)) if text.len() < "true".len() => Scalar::Switch(value, text),
+        Some(scalar) => scalar,
+        None => Scalar::String(text),
+    }
 }
 
 #[inline]
@@ -128,7 +134,9 @@ pub fn key(scalar: Scalar<'_>) -> Result<Cow<'_, str>, String> {
     Ok(match scalar {
         Scalar::String(text) => text,
         Scalar::Merge => "<<".into(),
-        Scalar::Bool(value) => if value { "true" } else { "false" }.into(),
+        Scalar::Bool(value) | Scalar::Switch(value, _) => {
+            if value { "true" } else { "false" }.into()
+        }
         Scalar::Signed(value) => value.to_string().into(),
         // go-jsonnet rounds such keys to single precision.
         Scalar::Float(value) => float_key(value as f32).into(),

@@ -50,6 +50,13 @@ pub fn starts_with_marker(text: &str) -> bool {
     )
 }
 
+/// Whether the text has only blank lines, comments and directives.
+pub fn is_preamble(text: &str) -> bool {
+    text.lines().all(|line| {
+        line.starts_with('%') || matches!(line.trim_start().bytes().next(), None | Some(b'#'))
+    })
+}
+
 /// Cuts before each `---` line. As in go-jsonnet, even a comment above the first is a document.
 pub fn documents(text: &str) -> Vec<Range<usize>> {
     let mut start = 0;

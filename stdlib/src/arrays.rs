@@ -1,0 +1,301 @@
+//! Making, searching and joining arrays.
+
+use jitsonnet_runtime::{Array, Deferred, Eval, Frame, Lazy, List, Str, Value, View, ops};
+
+use crate::declare::{FromValue, Label, Sequence, builtins};
+use crate::general::length_of;
+
+builtins! {
+    "all"("arr") => all,
+    "any"("arr") => any,
+    "contains"("arr", "elem") => contains,
+    "count"("arr", "x") => count,
+    "deepJoin"("arr") => deep_join,
+    "find"("value", "arr") => find,
+    "flattenArrays"("arrs|arr") => flatten_arrays,
+    "flattenDeepArray"("value") => flatten_deep_array,
+    "join"("sep", "arr") => join,
+    "lines"("arr") => lines,
+    "member"("arr", "x") => member,
+    "range"("from", "to") => range,
+    "remove"("arr", "elem") => remove,
+    "removeAt"("arr", "i|at|idx") => remove_at,
+    "repeat"("what", "count") => repeat,
+    "reverse"("arr|arrs") => reverse,
+    "slice"("indexable", "index", "end", "step") => ops::slice,
+}
+
+/// `value[0]`, `value[1]` and so on up to its `std.length`. Where go-jsonnet only indexes an
+/// argument, an object or a function passes until an element is read, so `{}` acts as `[]`.
+#[inline]
+pub fn indexed(cx: &Frame, value: Value, label: Label) -> Eval<Array> {
+    static ELEMENT: Deferred = Deferred {
+        name: "element read by std",
+        run: |cx, value, index| ops::index(cx, value.force(cx)?, index.force(cx)?),
+    };
+    match Sequence::from_value(value) {
+        Some(sequence) => sequence.to_array(cx),
+        None => {
+            let length = length_of(cx, value, label, Sequence::DEMAND)?;
+            Array::from_fn(cx, length, |index| Lazy::defer(cx, &ELEMENT, value, index))
+        }
+    }
+}
+
+fn range(cx: &Frame, from: i32, to: i32) -> Eval<Array> {
+    let length = (i64::from(to) - i64::from(from) + 1).max(0) as usize;
+    Array::from_fn(cx, length, |index| {
+        Ok((i64::from(from) + index as i64).into())
+    })
+}
+
+fn repeat(cx: &Frame, what: Sequence, count: i32) -> Eval<Value> {
+    let count = count.max(0) as usize;
+    match what {
+        Sequence::String(string) => {
+            cx.check_string_length(string.len() * count)?;
+            Ok(Str::new(cx, &string.repeat(count))?.into())
+        }
+        Sequence::Array(array) => {
+            let mut elements = array.elements().iter().cycle();
+            let next = |_| {
+                Ok(*elements
+                    .next()
+                    .expect("an empty array is repeated to no length"))
+            };
+            Ok(Array::from_fn(cx, array.len() * count, next)?.into())
+        }
+    }
+}
+
+fn reverse(cx: &Frame, array: Array) -> Eval<Array> {
+    let elements = array.elements();
+    Array::from_fn(cx, elements.len(), |index| {
+        Ok(elements[elements.len() - 1 - index])
+    })
+}
+
+fn all(cx: &Frame, array: Array) -> Eval<bool> {
+    Ok(!has_boolean(cx, array, false, Label("all", "arr"))?)
+}
+
+fn any(cx: &Frame, array: Array) -> Eval<bool> {
+    has_boolean(cx, array, true, Label("any", "arr"))
+}
+
+fn has_boolean(cx: &Frame, array: Array, wanted: bool, label: Label) -> Eval<bool> {
+    for element in array.elements() {
+        let value = element.force(cx)?;
+        if value
+            .as_boolean()
+            .ok_or_else(|| label.must(cx, "hold only booleans", value))?
+            == wanted
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn position(cx: &Frame, array: Array, wanted: Value) -> Eval<Option<usize>> {
+    for (index, element) in array.elements().iter().enumerate() {
+        if ops::equals(cx, element.force(cx)?, wanted)? {
+            return Ok(Some(index));
+        }
+    }
+    Ok(None)
+}
+
+pub fn contains(cx: &Frame, array: Array, wanted: Value) -> Eval<bool> {
+    Ok(position(cx, array, wanted)?.is_some())
+}
+
+fn member(cx: &Frame, within: Sequence, wanted: Value) -> Eval<bool> {
+    match within {
+        Sequence::Array(array) => contains(cx, array, wanted),
+        Sequence::String(string) => {
+            Ok(string.contains(Label("member", "x").check::<Str>(cx, wanted)?.text()))
+        }
+    }
+}
+
+fn count(cx: &Frame, array: Array, wanted: Lazy) -> Eval<usize> {
+    array.elements().iter().try_fold(0, |count, element| {
+        Ok(count + usize::from(ops::equals(cx, element.force(cx)?, wanted.force(cx)?)?))
+    })
+}
+
+fn find(cx: &Frame, wanted: Lazy, array: Array) -> Eval<Array> {
+    let mut found = List::new();
+    for (index, element) in array.elements().iter().enumerate() {
+        if ops::equals(cx, element.force(cx)?, wanted.force(cx)?)? {
+            found.push(cx, index.into())?;
+        }
+    }
+    Array::from_list(cx, found)
+}
+
+fn remove(cx: &Frame, array: Array, unwanted: Value) -> Eval<Array> {
+    position(cx, array, unwanted)?.map_or(Ok(array), |index| without(cx, array, index))
+}
+
+fn remove_at(cx: &Frame, array: Array, index: i32) -> Eval<Array> {
+    match usize::try_from(index) {
+        Ok(index) if index < array.len() => without(cx, array, index),
+        _ => {
+            let complaint = format!("must be within [0, {}), got {index}", array.len());
+            Err(Label("removeAt", "i").error(cx, &complaint))
+        }
+    }
+}
+
+fn without(cx: &Frame, array: Array, gap: usize) -> Eval<Array> {
+    let elements = array.elements();
+    Array::from_fn(cx, elements.len() - 1, |index| {
+        Ok(elements[index + usize::from(index >= gap)])
+    })
+}
+
+/// Appends to a string under construction, within the limit on its length.
+#[inline(always)]
+pub fn append(cx: &Frame, out: &mut String, text: &str) -> Eval<()> {
+    cx.check_string_length(out.len() + text.len())?;
+    match *text.as_bytes() {
+        // Separators are mostly too short to be worth a `memcpy`.
+        [] => {}
+        [byte] => out.push(char::from(byte & 0x7F)),
+        _ => out.push_str(text),
+    }
+    Ok(())
+}
+
+/// Visits the elements that are not null, saying whether each is the first.
+#[inline(always)]
+fn each_part<T: FromValue>(
+    cx: &Frame,
+    parts: Array,
+    (label, demand): (Label, &str),
+    mut visit: impl FnMut(T, bool) -> Eval<()>,
+) -> Eval<()> {
+    let mut is_first = true;
+    for (index, element) in parts.elements().iter().enumerate() {
+        let value = element.force(cx)?;
+        match T::from_value(value) {
+            Some(part) => visit(part, std::mem::take(&mut is_first))?,
+            None if value.is_null() => {}
+            None => {
+                let complaint = format!(
+                    "must {demand}, but element {index} is {}",
+                    value.described()
+                );
+                return Err(label.error(cx, &complaint));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn join(cx: &Frame, separator: Sequence, parts: Array) -> Eval<Value> {
+    match separator {
+        Sequence::String(separator) => Ok(join_strings(cx, separator.text(), parts)?.into()),
+        Sequence::Array(separator) => Ok(join_arrays(cx, separator, parts)?.into()),
+    }
+}
+
+fn join_strings(cx: &Frame, separator: &str, parts: Array) -> Eval<Str> {
+    cx.build_string(|out| {
+        let rule = (
+            Label("join", "arr"),
+            "hold only strings and nulls when `sep` is a string",
+        );
+        each_part(cx, parts, rule, |part: Str, is_first| {
+            append(cx, out, if is_first { "" } else { separator })?;
+            append(cx, out, &part)
+        })
+    })
+}
+
+fn join_arrays(cx: &Frame, separator: Array, parts: Array) -> Eval<Array> {
+    let rule = (
+        Label("join", "arr"),
+        "hold only arrays and nulls when `sep` is an array",
+    );
+    let gap = |is_first| if is_first { &[] } else { separator.elements() };
+    let mut length = 0;
+    each_part(cx, parts, rule, |part: Array, is_first| {
+        length += gap(is_first).len() + part.len();
+        cx.check_array_length(length)
+    })?;
+    let mut joined = List::with_capacity(cx, length)?;
+    each_part(cx, parts, rule, |part: Array, is_first| {
+        joined.extend(cx, gap(is_first))?;
+        joined.extend(cx, part.elements())
+    })?;
+    Array::from_list(cx, joined)
+}
+
+fn lines(cx: &Frame, lines: Array) -> Eval<Str> {
+    cx.build_string(|out| {
+        let rule = (Label("lines", "arr"), "hold only strings and nulls");
+        each_part(cx, lines, rule, |line: Str, _| {
+            append(cx, out, &line)?;
+            append(cx, out, "\n")
+        })
+    })
+}
+
+fn deep_join(cx: &Frame, value: Value) -> Eval<Str> {
+    cx.build_string(|out| write_deeply(cx, value, Label("deepJoin", "arr"), out))
+}
+
+pub fn write_deeply(cx: &Frame, value: Value, label: Label, out: &mut String) -> Eval<()> {
+    cx.poll()?;
+    match value.view() {
+        View::String(string) => append(cx, out, &string),
+        View::Array(array) => (array.elements().iter())
+            .try_for_each(|element| write_deeply(cx, element.force(cx)?, label, out)),
+        _ => Err(label.must(cx, "be made of strings and arrays", value)),
+    }
+}
+
+/// This is a fold with `+`, so from the first string on, the result is a string.
+fn flatten_arrays(cx: &Frame, parts: Sequence) -> Eval<Value> {
+    let parts = parts.to_array(cx)?.elements();
+    let (mut arrays, mut length) = (0, 0);
+    for part in parts {
+        let value = part.force(cx)?;
+        match value.view() {
+            View::Array(array) => (arrays, length) = (arrays + 1, length + array.len()),
+            View::String(_) => break,
+            _ => return Err(Label("flattenArrays", "arrs").must(cx, "hold only arrays", value)),
+        }
+    }
+    let mut flat = List::with_capacity(cx, length)?;
+    for array in parts[..arrays]
+        .iter()
+        .filter_map(|part| part.ready()?.as_array())
+    {
+        flat.extend(cx, array.elements())?;
+    }
+    let flat = Array::from_list(cx, flat)?.into();
+    parts[arrays..]
+        .iter()
+        .try_fold(flat, |sum, part| ops::add(cx, sum, part.force(cx)?))
+}
+
+fn flatten_deep_array(cx: &Frame, value: Value) -> Eval<Array> {
+    let mut leaves = List::new();
+    gather_leaves(cx, value, &mut leaves)?;
+    Array::from_list(cx, leaves)
+}
+
+fn gather_leaves(cx: &Frame, value: Value, leaves: &mut List<Lazy>) -> Eval<()> {
+    let Some(array) = value.as_array() else {
+        return leaves.push(cx, value.into());
+    };
+    cx.poll()?;
+    array
+        .elements()
+        .iter()
+        .try_for_each(|element| gather_leaves(cx, element.force(cx)?, leaves))
+}

@@ -1,0 +1,306 @@
+//! Cutting, searching and changing strings.
+
+use jitsonnet_runtime::{Array, Eval, Frame, List, Str, Value, ops};
+use memchr::memmem;
+
+use crate::arrays::{append, contains, indexed};
+use crate::declare::{Label, Sequence, builtins};
+use crate::general::length_of;
+
+builtins! {
+    "asciiLower"("str") => ascii_lower,
+    "asciiUpper"("str") => ascii_upper,
+    "char"("n") => |cx: &Frame, n: f64| Str::from_char(cx, ops::character(cx, n)?),
+    "codepoint"("str") => codepoint,
+    "endsWith"("a", "b") => ends_with,
+    "equalsIgnoreCase"("str1", "str2") => equals_ignoring_case,
+    "findSubstr"("pat", "str") => find_substring,
+    "format"("str", "vals") => ops::format,
+    "isEmpty"("str") => |string: Str| string.is_empty(),
+    "lstripChars"("str", "chars") => strip_start,
+    "rstripChars"("str", "chars") => strip_end,
+    "split"("str", "c") => split,
+    "splitLimit"("str", "c", "maxsplits") => split_limit,
+    "splitLimitR"("str", "c", "maxsplits") => split_limit_from_end,
+    "startsWith"("a", "b") => starts_with,
+    "strReplace"("str", "from", "to") => replace,
+    "stringChars"("str") => characters,
+    "stripChars"("str", "chars") => strip_both,
+    "substr"("str", "from", "len") => substring,
+    "trim"("str") => trim,
+}
+
+fn characters(cx: &Frame, string: Value) -> Eval<Array> {
+    indexed(cx, string, Label("stringChars", "str"))
+}
+
+fn only_character(string: Str) -> Option<char> {
+    string.chars().next().filter(|_| string.char_count() == 1)
+}
+
+fn codepoint(cx: &Frame, string: Str) -> Eval<usize> {
+    only_character(string)
+        .map(|character| character as usize)
+        .ok_or_else(|| {
+            let complaint = format!("must be one character, got {}", string.char_count());
+            Label("codepoint", "str").error(cx, &complaint)
+        })
+}
+
+fn substring(cx: &Frame, string: Str, from: f64, length: i32) -> Eval<Str> {
+    let demand = "be a whole number that is not negative";
+    if from < 0.0 || from.fract() != 0.0 {
+        return Err(Label("substr", "from").must(cx, demand, cx.number(from)?));
+    }
+    let Ok(length) = usize::try_from(length) else {
+        return Err(Label("substr", "len").must(cx, demand, i64::from(length).into()));
+    };
+    let start = (from as usize).min(string.char_count());
+    string.char_slice(cx, start..(start + length).min(string.char_count()))
+}
+
+fn starts_with(cx: &Frame, whole: Value, part: Value) -> Eval<bool> {
+    has_affix(cx, whole, part, "startsWith", |whole, part| {
+        whole.starts_with(part)
+    })
+}
+
+fn ends_with(cx: &Frame, whole: Value, part: Value) -> Eval<bool> {
+    has_affix(cx, whole, part, "endsWith", |whole, part| {
+        whole.ends_with(part)
+    })
+}
+
+#[inline(always)]
+fn has_affix(
+    cx: &Frame,
+    whole: Value,
+    part: Value,
+    name: &'static str,
+    test: impl Fn(&str, &str) -> bool,
+) -> Eval<bool> {
+    if let Some((whole, part)) = whole.as_string().zip(part.as_string()) {
+        return Ok(test(&whole, &part));
+    }
+    // go-jsonnet compares lengths before it looks at types.
+    let length = |value, parameter| length_of(cx, value, Label(name, parameter), "be a string");
+    if length(whole, "a")? >= length(part, "b")? {
+        Label(name, "a").check::<Str>(cx, whole)?;
+    }
+    Ok(false)
+}
+
+/// Matches may overlap.
+fn find_substring(cx: &Frame, pattern: Str, string: Str) -> Eval<Array> {
+    let mut found = List::new();
+    let Some(first) = pattern.chars().next() else {
+        return Array::from_list(cx, found);
+    };
+    let finder = memmem::Finder::new(pattern.as_bytes());
+    let (mut rest, mut passed) = (string.text(), 0);
+    while let Some(offset) = finder.find(rest.as_bytes()) {
+        passed += if string.is_ascii() {
+            offset
+        } else {
+            rest[..offset].chars().count()
+        };
+        found.push(cx, passed.into())?;
+        (rest, passed) = (&rest[offset + first.len_utf8()..], passed + 1);
+    }
+    Array::from_list(cx, found)
+}
+
+fn not_empty(cx: &Frame, pattern: Str, label: Label) -> Eval<&'static [u8]> {
+    if pattern.is_empty() {
+        return Err(label.error(cx, "must not be empty"));
+    }
+    Ok(pattern.text().as_bytes())
+}
+
+fn most_splits(cx: &Frame, limit: i32, label: Label) -> Eval<usize> {
+    match limit {
+        ..-1 => Err(label.must(cx, "be -1 or more", i64::from(limit).into())),
+        -1 => Ok(usize::MAX),
+        0.. => Ok(limit as usize),
+    }
+}
+
+fn split(cx: &Frame, string: Str, separator: Str) -> Eval<Array> {
+    let separator = not_empty(cx, separator, Label("split", "c"))?;
+    cut(
+        cx,
+        string,
+        separator.len(),
+        memmem::find_iter(string.as_bytes(), separator),
+    )
+}
+
+fn split_limit(cx: &Frame, string: Str, separator: Str, limit: i32) -> Eval<Array> {
+    let limit = most_splits(cx, limit, Label("splitLimit", "maxsplits"))?;
+    let separator = not_empty(cx, separator, Label("splitLimit", "c"))?;
+    cut(
+        cx,
+        string,
+        separator.len(),
+        memmem::find_iter(string.as_bytes(), separator).take(limit),
+    )
+}
+
+fn split_limit_from_end(cx: &Frame, string: Str, separator: Str, limit: i32) -> Eval<Array> {
+    let limit = most_splits(cx, limit, Label("splitLimitR", "maxsplits"))?;
+    let separator = not_empty(cx, separator, Label("splitLimitR", "c"))?;
+    let offsets: Vec<_> = memmem::rfind_iter(string.as_bytes(), separator)
+        .take(limit)
+        .collect();
+    cut(cx, string, separator.len(), offsets.into_iter().rev())
+}
+
+/// The parts between gaps of `width` bytes at ascending `offsets`.
+fn cut(cx: &Frame, string: Str, width: usize, offsets: impl Iterator<Item = usize>) -> Eval<Array> {
+    let mut parts = List::with_capacity(cx, 4)?;
+    let mut start = 0;
+    for end in offsets.chain([string.len()]) {
+        parts.push(cx, string.byte_slice(cx, start..end)?.into())?;
+        start = end + width;
+    }
+    Array::from_list(cx, parts)
+}
+
+fn replace(cx: &Frame, string: Str, from: Str, to: Str) -> Eval<Str> {
+    replace_all(
+        cx,
+        string,
+        not_empty(cx, from, Label("strReplace", "from"))?,
+        &to,
+    )
+}
+
+/// `from` is text, and not empty.
+pub fn replace_all(cx: &Frame, string: Str, from: &[u8], to: &str) -> Eval<Str> {
+    let mut offsets = memmem::find_iter(string.as_bytes(), from).peekable();
+    if offsets.peek().is_none() {
+        return Ok(string);
+    }
+    cx.build_string(|out| {
+        let mut start = 0;
+        for offset in offsets {
+            out.push_str(&string[start..offset]);
+            append(cx, out, to)?;
+            start = offset + from.len();
+        }
+        append(cx, out, &string[start..])
+    })
+}
+
+fn trim(cx: &Frame, string: Str) -> Eval<Str> {
+    let start = string.len() - string.trim_start().len();
+    string.byte_slice(cx, start..string.trim_end().len().max(start))
+}
+
+/// How many bytes at the start of `characters` are among `unwanted`.
+fn run_length(
+    cx: &Frame,
+    characters: impl Iterator<Item = char>,
+    unwanted: Value,
+    label: Label,
+) -> Eval<usize> {
+    let (mut bytes, mut previous) = (0, None);
+    for character in characters {
+        let is_unwanted = previous.replace(character) == Some(character)
+            || match label.check(cx, unwanted)? {
+                Sequence::String(set) => set.contains(character),
+                Sequence::Array(set) => contains(cx, set, Str::from_char(cx, character)?.into())?,
+            };
+        if !is_unwanted {
+            break;
+        }
+        bytes += character.len_utf8();
+    }
+    Ok(bytes)
+}
+
+fn strip_start(cx: &Frame, string: Str, unwanted: Value) -> Eval<Str> {
+    let start = run_length(cx, string.chars(), unwanted, Label("lstripChars", "chars"))?;
+    string.byte_slice(cx, start..string.len())
+}
+
+fn strip_end(cx: &Frame, string: Str, unwanted: Value) -> Eval<Str> {
+    let end = run_length(
+        cx,
+        string.chars().rev(),
+        unwanted,
+        Label("rstripChars", "chars"),
+    )?;
+    string.byte_slice(cx, 0..string.len() - end)
+}
+
+fn strip_both(cx: &Frame, string: Str, unwanted: Value) -> Eval<Str> {
+    let label = Label("stripChars", "chars");
+    let start = run_length(cx, string.chars(), unwanted, label)?;
+    let end = run_length(cx, string[start..].chars().rev(), unwanted, label)?;
+    string.byte_slice(cx, start..string.len() - end)
+}
+
+fn ascii_lower(cx: &Frame, string: Value) -> Eval<Str> {
+    change_case(
+        cx,
+        string,
+        Label("asciiLower", "str"),
+        str::make_ascii_lowercase,
+    )
+}
+
+fn ascii_upper(cx: &Frame, string: Value) -> Eval<Str> {
+    change_case(
+        cx,
+        string,
+        Label("asciiUpper", "str"),
+        str::make_ascii_uppercase,
+    )
+}
+
+/// An array of characters serves as a string.
+fn change_case(cx: &Frame, value: Value, label: Label, change: fn(&mut str)) -> Eval<Str> {
+    cx.build_string(|out| {
+        if let Some(string) = value.as_string() {
+            out.push_str(&string);
+        } else if length_of(cx, value, label, "be a string")? != 0 {
+            let wrong = || label.must(cx, "be a string", value);
+            for element in value.as_array().ok_or_else(wrong)?.elements() {
+                out.push(
+                    element
+                        .force(cx)?
+                        .as_string()
+                        .and_then(only_character)
+                        .ok_or_else(wrong)?,
+                );
+            }
+        }
+        change(out);
+        Ok(())
+    })
+}
+
+fn equals_ignoring_case(left: Str, right: Str) -> bool {
+    if left.is_ascii() && right.is_ascii() {
+        return left.eq_ignore_ascii_case(&right);
+    }
+    left.chars().map(fold_case).eq(right.chars().map(fold_case))
+}
+
+/// Unicode's simple case folding, in which one character never becomes several.
+fn fold_case(character: char) -> char {
+    fn single(mut mapped: impl ExactSizeIterator<Item = char>) -> Option<char> {
+        if mapped.len() == 1 {
+            mapped.next()
+        } else {
+            None
+        }
+    }
+    // The dotless i has `I` for its capital, but does not fold to `i`.
+    if character == 'ı' {
+        return character;
+    }
+    let upper = single(character.to_uppercase()).unwrap_or(character);
+    single(upper.to_lowercase()).unwrap_or(upper)
+}
