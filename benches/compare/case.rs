@@ -21,12 +21,7 @@ pub struct Case {
 
 impl Case {
     pub fn new(name: &str, folder: &Path, source: &str) -> Self {
-        Self {
-            name: name.into(),
-            folder: folder.into(),
-            source: source.into(),
-            ..Self::default()
-        }
+        Self { name: name.into(), folder: folder.into(), source: source.into(), ..Self::default() }
     }
 
     pub fn library_arguments(&self) -> impl Iterator<Item = &str> {
@@ -34,9 +29,7 @@ impl Case {
     }
 
     pub fn source_arguments(&self) -> impl Iterator<Item = &str> {
-        self.library_arguments()
-            .chain(self.inline.then_some("-e"))
-            .chain([self.source.as_str()])
+        self.library_arguments().chain(self.inline.then_some("-e")).chain([self.source.as_str()])
     }
 
     pub fn evaluation_arguments(&self, scale: u64) -> Vec<String> {

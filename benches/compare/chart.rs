@@ -22,10 +22,7 @@ struct Scale {
 impl Scale {
     fn covering(sections: &[Section]) -> Self {
         let exponents = || {
-            sections
-                .iter()
-                .flat_map(|section| &section.bars)
-                .map(|(_, ratio)| ratio.value.log10())
+            sections.iter().flat_map(|section| &section.bars).map(|(_, ratio)| ratio.value.log10())
         };
         Self {
             low: exponents().fold(0.0, f64::min).floor() as i32,
@@ -43,12 +40,8 @@ pub fn render(report: &Report) -> String {
     let sections: Vec<_> = report.groups.iter().filter_map(section).collect();
     let scale = Scale::covering(&sections);
 
-    let mut body = text(
-        12.0,
-        ROW,
-        "font-weight='bold' font-size='15'",
-        "How many times faster jitsonnet is",
-    );
+    let mut body =
+        text(12.0, ROW, "font-weight='bold' font-size='15'", "How many times faster jitsonnet is");
     let mut y = ROW;
     for section in &sections {
         y += 1.5 * ROW;
@@ -88,17 +81,10 @@ fn section(result: &GroupResult) -> Option<Section<'_>> {
         .collect();
     if bars.len() > 1 {
         let complete = mean.cases == result.cases.len();
-        let name = if complete {
-            "geometric mean"
-        } else {
-            "geometric mean (some cases missing)"
-        };
+        let name = if complete { "geometric mean" } else { "geometric mean (some cases missing)" };
         bars.push((name, mean.ratio));
     }
-    Some(Section {
-        title: format!("{}: {label}", result.name),
-        bars,
-    })
+    Some(Section { title: format!("{}: {label}", result.name), bars })
 }
 
 fn grid(scale: &Scale, y: f64, rows: usize) -> String {
@@ -108,12 +94,7 @@ fn grid(scale: &Scale, y: f64, rows: usize) -> String {
         let value = 10f64.powi(exponent);
         let x = scale.x(value);
         svg += &format!("<path d='M{x} {top}v{length}' stroke='#d0d7de'/>\n");
-        svg += &text(
-            x,
-            y,
-            "text-anchor='middle' fill='#57606a'",
-            &format!("{value}×"),
-        );
+        svg += &text(x, y, "text-anchor='middle' fill='#57606a'", &format!("{value}×"));
     }
     svg
 }
@@ -121,20 +102,11 @@ fn grid(scale: &Scale, y: f64, rows: usize) -> String {
 /// Grows from 1×: rightwards for a win, leftwards for a loss.
 fn bar(scale: &Scale, y: f64, name: &str, ratio: Ratio) -> String {
     let (origin, end) = (scale.x(1.0), scale.x(ratio.value));
-    let colour = if ratio.value >= 1.0 {
-        "#2f7ed8"
-    } else {
-        "#d9730d"
-    };
+    let colour = if ratio.value >= 1.0 { "#2f7ed8" } else { "#d9730d" };
     let middle = y - 4.0;
     text(PLOT_LEFT - 12.0, y, "text-anchor='end'", name)
         + &format!("<path d='M{origin} {middle}H{end}' stroke='{colour}' stroke-width='14'/>\n")
-        + &text(
-            origin.max(end) + 6.0,
-            y,
-            "text-anchor='start'",
-            &ratio.to_string(),
-        )
+        + &text(origin.max(end) + 6.0, y, "text-anchor='start'", &ratio.to_string())
 }
 
 fn text(x: f64, y: f64, attributes: &str, content: &str) -> String {

@@ -95,13 +95,7 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     pub fn new(contender: Contender, peer: Option<&'a Peer>, setting: &'a Setting) -> Result<Self> {
         let folder = tempfile::tempdir_in(setting.scratch)?;
-        Ok(Self {
-            contender,
-            peer,
-            setting,
-            folder,
-            revision: 0,
-        })
+        Ok(Self { contender, peer, setting, folder, revision: 0 })
     }
 
     pub fn stdout(&self) -> PathBuf {
@@ -115,9 +109,7 @@ impl<'a> Runner<'a> {
             && let Err(error) =
                 mirror::create(&case.folder, case.source.as_ref(), &self.path("mirror"))
         {
-            return Ok(Some(Failure::Error(format!(
-                "cannot mirror the workload: {error}"
-            ))));
+            return Ok(Some(Failure::Error(format!("cannot mirror the workload: {error}"))));
         }
         let command = match self.contender {
             Executable | ExecutableTenfold => self.build_command(),
@@ -136,12 +128,7 @@ impl<'a> Runner<'a> {
             }
         } else if self.contender == RunEdited {
             self.revision += 1;
-            mirror::edit(
-                &case.folder,
-                case.source.as_ref(),
-                &self.path("mirror"),
-                self.revision,
-            )?;
+            mirror::edit(&case.folder, case.source.as_ref(), &self.path("mirror"), self.revision)?;
         }
 
         let mut outcome = self.execute(self.command())?;
@@ -165,19 +152,12 @@ impl<'a> Runner<'a> {
             RunEdited => self.path("mirror"),
             _ => self.setting.case.folder.clone(),
         });
-        process::run(
-            command,
-            &self.stdout(),
-            &self.path("stderr"),
-            self.setting.timeout,
-        )
+        process::run(command, &self.stdout(), &self.path("stderr"), self.setting.timeout)
     }
 
     fn build_command(&self) -> Command {
         let mut command = Command::new(JITSONNET);
-        command
-            .arg("build")
-            .args(self.setting.case.source_arguments());
+        command.arg("build").args(self.setting.case.source_arguments());
         command.arg("-o").arg(self.path("program"));
         command
     }
@@ -200,11 +180,7 @@ impl<'a> Runner<'a> {
         if self.setting.deep {
             command.args(self.stack_arguments());
         }
-        let scale = if self.contender == ExecutableTenfold {
-            10
-        } else {
-            1
-        };
+        let scale = if self.contender == ExecutableTenfold { 10 } else { 1 };
         command.args(case.evaluation_arguments(scale));
         if !built {
             command.args(case.source_arguments());

@@ -70,9 +70,9 @@ impl Group {
 
     pub fn contenders(self) -> &'static [Contender] {
         match self {
-            Self::Workloads => &[
-                Executable, RunWarm, RunEdited, RunCold, Build, GoJsonnet, Jrsonnet, Rsjsonnet,
-            ],
+            Self::Workloads => {
+                &[Executable, RunWarm, RunEdited, RunCold, Build, GoJsonnet, Jrsonnet, Rsjsonnet]
+            }
             Self::Programs => &[Executable, GoJsonnet, Jrsonnet, Rsjsonnet],
             Self::Motivating => &[Executable, RunCold, GoJsonnet, Jrsonnet, Rsjsonnet],
             Self::Growth => &[Executable, ExecutableTenfold],
@@ -83,18 +83,9 @@ impl Group {
 
     /// The first is the group's headline, which the chart shows.
     pub fn comparisons(self) -> Vec<Comparison> {
-        let time = |label, above, below| Comparison {
-            label,
-            metric: Metric::Time,
-            above,
-            below,
-        };
-        let memory = |label, above, below| Comparison {
-            label,
-            metric: Metric::Memory,
-            above,
-            below,
-        };
+        let time = |label, above, below| Comparison { label, metric: Metric::Time, above, below };
+        let memory =
+            |label, above, below| Comparison { label, metric: Metric::Memory, above, below };
         let executable = time("Rust peer / executable", RUST_PEERS, &[Executable]);
         let cold = time("Rust peer / run-cold", RUST_PEERS, &[RunCold]);
         let peak = memory("jrsonnet / executable, memory", &[Jrsonnet], &[Executable]);
@@ -104,21 +95,13 @@ impl Group {
                 time("Rust peer / run-warm", RUST_PEERS, &[RunWarm]),
                 time("Rust peer / run-edited", RUST_PEERS, &[RunEdited]),
                 cold,
-                time(
-                    "go-jsonnet / (build + executable)",
-                    &[GoJsonnet],
-                    &[Build, Executable],
-                ),
+                time("go-jsonnet / (build + executable)", &[GoJsonnet], &[Build, Executable]),
                 peak,
             ],
-            Self::Programs => vec![
-                executable,
-                time("go-jsonnet / executable", &[GoJsonnet], &[Executable]),
-            ],
-            Self::Motivating => vec![
-                time("go-jsonnet / run-cold", &[GoJsonnet], &[RunCold]),
-                cold,
-            ],
+            Self::Programs => {
+                vec![executable, time("go-jsonnet / executable", &[GoJsonnet], &[Executable])]
+            }
+            Self::Motivating => vec![time("go-jsonnet / run-cold", &[GoJsonnet], &[RunCold]), cold],
             Self::Growth => vec![
                 time("10n / n, time", &[ExecutableTenfold], &[Executable]),
                 memory("10n / n, memory", &[ExecutableTenfold], &[Executable]),

@@ -27,36 +27,21 @@ leaves(data)";
 
 /// Name, how `data` is bound, the flag that supplies it, and what is read.
 const CASES: [(&str, &str, Option<&str>, &str); 5] = [
-    (
-        "three_fields_import",
-        "local data = import 'pods.json';",
-        None,
-        THREE_FIELDS,
-    ),
+    ("three_fields_import", "local data = import 'pods.json';", None, THREE_FIELDS),
     (
         "three_fields_ext_code_file",
         "local data = std.extVar('data');",
         Some("--ext-code-file"),
         THREE_FIELDS,
     ),
-    (
-        "three_fields_tla_code_file",
-        "function(data)",
-        Some("--tla-code-file"),
-        THREE_FIELDS,
-    ),
+    ("three_fields_tla_code_file", "function(data)", Some("--tla-code-file"), THREE_FIELDS),
     (
         "three_fields_parse_json",
         "local data = std.parseJson(importstr 'pods.json');",
         None,
         THREE_FIELDS,
     ),
-    (
-        "everything_import",
-        "local data = import 'pods.json';",
-        None,
-        COUNT_LEAVES,
-    ),
+    ("everything_import", "local data = import 'pods.json';", None, COUNT_LEAVES),
 ];
 
 pub fn cases(scratch: &Path, options: &Options) -> Result<Vec<Case>> {
@@ -64,11 +49,8 @@ pub fn cases(scratch: &Path, options: &Options) -> Result<Vec<Case>> {
         return Ok(Vec::new());
     }
     let pods = write_snapshot(&scratch.join("pods.json"))?;
-    let three_fields = json!([
-        "List",
-        pod(0)["metadata"]["name"],
-        pod(pods - 1)["status"]["podIP"]
-    ]);
+    let three_fields =
+        json!(["List", pod(0)["metadata"]["name"], pod(pods - 1)["status"]["podIP"]]);
     // Every pod has the same shape, and the list adds `apiVersion` and `kind`.
     let leaf_count = json!(pods * leaves(&pod(0)) + 2);
 
@@ -76,11 +58,7 @@ pub fn cases(scratch: &Path, options: &Options) -> Result<Vec<Case>> {
     for (name, binding, flag, body) in CASES {
         let file = format!("{name}.jsonnet");
         fs::write(scratch.join(&file), format!("{binding} {body}\n"))?;
-        let value = if body == THREE_FIELDS {
-            &three_fields
-        } else {
-            &leaf_count
-        };
+        let value = if body == THREE_FIELDS { &three_fields } else { &leaf_count };
         cases.push(Case {
             flags: flag
                 .into_iter()
@@ -114,12 +92,7 @@ fn write_snapshot(path: &Path) -> Result<usize> {
 fn pod(index: usize) -> Value {
     let app = format!("service-{}", index % 400);
     let hash = (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let time = format!(
-        "2025-03-{:02}T{:02}:{:02}:00Z",
-        index % 28 + 1,
-        index % 24,
-        index % 60
-    );
+    let time = format!("2025-03-{:02}T{:02}:{:02}:00Z", index % 28 + 1, index % 24, index % 60);
     let conditions = ["Initialized", "Ready", "ContainersReady", "PodScheduled"]
         .map(|kind| json!({ "type": kind, "status": "True", "lastProbeTime": null, "lastTransitionTime": time }));
     let containers = [app.as_str(), "proxy"].map(|name| {

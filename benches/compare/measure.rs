@@ -33,16 +33,9 @@ pub fn case(
     options: &Options,
     scratch: &Path,
 ) -> Result<Row> {
-    let setting = Setting {
-        case,
-        scratch,
-        timeout: group.timeout(options),
-        deep: group.is_deep(),
-    };
-    let mut reference = case.expected.clone().map(|file| Reference {
-        file,
-        author: Contender::GoJsonnet,
-    });
+    let setting = Setting { case, scratch, timeout: group.timeout(options), deep: group.is_deep() };
+    let mut reference =
+        case.expected.clone().map(|file| Reference { file, author: Contender::GoJsonnet });
     let mut notes = Vec::new();
 
     // Peers go first, since one of them may have to supply the reference.
@@ -73,10 +66,7 @@ pub fn case(
             } else {
                 let file = scratch.join("reference");
                 fs::copy(runner.stdout(), &file)?;
-                reference = Some(Reference {
-                    file,
-                    author: contender,
-                });
+                reference = Some(Reference { file, author: contender });
             }
         }
         if !skipped {
@@ -85,14 +75,10 @@ pub fn case(
     }
     match &reference {
         None => notes.push("outputs are unchecked, as no peer gave one".into()),
-        Some(Reference {
-            author: Contender::GoJsonnet,
-            ..
-        }) => {}
-        Some(Reference { author, .. }) => notes.push(format!(
-            "outputs are checked only as JSON, against {}",
-            author.name()
-        )),
+        Some(Reference { author: Contender::GoJsonnet, .. }) => {}
+        Some(Reference { author, .. }) => {
+            notes.push(format!("outputs are checked only as JSON, against {}", author.name()))
+        }
     }
 
     for round in 0..options.runs {
@@ -135,43 +121,29 @@ impl Reference {
         };
         // The Rust peers spell numbers in their own way, but we promise go-jsonnet's bytes.
         let author = self.author.name();
-        Ok(
-            if runner.contender.is_ours() && self.author == Contender::GoJsonnet {
-                Some(format!("differs from {author} at line {line}"))
-            } else {
-                (!check::same_json(&self.file, &output)?)
-                    .then(|| format!("differs from {author} even as JSON"))
-            },
-        )
+        Ok(if runner.contender.is_ours() && self.author == Contender::GoJsonnet {
+            Some(format!("differs from {author} at line {line}"))
+        } else {
+            (!check::same_json(&self.file, &output)?)
+                .then(|| format!("differs from {author} even as JSON"))
+        })
     }
 }
 
 impl<'a> Series<'a> {
     /// The first run is a warm-up, unless it is too slow to repeat within the budget.
     fn new(runner: Runner<'a>, first: Outcome, options: &Options) -> Self {
-        let affordable = first.as_ref().map_or(0, |sample| {
-            (options.budget.as_secs_f64() / sample.seconds) as u32
-        });
-        let samples = first.map(|sample| {
-            if affordable == 0 {
-                vec![sample]
-            } else {
-                Vec::new()
-            }
-        });
-        Self {
-            runner,
-            samples,
-            planned_runs: affordable.min(options.runs),
-        }
+        let affordable = first
+            .as_ref()
+            .map_or(0, |sample| (options.budget.as_secs_f64() / sample.seconds) as u32);
+        let samples = first.map(|sample| if affordable == 0 { vec![sample] } else { Vec::new() });
+        Self { runner, samples, planned_runs: affordable.min(options.runs) }
     }
 
     /// Spreads a slow command's few runs over all the rounds.
     fn is_due(&self, round: u32, rounds: u32) -> bool {
         let due = (u64::from(round + 1) * u64::from(self.planned_runs)).div_ceil(rounds.into());
-        self.samples
-            .as_ref()
-            .is_ok_and(|samples| (samples.len() as u64) < due)
+        self.samples.as_ref().is_ok_and(|samples| (samples.len() as u64) < due)
     }
 
     fn run(&mut self, reference: Option<&Reference>) -> Result<()> {

@@ -41,9 +41,7 @@ impl Options {
             budget: Duration::from_secs(number("budget").into()),
             timeout: Duration::from_secs(number("timeout").into()),
             install_peers: matches.get_flag("install-peers"),
-            output: all(&matches, "output")
-                .pop()
-                .unwrap_or_else(|| default_output.into()),
+            output: all(&matches, "output").pop().unwrap_or_else(|| default_output.into()),
             names: all(&matches, "name"),
         }
     }
@@ -54,20 +52,14 @@ impl Options {
 }
 
 fn all<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, id: &str) -> Vec<T> {
-    matches
-        .get_many(id)
-        .into_iter()
-        .flatten()
-        .cloned()
-        .collect()
+    matches.get_many(id).into_iter().flatten().cloned().collect()
 }
 
 fn command() -> Command {
     let option = |name, value, help| Arg::new(name).long(name).value_name(value).help(help);
     let list = |arg: Arg| arg.action(ArgAction::Append).value_delimiter(',');
     let number = |arg: Arg, default: &'static str| {
-        arg.value_parser(value_parser!(u32).range(1..))
-            .default_value(default)
+        arg.value_parser(value_parser!(u32).range(1..)).default_value(default)
     };
     let flag = |name| Arg::new(name).long(name).action(ArgAction::SetTrue);
     Command::new("compare")
@@ -86,16 +78,10 @@ fn command() -> Command {
                 "COLUMN",
                 "Do not time these (a peer may still supply an expected output)",
             ))
-            .value_parser(PossibleValuesParser::new(
-                Contender::ALL.map(Contender::name),
-            )),
-            option(
-                "workloads",
-                "DIR",
-                "Add each subfolder that has a file `args`",
-            )
-            .action(ArgAction::Append)
-            .value_parser(value_parser!(PathBuf)),
+            .value_parser(PossibleValuesParser::new(Contender::ALL.map(Contender::name))),
+            option("workloads", "DIR", "Add each subfolder that has a file `args`")
+                .action(ArgAction::Append)
+                .value_parser(value_parser!(PathBuf)),
             number(option("runs", "N", "Timed runs of each command"), "11"),
             number(
                 option(

@@ -40,13 +40,7 @@ impl Peers {
             if let Some(program) = program {
                 let times_itself =
                     ask(&program, "--help").is_some_and(|help| help.contains("--seconds"));
-                peers.insert(
-                    contender,
-                    Peer {
-                        program,
-                        times_itself,
-                    },
-                );
+                peers.insert(contender, Peer { program, times_itself });
             } else if wanted {
                 eprintln!("{name} is left out: put it on PATH or pass --install-peers");
             }
@@ -80,18 +74,12 @@ fn locate(contender: Contender, folders: &[PathBuf]) -> Option<PathBuf> {
         contender == Contender::GoJsonnet
             && ask(path, "--version").is_some_and(|text| text.contains("Go implementation"))
     };
-    named("jsonnet")
-        .filter(is_go)
-        .chain(named(contender.name()))
-        .next()
+    named("jsonnet").filter(is_go).chain(named(contender.name())).next()
 }
 
 fn ask(program: &Path, flag: &str) -> Option<String> {
     let output = Command::new(program).arg(flag).output().ok()?;
-    output
-        .status
-        .success()
-        .then(|| String::from_utf8_lossy(&output.stdout).into())
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into())
 }
 
 fn version(name: &str, program: &Path) -> Option<String> {

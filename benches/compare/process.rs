@@ -54,9 +54,8 @@ pub fn run(
         .with_context(|| format!("cannot start {}", command.get_program().display()))?;
     // It holds a copy of the child's end.
     drop(command);
-    let timed_out = watch
-        .read_exact(&mut [0])
-        .is_err_and(|error| error.kind() == ErrorKind::WouldBlock);
+    let timed_out =
+        watch.read_exact(&mut [0]).is_err_and(|error| error.kind() == ErrorKind::WouldBlock);
     if timed_out {
         child.kill()?;
     }
@@ -64,20 +63,11 @@ pub fn run(
     let seconds = start.elapsed().as_secs_f64();
 
     Ok(if timed_out {
-        Err(Failure::TimedOut {
-            seconds: timeout.as_secs_f64(),
-        })
+        Err(Failure::TimedOut { seconds: timeout.as_secs_f64() })
     } else if usage.status.success() {
-        Ok(Sample {
-            seconds,
-            peak_bytes: usage.rusage.maxrss,
-        })
+        Ok(Sample { seconds, peak_bytes: usage.rusage.maxrss })
     } else {
-        Err(Failure::Error(format!(
-            "{}: {}",
-            usage.status,
-            first_line(stderr)?
-        )))
+        Err(Failure::Error(format!("{}: {}", usage.status, first_line(stderr)?)))
     })
 }
 

@@ -67,17 +67,12 @@ pub struct Mean {
 impl Report {
     pub fn new(versions: BTreeMap<&'static str, Option<String>>) -> Self {
         let cpuinfo = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-        let model = cpuinfo
-            .lines()
-            .find_map(|line| line.strip_prefix("model name")?.split_once(": "));
+        let model =
+            cpuinfo.lines().find_map(|line| line.strip_prefix("model name")?.split_once(": "));
         let processor = model.map_or(env::consts::ARCH, |(_, name)| name);
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let machine = format!("{processor}, {cores} cores, {}", env::consts::OS);
-        Self {
-            machine,
-            versions,
-            groups: Vec::new(),
-        }
+        Self { machine, versions, groups: Vec::new() }
     }
 
     pub fn jitsonnet_failed(&self) -> bool {
@@ -98,20 +93,12 @@ impl GroupResult {
                 Some((comparison.label, geometric_mean(&cases, comparison.label)?))
             })
             .collect();
-        Self {
-            group,
-            name: group.name(),
-            cases,
-            geometric_means,
-        }
+        Self { group, name: group.name(), cases, geometric_means }
     }
 }
 
 fn geometric_mean(rows: &[Row], label: &str) -> Option<Mean> {
-    let ratios: Vec<_> = rows
-        .iter()
-        .filter_map(|row| row.ratios.get(label))
-        .collect();
+    let ratios: Vec<_> = rows.iter().filter_map(|row| row.ratios.get(label)).collect();
     let logarithms: f64 = ratios.iter().map(|ratio| ratio.value.ln()).sum();
     (!ratios.is_empty()).then(|| Mean {
         ratio: Ratio {
@@ -134,12 +121,7 @@ impl Row {
             .iter()
             .filter_map(|comparison| Some((comparison.label, ratio(comparison, &measurements)?)))
             .collect();
-        Self {
-            name: name.into(),
-            measurements,
-            ratios,
-            notes,
-        }
+        Self { name: name.into(), measurements, ratios, notes }
     }
 }
 
@@ -169,10 +151,7 @@ fn ratio(
             Measurement::Failed(_) => None,
         })
         .min_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(above, lower_bound)| Ratio {
-            value: above / below,
-            lower_bound,
-        })
+        .map(|(above, lower_bound)| Ratio { value: above / below, lower_bound })
 }
 
 impl Measurement {
@@ -204,10 +183,7 @@ impl Summary {
 
 fn quantile(sorted: &[f64], share: f64) -> f64 {
     let position = (sorted.len() - 1) as f64 * share;
-    let (below, above) = (
-        sorted[position.floor() as usize],
-        sorted[position.ceil() as usize],
-    );
+    let (below, above) = (sorted[position.floor() as usize], sorted[position.ceil() as usize]);
     below + (above - below) * position.fract()
 }
 

@@ -15,10 +15,7 @@ pub fn render(result: &GroupResult) -> String {
         ratios(result),
         notes,
     ];
-    let sections: Vec<_> = sections
-        .into_iter()
-        .filter(|section| !section.is_empty())
-        .collect();
+    let sections: Vec<_> = sections.into_iter().filter(|section| !section.is_empty()).collect();
     sections.join("\n")
 }
 
@@ -27,10 +24,7 @@ pub fn legend(report: &Report) -> String {
         .versions
         .iter()
         .map(|(name, version)| {
-            format!(
-                "{name} {}",
-                version.as_deref().unwrap_or("(version unknown)")
-            )
+            format!("{name} {}", version.as_deref().unwrap_or("(version unknown)"))
         })
         .collect();
     format!(
@@ -47,17 +41,9 @@ pub fn legend(report: &Report) -> String {
 fn measurements(result: &GroupResult, title: &str, cell: fn(&Measurement) -> String) -> String {
     let columns: Vec<_> = Contender::ALL
         .into_iter()
-        .filter(|contender| {
-            result
-                .cases
-                .iter()
-                .any(|row| row.measurements.contains_key(contender))
-        })
+        .filter(|contender| result.cases.iter().any(|row| row.measurements.contains_key(contender)))
         .collect();
-    let mut lines = vec![line(
-        title,
-        columns.iter().map(|contender| contender.name().into()),
-    )];
+    let mut lines = vec![line(title, columns.iter().map(|contender| contender.name().into()))];
     for row in &result.cases {
         let cells = columns
             .iter()
@@ -83,9 +69,9 @@ fn time(measurement: &Measurement) -> String {
 }
 
 fn memory(measurement: &Measurement) -> String {
-    measurement.summary().map_or_else(absent, |summary| {
-        format!("{:.1}", summary.peak_bytes as f64 / 1e6)
-    })
+    measurement
+        .summary()
+        .map_or_else(absent, |summary| format!("{:.1}", summary.peak_bytes as f64 / 1e6))
 }
 
 fn ratios(result: &GroupResult) -> String {
@@ -98,48 +84,37 @@ fn ratios(result: &GroupResult) -> String {
         .collect();
     let mut lines = vec![line("Ratio", labels.iter().map(|&label| label.into()))];
     for row in &result.cases {
-        let cells = labels.iter().map(|label| {
-            row.ratios
-                .get(label)
-                .map_or_else(absent, ToString::to_string)
-        });
+        let cells = labels
+            .iter()
+            .map(|label| row.ratios.get(label).map_or_else(absent, ToString::to_string));
         lines.push(line(&row.name, cells));
     }
     let total = result.cases.len();
     if total > 1 {
-        let means = labels
-            .iter()
-            .map(|label| match &result.geometric_means[label] {
-                mean if mean.cases == total => format!("**{}**", mean.ratio),
-                mean => format!("**{}** ({} of {total})", mean.ratio, mean.cases),
-            });
+        let means = labels.iter().map(|label| match &result.geometric_means[label] {
+            mean if mean.cases == total => format!("**{}**", mean.ratio),
+            mean => format!("**{}** ({} of {total})", mean.ratio, mean.cases),
+        });
         lines.push(line("**geometric mean**", means));
     }
     markdown(&lines)
 }
 
 fn notes(row: &Row) -> impl Iterator<Item = String> {
-    let failures = row
-        .measurements
-        .iter()
-        .filter_map(|(contender, measurement)| {
-            let name = contender.name();
-            match measurement {
-                Measurement::Failed(Failure::Error(message)) => {
-                    Some(format!("{name} failed ({message})"))
-                }
-                Measurement::Failed(Failure::WrongOutput(message)) => {
-                    Some(format!("{name} {message}"))
-                }
-                Measurement::Failed(Failure::TimedOut { .. }) if contender.is_ours() => {
-                    Some(format!("{name} ran out of time"))
-                }
-                _ => None,
+    let failures = row.measurements.iter().filter_map(|(contender, measurement)| {
+        let name = contender.name();
+        match measurement {
+            Measurement::Failed(Failure::Error(message)) => {
+                Some(format!("{name} failed ({message})"))
             }
-        });
-    failures
-        .chain(row.notes.iter().cloned())
-        .map(|note| format!("- {}: {note}.\n", row.name))
+            Measurement::Failed(Failure::WrongOutput(message)) => Some(format!("{name} {message}")),
+            Measurement::Failed(Failure::TimedOut { .. }) if contender.is_ours() => {
+                Some(format!("{name} ran out of time"))
+            }
+            _ => None,
+        }
+    });
+    failures.chain(row.notes.iter().cloned()).map(|note| format!("- {}: {note}.\n", row.name))
 }
 
 fn absent() -> String {
@@ -152,22 +127,14 @@ fn line(heading: &str, cells: impl Iterator<Item = String>) -> Cells {
 
 /// Pads the cells, so that the table also reads well in a terminal.
 fn markdown(lines: &[Cells]) -> String {
-    let width = |column: usize| {
-        lines
-            .iter()
-            .map(|cells| cells[column].chars().count())
-            .max()
-            .unwrap_or(0)
-    };
+    let width =
+        |column: usize| lines.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<_> = (0..lines[0].len()).map(width).collect();
     let (first, rest) = (widths[0], &widths[1..]);
     if rest.is_empty() {
         return String::new();
     }
-    let rule = line(
-        &"-".repeat(first),
-        rest.iter().map(|width| "-".repeat(width - 1) + ":"),
-    );
+    let rule = line(&"-".repeat(first), rest.iter().map(|width| "-".repeat(width - 1) + ":"));
 
     let mut text = String::new();
     for cells in [&lines[0], &rule].into_iter().chain(&lines[1..]) {

@@ -42,11 +42,7 @@ fn load(folder: &Path) -> Result<Case> {
     let line = fs::read_to_string(folder.join("args"))?;
     let mut words = line.split_whitespace().map(String::from);
     while let Some(word) = words.next() {
-        let mut value = || {
-            words
-                .next()
-                .with_context(|| format!("{word} needs a value"))
-        };
+        let mut value = || words.next().with_context(|| format!("{word} needs a value"));
         if matches!(word.as_str(), "-J" | "--jpath") {
             case.library_paths.push(value()?);
         } else if let Some(path) = word.strip_prefix("-J").or(word.strip_prefix("--jpath=")) {
@@ -70,11 +66,7 @@ fn load(folder: &Path) -> Result<Case> {
 
 fn takes_value(flag: &str) -> bool {
     let binding = (flag.starts_with("--ext-") || flag.starts_with("--tla-")) && !flag.contains('=');
-    binding
-        || matches!(
-            flag,
-            "-V" | "-A" | "-s" | "-t" | "--max-stack" | "--max-trace"
-        )
+    binding || matches!(flag, "-V" | "-A" | "-s" | "-t" | "--max-stack" | "--max-trace")
 }
 
 fn redirects(flag: &str) -> bool {

@@ -44,9 +44,7 @@ pub fn indexed(cx: &Frame, value: Value, label: Label) -> Eval<Array> {
 
 fn range(cx: &Frame, from: i32, to: i32) -> Eval<Array> {
     let length = (i64::from(to) - i64::from(from) + 1).max(0) as usize;
-    Array::from_fn(cx, length, |index| {
-        Ok((i64::from(from) + index as i64).into())
-    })
+    Array::from_fn(cx, length, |index| Ok((i64::from(from) + index as i64).into()))
 }
 
 fn repeat(cx: &Frame, what: Sequence, count: i32) -> Eval<Value> {
@@ -58,11 +56,7 @@ fn repeat(cx: &Frame, what: Sequence, count: i32) -> Eval<Value> {
         }
         Sequence::Array(array) => {
             let mut elements = array.elements().iter().cycle();
-            let next = |_| {
-                Ok(*elements
-                    .next()
-                    .expect("an empty array is repeated to no length"))
-            };
+            let next = |_| Ok(*elements.next().expect("an empty array is repeated to no length"));
             Ok(Array::from_fn(cx, array.len() * count, next)?.into())
         }
     }
@@ -70,9 +64,7 @@ fn repeat(cx: &Frame, what: Sequence, count: i32) -> Eval<Value> {
 
 fn reverse(cx: &Frame, array: Array) -> Eval<Array> {
     let elements = array.elements();
-    Array::from_fn(cx, elements.len(), |index| {
-        Ok(elements[elements.len() - 1 - index])
-    })
+    Array::from_fn(cx, elements.len(), |index| Ok(elements[elements.len() - 1 - index]))
 }
 
 fn all(cx: &Frame, array: Array) -> Eval<bool> {
@@ -86,10 +78,7 @@ fn any(cx: &Frame, array: Array) -> Eval<bool> {
 fn has_boolean(cx: &Frame, array: Array, wanted: bool, label: Label) -> Eval<bool> {
     for element in array.elements() {
         let value = element.force(cx)?;
-        if value
-            .as_boolean()
-            .ok_or_else(|| label.must(cx, "hold only booleans", value))?
-            == wanted
+        if value.as_boolean().ok_or_else(|| label.must(cx, "hold only booleans", value))? == wanted
         {
             return Ok(true);
         }
@@ -151,9 +140,7 @@ fn remove_at(cx: &Frame, array: Array, index: i32) -> Eval<Array> {
 
 fn without(cx: &Frame, array: Array, gap: usize) -> Eval<Array> {
     let elements = array.elements();
-    Array::from_fn(cx, elements.len() - 1, |index| {
-        Ok(elements[index + usize::from(index >= gap)])
-    })
+    Array::from_fn(cx, elements.len() - 1, |index| Ok(elements[index + usize::from(index >= gap)]))
 }
 
 /// Appends to a string under construction, within the limit on its length.
@@ -184,10 +171,8 @@ fn each_part<T: FromValue>(
             Some(part) => visit(part, std::mem::take(&mut is_first))?,
             None if value.is_null() => {}
             None => {
-                let complaint = format!(
-                    "must {demand}, but element {index} is {}",
-                    value.described()
-                );
+                let complaint =
+                    format!("must {demand}, but element {index} is {}", value.described());
                 return Err(label.error(cx, &complaint));
             }
         }
@@ -204,10 +189,7 @@ fn join(cx: &Frame, separator: Sequence, parts: Array) -> Eval<Value> {
 
 fn join_strings(cx: &Frame, separator: &str, parts: Array) -> Eval<Str> {
     cx.build_string(|out| {
-        let rule = (
-            Label("join", "arr"),
-            "hold only strings and nulls when `sep` is a string",
-        );
+        let rule = (Label("join", "arr"), "hold only strings and nulls when `sep` is a string");
         each_part(cx, parts, rule, |part: Str, is_first| {
             append(cx, out, if is_first { "" } else { separator })?;
             append(cx, out, &part)
@@ -216,10 +198,7 @@ fn join_strings(cx: &Frame, separator: &str, parts: Array) -> Eval<Str> {
 }
 
 fn join_arrays(cx: &Frame, separator: Array, parts: Array) -> Eval<Array> {
-    let rule = (
-        Label("join", "arr"),
-        "hold only arrays and nulls when `sep` is an array",
-    );
+    let rule = (Label("join", "arr"), "hold only arrays and nulls when `sep` is an array");
     let gap = |is_first| if is_first { &[] } else { separator.elements() };
     let mut length = 0;
     each_part(cx, parts, rule, |part: Array, is_first| {
@@ -271,16 +250,11 @@ fn flatten_arrays(cx: &Frame, parts: Sequence) -> Eval<Value> {
         }
     }
     let mut flat = List::with_capacity(cx, length)?;
-    for array in parts[..arrays]
-        .iter()
-        .filter_map(|part| part.ready()?.as_array())
-    {
+    for array in parts[..arrays].iter().filter_map(|part| part.ready()?.as_array()) {
         flat.extend(cx, array.elements())?;
     }
     let flat = Array::from_list(cx, flat)?.into();
-    parts[arrays..]
-        .iter()
-        .try_fold(flat, |sum, part| ops::add(cx, sum, part.force(cx)?))
+    parts[arrays..].iter().try_fold(flat, |sum, part| ops::add(cx, sum, part.force(cx)?))
 }
 
 fn flatten_deep_array(cx: &Frame, value: Value) -> Eval<Array> {
@@ -294,8 +268,5 @@ fn gather_leaves(cx: &Frame, value: Value, leaves: &mut List<Lazy>) -> Eval<()> 
         return leaves.push(cx, value.into());
     };
     cx.poll()?;
-    array
-        .elements()
-        .iter()
-        .try_for_each(|element| gather_leaves(cx, element.force(cx)?, leaves))
+    array.elements().iter().try_for_each(|element| gather_leaves(cx, element.force(cx)?, leaves))
 }

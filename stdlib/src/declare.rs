@@ -63,9 +63,7 @@ impl Label {
         cx: &Frame,
         argument: Option<Lazy>,
     ) -> Eval<Option<T>> {
-        argument
-            .map(|argument| self.force(cx, argument))
-            .transpose()
+        argument.map(|argument| self.force(cx, argument)).transpose()
     }
 }
 
@@ -115,10 +113,7 @@ pub enum Sequence {
 }
 
 fn as_sequence(value: Value) -> Option<Sequence> {
-    value
-        .as_array()
-        .map(Sequence::Array)
-        .or_else(|| value.as_string().map(Sequence::String))
+    value.as_array().map(Sequence::Array).or_else(|| value.as_string().map(Sequence::String))
 }
 
 impl Sequence {
@@ -166,9 +161,7 @@ impl<T: Parameter> Parameter for Option<T> {
 
     #[inline(always)]
     fn convert(cx: &Frame, argument: Option<Lazy>, label: &Label) -> Eval<Option<T>> {
-        argument
-            .map(|_| T::convert(cx, argument, label))
-            .transpose()
+        argument.map(|_| T::convert(cx, argument, label)).transpose()
     }
 }
 
@@ -253,13 +246,7 @@ pub const fn builtin<Shape, F: Signature<Shape>>(
     call: fn(&Frame, &Arguments) -> Eval<Value>,
 ) -> Builtin {
     assert!(parameters.len() == F::COUNT, "each parameter needs a name");
-    Builtin {
-        name,
-        parameters,
-        required: F::REQUIRED,
-        lazy: F::LAZY,
-        call,
-    }
+    Builtin { name, parameters, required: F::REQUIRED, lazy: F::LAZY, call }
 }
 
 pub const fn count(topics: &[&[&Builtin]]) -> usize {

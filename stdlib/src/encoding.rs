@@ -35,11 +35,7 @@ static BASE64: GeneralPurpose = GeneralPurpose::new(
 );
 
 fn array_of(cx: &Frame, bytes: &[u8]) -> Eval<Array> {
-    Array::from_fn(
-        cx,
-        bytes.len(),
-        |index| Ok(usize::from(bytes[index]).into()),
-    )
+    Array::from_fn(cx, bytes.len(), |index| Ok(usize::from(bytes[index]).into()))
 }
 
 fn bytes_of(cx: &Frame, array: Array, label: Label) -> Eval<Vec<u8>> {
@@ -47,18 +43,11 @@ fn bytes_of(cx: &Frame, array: Array, label: Label) -> Eval<Vec<u8>> {
         let byte = i32::from_value(value).and_then(|integer| u8::try_from(integer).ok());
         byte.ok_or_else(|| label.must(cx, "hold only whole numbers from 0 to 255", value))
     };
-    array
-        .elements()
-        .iter()
-        .map(|element| byte(element.force(cx)?))
-        .collect()
+    array.elements().iter().map(|element| byte(element.force(cx)?)).collect()
 }
 
 fn decode_utf8(cx: &Frame, array: Array) -> Eval<Str> {
-    Str::new(
-        cx,
-        &text::decode(&bytes_of(cx, array, Label("decodeUTF8", "arr"))?),
-    )
+    Str::new(cx, &text::decode(&bytes_of(cx, array, Label("decodeUTF8", "arr"))?))
 }
 
 /// go-jsonnet admits only Latin-1 characters, and yet encodes their UTF-8.
@@ -76,20 +65,18 @@ fn base64(cx: &Frame, input: Sequence) -> Eval<Str> {
         Sequence::String(string) if string.is_ascii() || string.chars().all(|c| c <= '\u{ff}') => {
             encode(string.as_bytes())
         }
-        Sequence::String(_) => Err(label.error(
-            cx,
-            "has a character above U+00FF; pass it through std.encodeUTF8 first",
-        )),
+        Sequence::String(_) => {
+            Err(label
+                .error(cx, "has a character above U+00FF; pass it through std.encodeUTF8 first"))
+        }
     }
 }
 
 /// Line breaks are skipped, but they count towards the length, as in go-jsonnet.
 fn decode_base64(cx: &Frame, text: Str, label: Label) -> Eval<Vec<u8>> {
     if !text.len().is_multiple_of(4) {
-        let complaint = format!(
-            "is not base64: its length, {}, is not a multiple of 4",
-            text.len()
-        );
+        let complaint =
+            format!("is not base64: its length, {}, is not a multiple of 4", text.len());
         return Err(label.error(cx, &complaint));
     }
     let decoded = match memchr::memchr2(b'\n', b'\r', text.as_bytes()) {
@@ -100,17 +87,11 @@ fn decode_base64(cx: &Frame, text: Str, label: Label) -> Eval<Vec<u8>> {
 }
 
 fn base64_to_string(cx: &Frame, encoded: Str) -> Eval<Str> {
-    Str::new(
-        cx,
-        &text::decode(&decode_base64(cx, encoded, Label("base64Decode", "str"))?),
-    )
+    Str::new(cx, &text::decode(&decode_base64(cx, encoded, Label("base64Decode", "str"))?))
 }
 
 fn base64_to_array(cx: &Frame, encoded: Str) -> Eval<Array> {
-    array_of(
-        cx,
-        &decode_base64(cx, encoded, Label("base64DecodeBytes", "str"))?,
-    )
+    array_of(cx, &decode_base64(cx, encoded, Label("base64DecodeBytes", "str"))?)
 }
 
 pub fn digest<D: Digest>(cx: &Frame, string: Str) -> Eval<Str> {
@@ -130,11 +111,7 @@ fn escape_json(cx: &Frame, value: Value) -> Eval<Str> {
 
 fn escape_bash(cx: &Frame, value: Value) -> Eval<Str> {
     let inner = replace_all(cx, ops::to_string(cx, value)?, b"'", r#"'"'"'"#)?;
-    cx.build_string(|out| {
-        ["'", &inner, "'"]
-            .into_iter()
-            .try_for_each(|part| append(cx, out, part))
-    })
+    cx.build_string(|out| ["'", &inner, "'"].into_iter().try_for_each(|part| append(cx, out, part)))
 }
 
 fn escape_dollars(cx: &Frame, value: Value) -> Eval<Str> {

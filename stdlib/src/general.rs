@@ -27,12 +27,7 @@ builtins! {
 }
 
 fn length(cx: &Frame, value: Value) -> Eval<usize> {
-    length_of(
-        cx,
-        value,
-        Label("length", "x"),
-        "be a string, an array, an object or a function",
-    )
+    length_of(cx, value, Label("length", "x"), "be a string, an array, an object or a function")
 }
 
 #[inline]

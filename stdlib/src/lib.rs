@@ -60,7 +60,5 @@ pub static BUILTINS: &[&Builtin] = &declare::sorted::<{ declare::count(TOPICS) }
 
 /// The position of a function in [`BUILTINS`].
 pub fn find(name: &str) -> Option<usize> {
-    BUILTINS
-        .binary_search_by(|builtin| builtin.name.cmp(name))
-        .ok()
+    BUILTINS.binary_search_by(|builtin| builtin.name.cmp(name)).ok()
 }

@@ -19,10 +19,7 @@ builtins! {
 /// An operand of a [`Deferred`], as the type that it had when it was stored.
 #[inline(always)]
 pub fn operand<T: FromValue>(stored: Lazy) -> T {
-    stored
-        .ready()
-        .and_then(T::from_value)
-        .expect("an operand keeps its type")
+    stored.ready().and_then(T::from_value).expect("an operand keeps its type")
 }
 
 fn apply(cx: &Frame, function: Lazy, argument: Lazy) -> Eval<Value> {
@@ -30,24 +27,14 @@ fn apply(cx: &Frame, function: Lazy, argument: Lazy) -> Eval<Value> {
 }
 
 fn make_array(cx: &Frame, length: i32, function: Function) -> Eval<Array> {
-    static ELEMENT: Deferred = Deferred {
-        name: "element of std.makeArray",
-        run: apply,
-    };
-    Array::from_fn(cx, length.max(0) as usize, |index| {
-        Lazy::defer(cx, &ELEMENT, function, index)
-    })
+    static ELEMENT: Deferred = Deferred { name: "element of std.makeArray", run: apply };
+    Array::from_fn(cx, length.max(0) as usize, |index| Lazy::defer(cx, &ELEMENT, function, index))
 }
 
 fn map(cx: &Frame, function: Function, sequence: Sequence) -> Eval<Array> {
-    static ELEMENT: Deferred = Deferred {
-        name: "element of std.map",
-        run: apply,
-    };
+    static ELEMENT: Deferred = Deferred { name: "element of std.map", run: apply };
     let elements = sequence.to_array(cx)?.elements();
-    Array::from_fn(cx, elements.len(), |index| {
-        Lazy::defer(cx, &ELEMENT, function, elements[index])
-    })
+    Array::from_fn(cx, elements.len(), |index| Lazy::defer(cx, &ELEMENT, function, elements[index]))
 }
 
 fn map_with_index(cx: &Frame, function: Function, sequence: Sequence) -> Eval<Array> {
@@ -61,9 +48,7 @@ fn map_with_index(cx: &Frame, function: Function, sequence: Sequence) -> Eval<Ar
     };
     let array = sequence.to_array(cx)?;
     let shared = Array::from_slice(cx, &[function.into(), array.into()])?;
-    Array::from_fn(cx, array.len(), |index| {
-        Lazy::defer(cx, &ELEMENT, shared, index)
-    })
+    Array::from_fn(cx, array.len(), |index| Lazy::defer(cx, &ELEMENT, shared, index))
 }
 
 fn filter(cx: &Frame, test: Function, array: Array) -> Eval<Array> {
@@ -71,10 +56,7 @@ fn filter(cx: &Frame, test: Function, array: Array) -> Eval<Array> {
 }
 
 fn filter_map(cx: &Frame, test: Function, function: Function, array: Array) -> Eval<Array> {
-    static ELEMENT: Deferred = Deferred {
-        name: "element of std.filterMap",
-        run: apply,
-    };
+    static ELEMENT: Deferred = Deferred { name: "element of std.filterMap", run: apply };
     let mut kept = select(cx, test, array, Label("filterMap", "filter_func"))?;
     for element in kept.iter_mut() {
         *element = Lazy::defer(cx, &ELEMENT, function, *element)?;
@@ -86,10 +68,7 @@ fn select(cx: &Frame, test: Function, array: Array, label: Label) -> Eval<List<L
     let mut kept = List::with_capacity(cx, array.len().min(16))?;
     for &element in array.elements() {
         let verdict = test.call(cx, [element])?;
-        if verdict
-            .as_boolean()
-            .ok_or_else(|| label.must(cx, "return a boolean", verdict))?
-        {
+        if verdict.as_boolean().ok_or_else(|| label.must(cx, "return a boolean", verdict))? {
             kept.push(cx, element)?;
         }
     }

@@ -61,11 +61,7 @@ fn clamp(cx: &Frame, value: Value, least: Value, most: Lazy) -> Eval<Value> {
         return Ok(least);
     }
     let most = most.force(cx)?;
-    Ok(if ops::compare(cx, value, most)?.is_gt() {
-        most
-    } else {
-        value
-    })
+    Ok(if ops::compare(cx, value, most)?.is_gt() { most } else { value })
 }
 
 fn sum(cx: &Frame, array: Array) -> Eval<f64> {
@@ -83,9 +79,6 @@ fn average(cx: &Frame, array: Array) -> Eval<f64> {
 fn total(cx: &Frame, array: Array, label: Label) -> Eval<f64> {
     array.elements().iter().try_fold(0.0, |total, element| {
         let value = element.force(cx)?;
-        Ok(total
-            + value
-                .as_number()
-                .ok_or_else(|| label.must(cx, "hold only numbers", value))?)
+        Ok(total + value.as_number().ok_or_else(|| label.must(cx, "hold only numbers", value))?)
     })
 }

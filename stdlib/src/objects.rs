@@ -56,17 +56,9 @@ fn list_fields(
     with_hidden: bool,
     element: impl Fn(Field) -> Eval<Lazy>,
 ) -> Eval<Array> {
-    let mut fields = object.fields(
-        cx,
-        if with_hidden {
-            Selection::All
-        } else {
-            Selection::Visible
-        },
-    )?;
-    Array::from_fn(cx, fields.len(), |_| {
-        element(fields.next().expect("the length is exact"))
-    })
+    let mut fields =
+        object.fields(cx, if with_hidden { Selection::All } else { Selection::Visible })?;
+    Array::from_fn(cx, fields.len(), |_| element(fields.next().expect("the length is exact")))
 }
 
 fn names(cx: &Frame, object: Object, with_hidden: bool) -> Eval<Array> {
@@ -74,9 +66,7 @@ fn names(cx: &Frame, object: Object, with_hidden: bool) -> Eval<Array> {
 }
 
 fn values(cx: &Frame, object: Object, with_hidden: bool) -> Eval<Array> {
-    list_fields(cx, object, with_hidden, |field| {
-        object.read_lazily(cx, field)
-    })
+    list_fields(cx, object, with_hidden, |field| object.read_lazily(cx, field))
 }
 
 fn entries(cx: &Frame, object: Object, with_hidden: bool) -> Eval<Array> {
@@ -127,9 +117,8 @@ fn merge_patch(cx: &Frame, target: Lazy, patch: Value) -> Eval<Value> {
         let replaced = old.next_if(|field| field.name == change.name);
         let value = patch.read(cx, change)?;
         if !value.is_null() {
-            let before = replaced.map_or(Ok(Value::NULL.into()), |field| {
-                target.read_lazily(cx, field)
-            })?;
+            let before =
+                replaced.map_or(Ok(Value::NULL.into()), |field| target.read_lazily(cx, field))?;
             merged.insert(change.name, patched_field(cx, before, value)?);
         }
     }

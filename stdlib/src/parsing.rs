@@ -19,13 +19,7 @@ fn parse_yaml(cx: &Frame, text: Str) -> Eval<Value> {
 
 #[cold]
 fn not_in_base(cx: &Frame, text: Str, base: u8, label: Label) -> Raised {
-    label.error(
-        cx,
-        &format!(
-            "must be an integer in base {base}, got {}",
-            json::quoted(&text)
-        ),
-    )
+    label.error(cx, &format!("must be an integer in base {base}, got {}", json::quoted(&text)))
 }
 
 fn integer(cx: &Frame, text: Str) -> Eval<f64> {
@@ -33,10 +27,7 @@ fn integer(cx: &Frame, text: Str) -> Eval<f64> {
         return Ok(integer as f64);
     }
     let digits = text.strip_prefix(['-', '+']).unwrap_or(&text);
-    let large = text
-        .parse()
-        .ok()
-        .filter(|_| digits.bytes().all(|byte| byte.is_ascii_digit()));
+    let large = text.parse().ok().filter(|_| digits.bytes().all(|byte| byte.is_ascii_digit()));
     large.ok_or_else(|| not_in_base(cx, text, 10, Label("parseInt", "str")))
 }
 
@@ -50,7 +41,5 @@ fn natural(cx: &Frame, text: Str, base: u8, label: Label) -> Eval<f64> {
         };
         (digit < base).then(|| number * f64::from(base) + f64::from(digit))
     });
-    number
-        .filter(|_| !text.is_empty())
-        .ok_or_else(|| not_in_base(cx, text, base, label))
+    number.filter(|_| !text.is_empty()).ok_or_else(|| not_in_base(cx, text, base, label))
 }

@@ -22,11 +22,7 @@ fn order(cx: &Frame, left: Value, right: Value) -> Eval<Ordering> {
     if let Some((left, right)) = left.as_string().zip(right.as_string()) {
         return Ok(left.text().cmp(right.text()));
     }
-    if ops::equals(cx, left, right)? {
-        Ok(Ordering::Equal)
-    } else {
-        ops::compare(cx, left, right)
-    }
+    if ops::equals(cx, left, right)? { Ok(Ordering::Equal) } else { ops::compare(cx, left, right) }
 }
 
 /// An argument, and how far the walk has come in it.
@@ -38,11 +34,7 @@ struct Cursor {
 
 impl Cursor {
     fn new(cx: &Frame, whole: Value, label: Label) -> Eval<Cursor> {
-        Ok(Cursor {
-            whole,
-            elements: indexed(cx, whole, label)?.elements(),
-            at: 0,
-        })
+        Ok(Cursor { whole, elements: indexed(cx, whole, label)?.elements(), at: 0 })
     }
 
     fn current(&self) -> Option<Lazy> {
@@ -91,16 +83,9 @@ fn walk(
 
 fn union(cx: &Frame, a: Value, b: Value, key: Option<Lazy>) -> Eval<Value> {
     let label = |parameter| Label("setUnion", parameter);
-    let (mut a, mut b) = (
-        Cursor::new(cx, a, label("a"))?,
-        Cursor::new(cx, b, label("b"))?,
-    );
+    let (mut a, mut b) = (Cursor::new(cx, a, label("a"))?, Cursor::new(cx, b, label("b"))?);
     let kept = walk(cx, (&mut a, &mut b), (key, label("keyF")), |_| true)?;
-    if a.current().is_some() {
-        a.finish(cx, kept)
-    } else {
-        b.finish(cx, kept)
-    }
+    if a.current().is_some() { a.finish(cx, kept) } else { b.finish(cx, kept) }
 }
 
 fn intersection(cx: &Frame, a: Value, b: Value, key: Option<Lazy>) -> Eval<Array> {
@@ -110,10 +95,7 @@ fn intersection(cx: &Frame, a: Value, b: Value, key: Option<Lazy>) -> Eval<Array
         return Array::from_slice(cx, &[]);
     }
     let mut b = Cursor::new(cx, b, label("b"))?;
-    Array::from_list(
-        cx,
-        walk(cx, (&mut a, &mut b), (key, label("keyF")), Ordering::is_eq)?,
-    )
+    Array::from_list(cx, walk(cx, (&mut a, &mut b), (key, label("keyF")), Ordering::is_eq)?)
 }
 
 fn difference(cx: &Frame, a: Value, b: Value, key: Option<Lazy>) -> Eval<Value> {
@@ -124,11 +106,7 @@ fn difference(cx: &Frame, a: Value, b: Value, key: Option<Lazy>) -> Eval<Value> 
     }
     let mut b = Cursor::new(cx, b, label("b"))?;
     let kept = walk(cx, (&mut a, &mut b), (key, label("keyF")), Ordering::is_lt)?;
-    if a.current().is_some() {
-        a.finish(cx, kept)
-    } else {
-        Ok(Array::from_list(cx, kept)?.into())
-    }
+    if a.current().is_some() { a.finish(cx, kept) } else { Ok(Array::from_list(cx, kept)?.into()) }
 }
 
 fn is_member(cx: &Frame, wanted: Lazy, set: Value, key: Option<Lazy>) -> Eval<bool> {

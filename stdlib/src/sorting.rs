@@ -87,9 +87,7 @@ fn sorted_positions(cx: &Frame, keys: &[Value]) -> Eval<Vec<usize>> {
     let failure = Cell::new(Ok(()));
     let mut order: Vec<usize> = (0..keys.len()).collect();
     merge_sort(&mut order, &mut Vec::new(), &|a, b| {
-        let outcome = failure
-            .replace(Ok(()))
-            .and_then(|()| ops::compare(cx, keys[a], keys[b]));
+        let outcome = failure.replace(Ok(())).and_then(|()| ops::compare(cx, keys[a], keys[b]));
         outcome.map_err(|raised| failure.set(Err(raised))) == Ok(Ordering::Less)
     });
     failure.into_inner().map(|()| order)
@@ -101,11 +99,7 @@ fn sort_numbers(keys: &[Value]) -> Option<Vec<usize>> {
     for (position, key) in keys.iter().enumerate() {
         // Adding zero makes -0 equal 0. The flips make the bits order as the numbers do.
         let bits = (key.as_number()? + 0.0).to_bits();
-        let rank = if bits >> 63 == 0 {
-            bits | 1 << 63
-        } else {
-            !bits
-        };
+        let rank = if bits >> 63 == 0 { bits | 1 << 63 } else { !bits };
         ranked.push(u128::from(rank) << 64 | position as u128);
     }
     ranked.sort_unstable();
@@ -118,18 +112,12 @@ fn sort_strings(keys: &[Value]) -> Option<Vec<usize>> {
     // Names often start alike, and that part tells them apart no better than nothing.
     let mut shared = text(0)?;
     for position in 1..keys.len() {
-        shared = &shared[..shared
-            .iter()
-            .zip(text(position)?)
-            .take_while(|(a, b)| a == b)
-            .count()];
+        shared = &shared[..shared.iter().zip(text(position)?).take_while(|(a, b)| a == b).count()];
     }
     let mut ranked = Vec::with_capacity(keys.len());
     for position in 0..keys.len() {
         let bytes = text(position)?[shared.len()..].iter().zip((0..8).rev());
-        let rank = bytes.fold(0, |rank, (&byte, place)| {
-            rank | u64::from(byte) << (place * 8)
-        });
+        let rank = bytes.fold(0, |rank, (&byte, place)| rank | u64::from(byte) << (place * 8));
         ranked.push(u128::from(rank) << 64 | position as u128);
     }
     ranked.sort_unstable();
@@ -140,14 +128,7 @@ fn sort_strings(keys: &[Value]) -> Option<Vec<usize>> {
 }
 
 fn least(cx: &Frame, array: Array, key: Option<Function>, fallback: Option<Lazy>) -> Eval<Value> {
-    extreme(
-        cx,
-        array,
-        key,
-        fallback,
-        Ordering::Greater,
-        Label("minArray", "arr"),
-    )
+    extreme(cx, array, key, fallback, Ordering::Greater, Label("minArray", "arr"))
 }
 
 fn greatest(
@@ -156,14 +137,7 @@ fn greatest(
     key: Option<Function>,
     fallback: Option<Lazy>,
 ) -> Eval<Value> {
-    extreme(
-        cx,
-        array,
-        key,
-        fallback,
-        Ordering::Less,
-        Label("maxArray", "arr"),
-    )
+    extreme(cx, array, key, fallback, Ordering::Less, Label("maxArray", "arr"))
 }
 
 /// The best so far is replaced when its key compares as `beaten` to the next.

@@ -39,12 +39,10 @@ fn only_character(string: Str) -> Option<char> {
 }
 
 fn codepoint(cx: &Frame, string: Str) -> Eval<usize> {
-    only_character(string)
-        .map(|character| character as usize)
-        .ok_or_else(|| {
-            let complaint = format!("must be one character, got {}", string.char_count());
-            Label("codepoint", "str").error(cx, &complaint)
-        })
+    only_character(string).map(|character| character as usize).ok_or_else(|| {
+        let complaint = format!("must be one character, got {}", string.char_count());
+        Label("codepoint", "str").error(cx, &complaint)
+    })
 }
 
 fn substring(cx: &Frame, string: Str, from: f64, length: i32) -> Eval<Str> {
@@ -60,15 +58,11 @@ fn substring(cx: &Frame, string: Str, from: f64, length: i32) -> Eval<Str> {
 }
 
 fn starts_with(cx: &Frame, whole: Value, part: Value) -> Eval<bool> {
-    has_affix(cx, whole, part, "startsWith", |whole, part| {
-        whole.starts_with(part)
-    })
+    has_affix(cx, whole, part, "startsWith", |whole, part| whole.starts_with(part))
 }
 
 fn ends_with(cx: &Frame, whole: Value, part: Value) -> Eval<bool> {
-    has_affix(cx, whole, part, "endsWith", |whole, part| {
-        whole.ends_with(part)
-    })
+    has_affix(cx, whole, part, "endsWith", |whole, part| whole.ends_with(part))
 }
 
 #[inline(always)]
@@ -99,11 +93,7 @@ fn find_substring(cx: &Frame, pattern: Str, string: Str) -> Eval<Array> {
     let finder = memmem::Finder::new(pattern.as_bytes());
     let (mut rest, mut passed) = (string.text(), 0);
     while let Some(offset) = finder.find(rest.as_bytes()) {
-        passed += if string.is_ascii() {
-            offset
-        } else {
-            rest[..offset].chars().count()
-        };
+        passed += if string.is_ascii() { offset } else { rest[..offset].chars().count() };
         found.push(cx, passed.into())?;
         (rest, passed) = (&rest[offset + first.len_utf8()..], passed + 1);
     }
@@ -127,31 +117,19 @@ fn most_splits(cx: &Frame, limit: i32, label: Label) -> Eval<usize> {
 
 fn split(cx: &Frame, string: Str, separator: Str) -> Eval<Array> {
     let separator = not_empty(cx, separator, Label("split", "c"))?;
-    cut(
-        cx,
-        string,
-        separator.len(),
-        memmem::find_iter(string.as_bytes(), separator),
-    )
+    cut(cx, string, separator.len(), memmem::find_iter(string.as_bytes(), separator))
 }
 
 fn split_limit(cx: &Frame, string: Str, separator: Str, limit: i32) -> Eval<Array> {
     let limit = most_splits(cx, limit, Label("splitLimit", "maxsplits"))?;
     let separator = not_empty(cx, separator, Label("splitLimit", "c"))?;
-    cut(
-        cx,
-        string,
-        separator.len(),
-        memmem::find_iter(string.as_bytes(), separator).take(limit),
-    )
+    cut(cx, string, separator.len(), memmem::find_iter(string.as_bytes(), separator).take(limit))
 }
 
 fn split_limit_from_end(cx: &Frame, string: Str, separator: Str, limit: i32) -> Eval<Array> {
     let limit = most_splits(cx, limit, Label("splitLimitR", "maxsplits"))?;
     let separator = not_empty(cx, separator, Label("splitLimitR", "c"))?;
-    let offsets: Vec<_> = memmem::rfind_iter(string.as_bytes(), separator)
-        .take(limit)
-        .collect();
+    let offsets: Vec<_> = memmem::rfind_iter(string.as_bytes(), separator).take(limit).collect();
     cut(cx, string, separator.len(), offsets.into_iter().rev())
 }
 
@@ -167,12 +145,7 @@ fn cut(cx: &Frame, string: Str, width: usize, offsets: impl Iterator<Item = usiz
 }
 
 fn replace(cx: &Frame, string: Str, from: Str, to: Str) -> Eval<Str> {
-    replace_all(
-        cx,
-        string,
-        not_empty(cx, from, Label("strReplace", "from"))?,
-        &to,
-    )
+    replace_all(cx, string, not_empty(cx, from, Label("strReplace", "from"))?, &to)
 }
 
 /// `from` is text, and not empty.
@@ -225,12 +198,7 @@ fn strip_start(cx: &Frame, string: Str, unwanted: Value) -> Eval<Str> {
 }
 
 fn strip_end(cx: &Frame, string: Str, unwanted: Value) -> Eval<Str> {
-    let end = run_length(
-        cx,
-        string.chars().rev(),
-        unwanted,
-        Label("rstripChars", "chars"),
-    )?;
+    let end = run_length(cx, string.chars().rev(), unwanted, Label("rstripChars", "chars"))?;
     string.byte_slice(cx, 0..string.len() - end)
 }
 
@@ -242,21 +210,11 @@ fn strip_both(cx: &Frame, string: Str, unwanted: Value) -> Eval<Str> {
 }
 
 fn ascii_lower(cx: &Frame, string: Value) -> Eval<Str> {
-    change_case(
-        cx,
-        string,
-        Label("asciiLower", "str"),
-        str::make_ascii_lowercase,
-    )
+    change_case(cx, string, Label("asciiLower", "str"), str::make_ascii_lowercase)
 }
 
 fn ascii_upper(cx: &Frame, string: Value) -> Eval<Str> {
-    change_case(
-        cx,
-        string,
-        Label("asciiUpper", "str"),
-        str::make_ascii_uppercase,
-    )
+    change_case(cx, string, Label("asciiUpper", "str"), str::make_ascii_uppercase)
 }
 
 /// An array of characters serves as a string.
@@ -268,11 +226,7 @@ fn change_case(cx: &Frame, value: Value, label: Label, change: fn(&mut str)) -> 
             let wrong = || label.must(cx, "be a string", value);
             for element in value.as_array().ok_or_else(wrong)?.elements() {
                 out.push(
-                    element
-                        .force(cx)?
-                        .as_string()
-                        .and_then(only_character)
-                        .ok_or_else(wrong)?,
+                    element.force(cx)?.as_string().and_then(only_character).ok_or_else(wrong)?,
                 );
             }
         }
@@ -291,11 +245,7 @@ fn equals_ignoring_case(left: Str, right: Str) -> bool {
 /// Unicode's simple case folding, in which one character never becomes several.
 fn fold_case(character: char) -> char {
     fn single(mut mapped: impl ExactSizeIterator<Item = char>) -> Option<char> {
-        if mapped.len() == 1 {
-            mapped.next()
-        } else {
-            None
-        }
+        if mapped.len() == 1 { mapped.next() } else { None }
     }
     // The dotless i has `I` for its capital, but does not fold to `i`.
     if character == 'ı' {

@@ -41,22 +41,12 @@ fn with_values<R>(
     preserve_order: bool,
     run: impl FnOnce(&Frame, &[Value]) -> Eval<R>,
 ) -> Result<R, String> {
-    let settings = Settings {
-        collect_always: true,
-        preserve_order,
-        ..Settings::default()
-    };
+    let settings = Settings { collect_always: true, preserve_order, ..Settings::default() };
     let extents = json::validate(array, json::Rules::ParseJson).unwrap();
-    let entry = Content::Json(Document {
-        text: array,
-        extents: &extents,
-    });
+    let entry = Content::Json(Document { text: array, extents: &extents });
     let result = evaluate(&NoFiles, entry, &settings, |cx, array| {
         let elements = array.as_array().unwrap().elements();
-        let values = elements
-            .iter()
-            .map(|element| element.force(cx))
-            .collect::<Eval<Vec<_>>>()?;
+        let values = elements.iter().map(|element| element.force(cx)).collect::<Eval<Vec<_>>>()?;
         let result = run(cx, &values);
         std::hint::black_box(array);
         result
@@ -98,10 +88,7 @@ fn every_name_is_defined_once() {
 #[test]
 fn types_give_the_signature() {
     let get = BUILTINS[find("get").unwrap()];
-    assert_eq!(
-        (get.parameters.len(), get.required, get.lazy),
-        (4, 2, 0b0100)
-    );
+    assert_eq!((get.parameters.len(), get.required, get.lazy), (4, 2, 0b0100));
 }
 
 #[test]
@@ -120,10 +107,7 @@ fn huge_results_fail_before_allocating() {
 #[test]
 fn shortest_numbers_round_ties_to_even() {
     let tie = (1u64 << 50) as f64 + 0.25;
-    assert_eq!(
-        builtin("manifestJson", json!([tie])).unwrap(),
-        "1125899906842624.2"
-    );
+    assert_eq!(builtin("manifestJson", json!([tie])).unwrap(), "1125899906842624.2");
 }
 
 #[test]
@@ -133,14 +117,8 @@ fn yaml_output_keeps_source_order_only_if_asked() {
         let mut out = String::new();
         yaml::write_document(cx, call(cx, "mergePatch", values)?, &mut out).map(|()| out)
     };
-    assert_eq!(
-        with_values(arguments, false, write).unwrap(),
-        "a: {}\nb9:\n- 3\nb10: 4\n"
-    );
-    assert_eq!(
-        with_values(arguments, true, write).unwrap(),
-        "b10: 4\nb9:\n- 3\na: {}\n"
-    );
+    assert_eq!(with_values(arguments, false, write).unwrap(), "a: {}\nb9:\n- 3\nb10: 4\n");
+    assert_eq!(with_values(arguments, true, write).unwrap(), "b10: 4\nb9:\n- 3\na: {}\n");
 }
 
 #[test]
@@ -149,12 +127,7 @@ fn regexes_mean_what_they_do_in_go() {
         [r"\w+", "aé1", "<$0>", "<a>é<1>"],
         [r"[\d-x]\s", "٣ 3 - x ", "_", "٣ ___"],
         [r"\bb\B", "ébc ab", "_", "é_c ab"],
-        [
-            r"(?P<n>a)(b)?",
-            "a",
-            "${n}x|$1x|$2|$$1|${n|$01",
-            "ax|||$1|${n|",
-        ],
+        [r"(?P<n>a)(b)?", "a", "${n}x|$1x|$2|$$1|${n|$01", "ax|||$1|${n|"],
         [r"{{ a{2} }}", "{{ aa }}", "_", "_"],
         [r"[][&&]\<\Q.*\E", "]<.* &<.* [<ab", "_", "_ _ [<ab"],
         [r"[[:upper:]\x41-\x43]\p{^L}", "A1 b1", "_", "_ b1"],
@@ -166,25 +139,16 @@ fn regexes_mean_what_they_do_in_go() {
         );
     }
     for pattern in ["(", "[a", r"(a)\1", "\\"] {
-        assert!(
-            native(tanka(), "regexMatch", json!([pattern, ""])).is_err(),
-            "{pattern}"
-        );
+        assert!(native(tanka(), "regexMatch", json!([pattern, ""])).is_err(), "{pattern}");
     }
-    assert_eq!(
-        native(tanka(), "escapeStringRegex", json!(["a-b.c#"])).unwrap(),
-        r"a-b\.c#"
-    );
+    assert_eq!(native(tanka(), "escapeStringRegex", json!(["a-b.c#"])).unwrap(), r"a-b\.c#");
 }
 
 #[test]
 fn natives_lay_json_out_as_go_does() {
     let text = r#" {"b":[ ],"a":[1.0,"\"]"]} "#;
     let expected = "{\n \"b\": [],\n \"a\": [\n  1.0,\n  \"\\\"]\"\n ]\n}\n";
-    assert_eq!(
-        native(tanka(), "manifestJsonFromJson", json!([text, 1])).unwrap(),
-        expected
-    );
+    assert_eq!(native(tanka(), "manifestJsonFromJson", json!([text, 1])).unwrap(), expected);
     let expected = "[\n\"\\u003c\",\n1e+21,\n1e-7,\n{}\n]\n";
     assert_eq!(
         native(kubecfg(), "manifestJson", json!([["<", 1e21, 1e-7, {}], 0])).unwrap(),
@@ -195,20 +159,11 @@ fn natives_lay_json_out_as_go_does() {
 #[test]
 fn each_tool_reads_yaml_with_its_own_version() {
     let text = json!(["# note\n---\non: no\na: 1\n<<: {a: 2}\n"]);
-    assert_eq!(
-        native(tanka(), "parseYaml", text.clone()).unwrap(),
-        json!([{"on": "no", "a": 1}])
-    );
+    assert_eq!(native(tanka(), "parseYaml", text.clone()).unwrap(), json!([{"on": "no", "a": 1}]));
     assert_eq!(
         native(kubecfg(), "parseYaml", text).unwrap(),
         json!([null, {"true": false, "a": 2}])
     );
-    assert_eq!(
-        native(tanka(), "parseYaml", json!(["a"])).unwrap(),
-        json!(["a"])
-    );
-    assert_eq!(
-        native(kubecfg(), "parseYaml", json!([""])).unwrap(),
-        json!([])
-    );
+    assert_eq!(native(tanka(), "parseYaml", json!(["a"])).unwrap(), json!(["a"]));
+    assert_eq!(native(kubecfg(), "parseYaml", json!([""])).unwrap(), json!([]));
 }

@@ -50,10 +50,7 @@ pub fn run(name: &str, default_count: u64, mut check: impl FnMut(&str) -> Verdic
                     continue;
                 }
                 let program = shrink(program, |source| match check(source) {
-                    Verdict::Disagreed {
-                        kind: now,
-                        details: smaller,
-                    } if now == kind => {
+                    Verdict::Disagreed { kind: now, details: smaller } if now == kind => {
                         details = smaller;
                         true
                     }
@@ -84,7 +81,6 @@ pub fn run(name: &str, default_count: u64, mut check: impl FnMut(&str) -> Verdic
 
 fn setting(name: &str, default: u64) -> u64 {
     env::var(name).map_or(default, |text| {
-        text.parse()
-            .unwrap_or_else(|_| panic!("{name} must be a whole number, not {text:?}"))
+        text.parse().unwrap_or_else(|_| panic!("{name} must be a whole number, not {text:?}"))
     })
 }

@@ -8,11 +8,7 @@ use crate::types::Type;
 impl Generator {
     pub fn format(&mut self, scope: &Scope, fuel: usize) -> Tree {
         let by_name = self.chance(25);
-        let scope = if by_name {
-            &scope.enter_object()
-        } else {
-            scope
-        };
+        let scope = if by_name { &scope.enter_object() } else { scope };
         let count = self.pick(&[0, 1, 1, 1, 1, 2, 2, 3]);
         let (mut text, mut values) = (String::new(), Vec::new());
         for index in 0..count {

@@ -22,11 +22,7 @@ pub struct Generator {
 pub fn generate(seed: u64) -> Tree {
     let mut rng = Rng::with_seed(seed);
     let faulty = rng.u8(..100) < 35;
-    let mut generator = Generator {
-        rng,
-        faulty,
-        names: 0,
-    };
+    let mut generator = Generator { rng, faulty, names: 0 };
     let parts = (0..generator.rng.usize(1..=3))
         .map(|_| {
             let fuel = generator.rng.usize(2..50);
@@ -108,11 +104,7 @@ impl Generator {
             (text, None) => text.into(),
             (text, Some(parameter)) => {
                 // With no fuel to run out of, only a constant is sure to end a nest of calls.
-                let scope = if fuel == 0 {
-                    &Scope::default().enter_object()
-                } else {
-                    scope
-                };
+                let scope = if fuel == 0 { &Scope::default().enter_object() } else { scope };
                 sequence![text, "(", self.expression(&parameter, scope, fuel / 2), ")"]
             }
         })
@@ -151,10 +143,8 @@ impl Generator {
         scope: &Scope,
         fuel: usize,
     ) -> Option<Tree> {
-        let fitting: Vec<_> = rules
-            .iter()
-            .filter_map(|rule| Some((rule, rule.gives(ty)?)))
-            .collect();
+        let fitting: Vec<_> =
+            rules.iter().filter_map(|rule| Some((rule, rule.gives(ty)?))).collect();
         let (rule, variables) = self.rng.choice(fitting)?;
         let template = self.pick(&rule.templates);
         Some(self.fill(template, variables, scope, fuel))
@@ -162,20 +152,14 @@ impl Generator {
 
     /// An expression from a pool.
     pub fn draw(&mut self, pool: &str, scope: &Scope, fuel: usize) -> Tree {
-        let rules: Vec<_> = grammar::POOLS
-            .iter()
-            .filter(|rule| rule.head == pool)
-            .collect();
+        let rules: Vec<_> = grammar::POOLS.iter().filter(|rule| rule.head == pool).collect();
         assert!(!rules.is_empty(), "{pool:?} is neither a type nor a pool");
         let rule = self.pick(&rules);
         let template = self.pick(&rule.templates);
         let simpler = (rules[0].templates.iter().take(4))
             .filter(|template| !template.contains('`') && grammar::is_primary(template))
             .map(|template| template.to_string());
-        Tree::expression(
-            self.fill(template, Vec::new(), scope, fuel),
-            simpler.collect(),
-        )
+        Tree::expression(self.fill(template, Vec::new(), scope, fuel), simpler.collect())
     }
 
     fn fill(
@@ -185,11 +169,7 @@ impl Generator {
         scope: &Scope,
         fuel: usize,
     ) -> Tree {
-        let (open, close) = if grammar::is_primary(template) {
-            ("", "")
-        } else {
-            ("(", ")")
-        };
+        let (open, close) = if grammar::is_primary(template) { ("", "") } else { ("(", ")") };
         let holes = template.matches('`').count() / 2;
         if holes == 0 {
             return format!("{open}{template}{close}").into();
@@ -202,11 +182,7 @@ impl Generator {
                 braces = braces + piece.matches('{').count() - piece.matches('}').count();
                 parts.push(piece.into());
             } else {
-                let scope = if braces > 0 {
-                    scope.enter_object()
-                } else {
-                    scope.clone()
-                };
+                let scope = if braces > 0 { scope.enter_object() } else { scope.clone() };
                 let fuel = self.share(fuel, holes);
                 parts.push(self.hole(piece, &mut variables, scope, fuel));
             }
@@ -238,10 +214,7 @@ impl Generator {
         scope.repeated = true;
         let length = self.pick(&LENGTHS);
         let items = (0..length).map(|_| self.operand(item, variables, &scope, 0));
-        Tree::list(
-            items.collect(),
-            if item.starts_with('+') { " + " } else { ", " },
-        )
+        Tree::list(items.collect(), if item.starts_with('+') { " + " } else { ", " })
     }
 
     fn operand(

@@ -68,9 +68,7 @@ fn unify(head: &str, wanted: &Type) -> Option<Variables> {
     }
     match (head.strip_prefix('['), wanted) {
         (Some(rest), Type::Array(element)) => unify(rest.strip_suffix(']')?, element),
-        _ => wanted
-            .belongs_to(head)
-            .then(|| vec![(head.to_owned(), wanted.clone())]),
+        _ => wanted.belongs_to(head).then(|| vec![(head.to_owned(), wanted.clone())]),
     }
 }
 

@@ -14,12 +14,7 @@ impl Generator {
         let inherited = (required & self.rng.u16(..)) | random_fields(&mut self.rng, 4);
         let base = self.expression(&Type::Object(inherited), scope, fuel / 2);
         let overridden = inherited & self.rng.u16(..);
-        let layer = self.layer(
-            required & !inherited | overridden,
-            inherited,
-            scope,
-            fuel / 2,
-        );
+        let layer = self.layer(required & !inherited | overridden, inherited, scope, fuel / 2);
         sequence!["(", base, self.pick(&[" + ", " + ", " "]), layer, ")"]
     }
 
@@ -114,25 +109,13 @@ impl Generator {
     fn extras(&mut self, scope: &Scope, fuel: usize) -> Vec<Tree> {
         let mut items = Vec::new();
         if self.chance(20) {
-            let pool = if self.faulty && self.chance(30) {
-                "doubt"
-            } else {
-                "truth"
-            };
+            let pool = if self.faulty && self.chance(30) { "doubt" } else { "truth" };
             let condition = self.draw(pool, scope, fuel);
-            items.push(sequence![
-                "assert ",
-                condition,
-                self.pick(&["", " : 'broken'"])
-            ]);
+            items.push(sequence!["assert ", condition, self.pick(&["", " : 'broken'"])]);
         }
         if self.chance(15) {
-            let head = self.pick(&[
-                "unread:: ",
-                "[null]: ",
-                "[if false then 'n']: ",
-                "local unread = ",
-            ]);
+            let head =
+                self.pick(&["unread:: ", "[null]: ", "[if false then 'n']: ", "local unread = "]);
             items.push(sequence![head, self.draw("unread", scope, 0)]);
         }
         if self.chance(10) {
@@ -141,12 +124,7 @@ impl Generator {
         }
         if self.chance(25) {
             let key = self.draw("oddKey", scope, 0);
-            items.push(sequence![
-                "[",
-                key,
-                "]: ",
-                self.expression(&Type::Any, scope, fuel)
-            ]);
+            items.push(sequence!["[", key, "]: ", self.expression(&Type::Any, scope, fuel)]);
         }
         items
     }

@@ -20,9 +20,7 @@ impl Scope {
     /// The scope inside an object literal, where `self` and `super` change their meaning.
     pub fn enter_object(&self) -> Self {
         let mut inner = self.clone();
-        inner
-            .bindings
-            .retain(|(text, _)| !text.contains("self") && !text.contains("super"));
+        inner.bindings.retain(|(text, _)| !text.contains("self") && !text.contains("super"));
         inner.in_object = true;
         inner
     }

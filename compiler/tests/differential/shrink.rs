@@ -9,12 +9,8 @@ use crate::tree::Tree;
 const MAX_ATTEMPTS: usize = 3000;
 
 pub fn shrink(program: Tree, disagrees: impl FnMut(&str) -> bool) -> Tree {
-    let mut shrinker = Shrinker {
-        source: program.source(),
-        program,
-        tried: HashSet::new(),
-        disagrees,
-    };
+    let mut shrinker =
+        Shrinker { source: program.source(), program, tried: HashSet::new(), disagrees };
     loop {
         let before = shrinker.source.clone();
         shrinker.visit(&mut Vec::new());
@@ -63,9 +59,7 @@ impl<F: FnMut(&str) -> bool> Shrinker<F> {
     }
 
     fn at(&mut self, path: &[usize]) -> &mut Tree {
-        path.iter().fold(&mut self.program, |tree, &index| {
-            &mut tree.children_mut()[index]
-        })
+        path.iter().fold(&mut self.program, |tree, &index| &mut tree.children_mut()[index])
     }
 }
 

@@ -36,9 +36,7 @@ pub fn run(source: &str, mode: Mode) -> Run {
 }
 
 fn evaluate(source: &str, mode: Mode, traces: &Mutex<Vec<String>>) -> Outcome {
-    let compiled = Compiler::new()
-        .optimise(mode != Mode::Unoptimised)
-        .snippet(FILE_NAME, source);
+    let compiled = Compiler::new().optimise(mode != Mode::Unoptimised).snippet(FILE_NAME, source);
     let program = match compiled {
         Ok(program) => program,
         Err(error) => return Outcome::Rejected(error.message().to_owned()),
@@ -57,8 +55,6 @@ fn evaluate(source: &str, mode: Mode, traces: &Mutex<Vec<String>>) -> Outcome {
 impl fmt::Display for Run {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}", self.outcome)?;
-        self.traces
-            .iter()
-            .try_for_each(|line| write!(f, "\n  {line}"))
+        self.traces.iter().try_for_each(|line| write!(f, "\n  {line}"))
     }
 }

@@ -59,10 +59,7 @@ impl Type {
     pub fn parse(text: &str, variable: &mut dyn FnMut(&str) -> Option<Type>) -> Option<Self> {
         if let Some((parameter, result)) = text.split_once('>') {
             let parameter = Box::new(Self::parse(parameter, variable)?);
-            return Some(Self::Function(
-                parameter,
-                Box::new(Self::parse(result, variable)?),
-            ));
+            return Some(Self::Function(parameter, Box::new(Self::parse(result, variable)?)));
         }
         if let Some(element) = text.strip_prefix('[') {
             return Some(Self::parse(element.strip_suffix(']')?, variable)?.array());

@@ -4,3 +4,5 @@
 pub mod api;
 pub mod cli;
 pub mod files;
+pub mod image;
+pub mod source;

@@ -17,34 +17,26 @@ pub fn document(cx: &Frame, ini: Object) -> Eval<Str> {
             return Err(INI.error(cx, "must have a field `sections`"));
         };
         let wrong = || INI.must(cx, "have an object for `sections`", sections);
-        each_field(
-            cx,
-            sections.as_object().ok_or_else(wrong)?,
-            |_, name, section| {
-                out.extend(["[", &name, "]\n"]);
-                write_section(cx, section, out)
-            },
-        )
+        each_field(cx, sections.as_object().ok_or_else(wrong)?, |_, name, section| {
+            out.extend(["[", &name, "]\n"]);
+            write_section(cx, section, out)
+        })
     })
 }
 
 /// An array repeats its key.
 fn write_section(cx: &Frame, section: Value, out: &mut String) -> Eval<()> {
     let wrong = || INI.must(cx, "have an object for each section", section);
-    each_field(
-        cx,
-        section.as_object().ok_or_else(wrong)?,
-        |_, name, value| {
-            let mut write_line = |_, value| {
-                out.extend([&name, " = "]);
-                ops::write_string(cx, value, out)?;
-                out.push('\n');
-                cx.check_string_length(out.len())
-            };
-            match value.as_array() {
-                Some(values) => each_element(cx, values, write_line),
-                None => write_line(0, value),
-            }
-        },
-    )
+    each_field(cx, section.as_object().ok_or_else(wrong)?, |_, name, value| {
+        let mut write_line = |_, value| {
+            out.extend([&name, " = "]);
+            ops::write_string(cx, value, out)?;
+            out.push('\n');
+            cx.check_string_length(out.len())
+        };
+        match value.as_array() {
+            Some(values) => each_element(cx, values, write_line),
+            None => write_line(0, value),
+        }
+    })
 }

@@ -27,18 +27,7 @@ builtins! {
 }
 
 fn to_json(cx: &Frame, value: Value, indent: &str, newline: &str, colon: &str) -> Eval<Str> {
-    cx.build_string(|out| {
-        json::write_custom(
-            cx,
-            value,
-            &Layout {
-                indent,
-                newline,
-                colon,
-            },
-            out,
-        )
-    })
+    cx.build_string(|out| json::write_custom(cx, value, &Layout { indent, newline, colon }, out))
 }
 
 pub fn minified_json(cx: &Frame, value: Value) -> Eval<Str> {
@@ -52,13 +41,7 @@ fn custom_json(
     newline: Option<Str>,
     colon: Option<Str>,
 ) -> Eval<Str> {
-    to_json(
-        cx,
-        value,
-        &indent,
-        newline.map_or("\n", Str::text),
-        colon.map_or(": ", Str::text),
-    )
+    to_json(cx, value, &indent, newline.map_or("\n", Str::text), colon.map_or(": ", Str::text))
 }
 
 fn custom_toml(cx: &Frame, value: Object, indent: Str) -> Eval<Str> {
@@ -79,14 +62,10 @@ fn each_element(
     array: Array,
     mut visit: impl FnMut(usize, Value) -> Eval<()>,
 ) -> Eval<()> {
-    array
-        .elements()
-        .iter()
-        .enumerate()
-        .try_for_each(|(index, element)| {
-            let visited = element.force(cx).and_then(|value| visit(index, value));
-            visited.map_err(|raised| cx.in_element(raised, index))
-        })
+    array.elements().iter().enumerate().try_for_each(|(index, element)| {
+        let visited = element.force(cx).and_then(|value| visit(index, value));
+        visited.map_err(|raised| cx.in_element(raised, index))
+    })
 }
 
 /// The same for the visible fields, in order of name.
@@ -96,13 +75,8 @@ fn each_field(
     object: Object,
     mut visit: impl FnMut(usize, Str, Value) -> Eval<()>,
 ) -> Eval<()> {
-    object
-        .fields(cx, Selection::Visible)?
-        .enumerate()
-        .try_for_each(|(index, field)| {
-            let visited = object
-                .read(cx, field)
-                .and_then(|value| visit(index, field.name, value));
-            visited.map_err(|raised| cx.in_field(raised, &field.name))
-        })
+    object.fields(cx, Selection::Visible)?.enumerate().try_for_each(|(index, field)| {
+        let visited = object.read(cx, field).and_then(|value| visit(index, field.name, value));
+        visited.map_err(|raised| cx.in_field(raised, &field.name))
+    })
 }

@@ -7,15 +7,7 @@ use crate::arrays::append;
 use crate::declare::Label;
 
 pub fn document(cx: &Frame, root: Object, indent: &str) -> Eval<Str> {
-    cx.build_string(|out| {
-        Writer {
-            cx,
-            indent,
-            path: String::new(),
-            out,
-        }
-        .body(root, 0)
-    })
+    cx.build_string(|out| Writer { cx, indent, path: String::new(), out }.body(root, 0))
 }
 
 struct Writer<'a> {
@@ -40,10 +32,7 @@ fn has_header(cx: &Frame, value: Value) -> Eval<bool> {
 }
 
 fn write_key(cx: &Frame, out: &mut String, key: &str) -> Eval<()> {
-    if key
-        .bytes()
-        .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_'))
-    {
+    if key.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_')) {
         return append(cx, out, if key.is_empty() { "''" } else { key });
     }
     write_quoted(cx, out, key)
@@ -73,11 +62,7 @@ impl Writer<'_> {
             }
         })?;
         each_field(cx, table, |_, name, value| {
-            if has_header(cx, value)? {
-                self.tables(&name, value, depth)
-            } else {
-                Ok(())
-            }
+            if has_header(cx, value)? { self.tables(&name, value, depth) } else { Ok(()) }
         })
     }
 
@@ -88,9 +73,9 @@ impl Writer<'_> {
         }
         write_key(self.cx, &mut self.path, name)?;
         match value.as_array() {
-            Some(array) => each_element(self.cx, array, |_, table| {
-                self.table(table, "[[", "]]", depth)
-            })?,
+            Some(array) => {
+                each_element(self.cx, array, |_, table| self.table(table, "[[", "]]", depth))?
+            }
             None => self.table(value, "[", "]", depth)?,
         }
         self.path.truncate(outer);

@@ -33,15 +33,7 @@ pub fn stream(
             Writer::new(cx, indent_arrays, option("quote_keys", quote_keys)?, out)
                 .value(document, 0)
         })?;
-        append(
-            cx,
-            out,
-            if end_marker.unwrap_or(true) {
-                "\n...\n"
-            } else {
-                "\n"
-            },
-        )
+        append(cx, out, if end_marker.unwrap_or(true) { "\n...\n" } else { "\n" })
     })
 }
 
@@ -63,13 +55,7 @@ impl<'a> Writer<'a> {
     ) -> Self {
         let (indent_arrays, quote_keys) =
             (indent_arrays.unwrap_or(false), quote_keys.unwrap_or(true));
-        Writer {
-            cx,
-            indent_arrays,
-            quote_keys,
-            nesting: 0,
-            out,
-        }
+        Writer { cx, indent_arrays, quote_keys, nesting: 0, out }
     }
 
     #[inline(always)]
@@ -132,14 +118,7 @@ impl<'a> Writer<'a> {
                 Some(inner) if !inner.is_empty() => self.new_line(indent + 2)?,
                 _ => self.out.push(' '),
             }
-            self.value(
-                element,
-                if element.as_string().is_some() {
-                    indent
-                } else {
-                    indent + 2
-                },
-            )
+            self.value(element, if element.as_string().is_some() { indent } else { indent + 2 })
         })
     }
 

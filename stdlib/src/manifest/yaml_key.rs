@@ -62,27 +62,21 @@ fn without_separators(text: &str, radix: u32) -> Option<String> {
     let is_digit = |character: char| character.is_digit(radix);
     let separates =
         |(at, _)| text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit);
-    text.match_indices('_')
-        .all(separates)
-        .then(|| text.replace('_', ""))
+    text.match_indices('_').all(separates).then(|| text.replace('_', ""))
 }
 
 /// The rough value of a text such as `1.8p3`: only whether it overflows matters.
 fn hexadecimal_float(text: &str) -> Option<f64> {
     let (mantissa, exponent) = text.split_once(['p', 'P'])?;
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let is_decimal = exponent
-        .strip_prefix('-')
-        .unwrap_or(exponent)
-        .bytes()
-        .all(|byte| byte.is_ascii_digit());
+    let is_decimal =
+        exponent.strip_prefix('-').unwrap_or(exponent).bytes().all(|byte| byte.is_ascii_digit());
     if !is_decimal || whole.len() + fraction.len() == 0 {
         return None;
     }
     let mut digits = whole.chars().chain(fraction.chars());
-    let value = digits.try_fold(0.0, |value, digit| {
-        Some(value * 16.0 + f64::from(digit.to_digit(16)?))
-    })?;
+    let value =
+        digits.try_fold(0.0, |value, digit| Some(value * 16.0 + f64::from(digit.to_digit(16)?)))?;
     let scale = exponent.parse::<f64>().ok()? - 4.0 * fraction.len() as f64;
     Some(libm::ldexp(value, scale as i32))
 }

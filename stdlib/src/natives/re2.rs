@@ -24,33 +24,19 @@ impl Cache {
         }
         let invalid = |fault: &str| label.error(cx, &format!("is not a valid pattern: {fault}"));
         let translated = translate(pattern).map_err(invalid)?;
-        let regex = RegexBuilder::new(&translated)
-            .octal(true)
-            .build()
-            .map_err(|error| {
-                // The lines before the last show the translated pattern, which the user never wrote.
-                let message = error.to_string();
-                invalid(
-                    message
-                        .lines()
-                        .last()
-                        .unwrap_or_default()
-                        .trim_start_matches("error: "),
-                )
-            })?;
+        let regex = RegexBuilder::new(&translated).octal(true).build().map_err(|error| {
+            // The lines before the last show the translated pattern, which the user never wrote.
+            let message = error.to_string();
+            invalid(message.lines().last().unwrap_or_default().trim_start_matches("error: "))
+        })?;
         if known.len() == MOST_CACHED {
             known.clear();
         }
-        Ok(known
-            .entry(pattern.to_owned())
-            .or_insert(Arc::new(regex))
-            .clone())
+        Ok(known.entry(pattern.to_owned()).or_insert(Arc::new(regex)).clone())
     }
 
     pub fn is_match(&self, cx: &Frame, pattern: &str, text: &str) -> Eval<bool> {
-        Ok(self
-            .compile(cx, pattern, label!("regexMatch", "regex"))?
-            .is_match(text))
+        Ok(self.compile(cx, pattern, label!("regexMatch", "regex"))?.is_match(text))
     }
 
     pub fn replace_all(&self, cx: &Frame, pattern: &str, text: &str, template: &str) -> Eval<Str> {
@@ -106,11 +92,7 @@ fn reference(text: &str) -> Option<(&str, &str)> {
     let rest =
         start.trim_start_matches(|character: char| character.is_alphanumeric() || character == '_');
     let name = &start[..start.len() - rest.len()];
-    let rest = if inner.is_some() {
-        rest.strip_prefix('}')?
-    } else {
-        rest
-    };
+    let rest = if inner.is_some() { rest.strip_prefix('}')? } else { rest };
     (!name.is_empty()).then_some((name, rest))
 }
 
@@ -149,9 +131,7 @@ fn is_repetition(after_brace: &str) -> bool {
     let after_least = after_brace.trim_start_matches(|c: char| c.is_ascii_digit());
     let most = after_least.strip_prefix(',').unwrap_or(after_least);
     after_least.len() < after_brace.len()
-        && most
-            .trim_start_matches(|c: char| c.is_ascii_digit())
-            .starts_with('}')
+        && most.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with('}')
 }
 
 /// What follows a backslash. Go's Perl classes and word boundaries know only ASCII.
@@ -194,9 +174,8 @@ fn class(rest: &mut &str, out: &mut String) -> Result<(), Fault> {
     }
     // The first member may be a `]`.
     loop {
-        if let Some((name, after)) = rest
-            .strip_prefix("[:")
-            .and_then(|inner| inner.split_once(":]"))
+        if let Some((name, after)) =
+            rest.strip_prefix("[:").and_then(|inner| inner.split_once(":]"))
         {
             out.extend(["[:", name, ":]"]);
             *rest = after;
@@ -204,9 +183,8 @@ fn class(rest: &mut &str, out: &mut String) -> Result<(), Fault> {
             let low = member(rest)?;
             out.push_str(&low);
             let is_set = low.starts_with('[') || low.starts_with(r"\p") || low.starts_with(r"\P");
-            if let Some(after) = rest
-                .strip_prefix('-')
-                .filter(|after| !is_set && !after.starts_with(']'))
+            if let Some(after) =
+                rest.strip_prefix('-').filter(|after| !is_set && !after.starts_with(']'))
             {
                 *rest = after;
                 out.extend(["-", &member(rest)?]);

@@ -14,13 +14,7 @@ use read::{Node, Tree};
 
 /// Appends the output of `--format yaml`, with its final newline.
 pub fn write_document(cx: &Frame, value: Value, out: &mut String) -> Eval<()> {
-    write(
-        cx,
-        value,
-        Dialect::V2Unfolded,
-        cx.settings().preserve_order,
-        out,
-    )
+    write(cx, value, Dialect::V2Unfolded, cx.settings().preserve_order, out)
 }
 
 /// As a Go tool's native function writes it.
@@ -36,13 +30,7 @@ fn write(
     out: &mut String,
 ) -> Eval<()> {
     let emitter = Emitter::new(dialect, out);
-    let mut writer = Writer {
-        cx,
-        dialect,
-        keep_order,
-        emitter,
-        fields: List::new(),
-    };
+    let mut writer = Writer { cx, dialect, keep_order, emitter, fields: List::new() };
     writer.value(value, 0)?;
     writer.emitter.finish();
     Ok(())
@@ -61,8 +49,7 @@ impl Writer<'_> {
     fn value(&mut self, value: Value, depth: usize) -> Eval<()> {
         match value.view() {
             View::String(string) => {
-                self.cx
-                    .check_string_length(self.emitter.written() + string.len())?;
+                self.cx.check_string_length(self.emitter.written() + string.len())?;
                 self.emitter.string(&string);
             }
             View::Object(object) => self.object(object, depth)?,
@@ -80,9 +67,7 @@ impl Writer<'_> {
         self.emitter.begin_sequence(array.len());
         for (index, element) in array.elements().iter().enumerate() {
             cx.check_output(depth, self.emitter.written())?;
-            let written = element
-                .force(cx)
-                .and_then(|value| self.value(value, depth + 1));
+            let written = element.force(cx).and_then(|value| self.value(value, depth + 1));
             written.map_err(|raised| cx.in_element(raised, index))?;
         }
         self.emitter.end_sequence();
@@ -94,29 +79,20 @@ impl Writer<'_> {
         object.check_asserts(cx)?;
         // The order of keys has cycles, so the order that sorting starts from shows in the result.
         let is_usual = self.keep_order == cx.settings().preserve_order;
-        for field in object.fields(
-            cx,
-            if is_usual {
-                Selection::Output
-            } else {
-                Selection::Visible
-            },
-        )? {
+        for field in
+            object.fields(cx, if is_usual { Selection::Output } else { Selection::Visible })?
+        {
             self.fields.push(cx, field)?;
         }
         if !self.keep_order {
-            emit::sort_keys(self.dialect, &mut self.fields[start..], |field| {
-                field.name.text()
-            });
+            emit::sort_keys(self.dialect, &mut self.fields[start..], |field| field.name.text());
         }
         self.emitter.begin_mapping(self.fields.len() - start);
         for index in start..self.fields.len() {
             let field = self.fields[index];
             cx.check_output(depth, self.emitter.written())?;
             self.emitter.key(&field.name);
-            let written = object
-                .read(cx, field)
-                .and_then(|value| self.value(value, depth + 1));
+            let written = object.read(cx, field).and_then(|value| self.value(value, depth + 1));
             written.map_err(|raised| cx.in_field(raised, &field.name))?;
         }
         self.emitter.end_mapping();

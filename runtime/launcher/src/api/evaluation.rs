@@ -23,46 +23,31 @@ pub struct Evaluation<'a> {
 impl<'a> Evaluation<'a> {
     #[doc(hidden)]
     pub fn new(code: &'a dyn Code) -> Self {
-        let settings = Settings {
-            builtins: BUILTINS,
-            ..Settings::default()
-        };
-        Evaluation {
-            code,
-            settings,
-            trace_panic: Rc::default(),
-        }
+        let settings = Settings { builtins: BUILTINS, ..Settings::default() };
+        Evaluation { code, settings, trace_panic: Rc::default() }
     }
 
     /// Makes `std.extVar(name)` give a string.
     pub fn ext_str(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
-        self.settings
-            .external_variables
-            .push((name.into(), Variable::Text(value.into())));
+        self.settings.external_variables.push((name.into(), Variable::Text(value.into())));
         self
     }
 
     /// Makes `std.extVar(name)` give the value of some Jsonnet, which is compiled only if it is read.
     pub fn ext_code(mut self, name: impl Into<String>, code: impl Into<String>) -> Self {
-        self.settings
-            .external_variables
-            .push((name.into(), Variable::Code(code.into())));
+        self.settings.external_variables.push((name.into(), Variable::Code(code.into())));
         self
     }
 
     /// Passes a string to a program that is a function. Other programs ignore it.
     pub fn tla_str(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
-        self.settings
-            .top_level_arguments
-            .push((name.into(), Variable::Text(value.into())));
+        self.settings.top_level_arguments.push((name.into(), Variable::Text(value.into())));
         self
     }
 
     /// Passes the value of some Jsonnet to a program that is a function. Other programs ignore it.
     pub fn tla_code(mut self, name: impl Into<String>, code: impl Into<String>) -> Self {
-        self.settings
-            .top_level_arguments
-            .push((name.into(), Variable::Code(code.into())));
+        self.settings.top_level_arguments.push((name.into(), Variable::Code(code.into())));
         self
     }
 
@@ -96,9 +81,7 @@ impl<'a> Evaluation<'a> {
         + Sync
         + 'static,
     ) -> Self {
-        self.settings
-            .natives
-            .push(callback::native(name.into(), parameters, function));
+        self.settings.natives.push(callback::native(name.into(), parameters, function));
         self
     }
 

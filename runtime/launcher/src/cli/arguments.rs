@@ -14,20 +14,12 @@ const EVALUATION: &str = "Evaluation";
 
 /// As with `jsonnet`, a flag may be repeated.
 fn switch(name: &'static str, help: &'static str) -> Arg {
-    Arg::new(name)
-        .long(name)
-        .help(help)
-        .action(ArgAction::SetTrue)
-        .overrides_with(name)
+    Arg::new(name).long(name).help(help).action(ArgAction::SetTrue).overrides_with(name)
 }
 
 /// As with `jsonnet`, the next word is the value whatever it looks like.
 fn valued(name: &'static str, value_name: &'static str, help: &'static str) -> Arg {
-    Arg::new(name)
-        .long(name)
-        .value_name(value_name)
-        .help(help)
-        .allow_hyphen_values(true)
+    Arg::new(name).long(name).value_name(value_name).help(help).allow_hyphen_values(true)
 }
 
 /// The last one given wins.
@@ -36,24 +28,19 @@ fn option(name: &'static str, value_name: &'static str, help: &'static str) -> A
 }
 
 fn path(argument: Arg, hint: ValueHint) -> Arg {
-    argument
-        .value_parser(ValueParser::path_buf())
-        .value_hint(hint)
+    argument.value_parser(ValueParser::path_buf()).value_hint(hint)
 }
 
 /// Every flag that [`Options`](super::Options) reads, and `-J`.
 ///
 /// `-V` is taken, so a command with a version must replace clap's flag for it.
 pub fn arguments() -> Vec<Arg> {
-    let variables = variables::EXTERNAL
-        .iter()
-        .chain(&variables::TOP_LEVEL)
-        .map(|flag| {
-            valued(flag.name, flag.kind.value_name(), flag.help)
-                .short(flag.short)
-                .action(ArgAction::Append)
-                .value_parser(ValueParser::os_string())
-        });
+    let variables = variables::EXTERNAL.iter().chain(&variables::TOP_LEVEL).map(|flag| {
+        valued(flag.name, flag.kind.value_name(), flag.help)
+            .short(flag.short)
+            .action(ArgAction::Append)
+            .value_parser(ValueParser::os_string())
+    });
     let mut all = Vec::with_capacity(32);
     all.extend(variables.map(|argument| argument.help_heading("Variables")));
     all.extend(output().map(|argument| argument.help_heading("Output")));
@@ -67,16 +54,9 @@ pub fn arguments() -> Vec<Arg> {
 }
 
 fn output() -> [Arg; 11] {
-    let file = option(
-        "output-file",
-        "FILE",
-        "Write to FILE instead of standard output",
-    );
-    let multi = option(
-        "multi",
-        "DIR",
-        "Write each field of the result to a file in DIR, and list them",
-    );
+    let file = option("output-file", "FILE", "Write to FILE instead of standard output");
+    let multi =
+        option("multi", "DIR", "Write each field of the result to a file in DIR, and list them");
     [
         path(file, ValueHint::FilePath).short('o'),
         path(multi, ValueHint::DirPath).short('m'),
@@ -85,66 +65,35 @@ fn output() -> [Arg; 11] {
             .short('f')
             .value_parser(["json", "yaml"]),
         switch("string", "Expect a string, and write it as plain text").short('S'),
-        switch(
-            "yaml-stream",
-            "Expect an array, and write a stream of `---` documents",
-        )
-        .short('y'),
+        switch("yaml-stream", "Expect an array, and write a stream of `---` documents").short('y'),
         switch("no-trailing-newline", "Add no newline after the output"),
-        switch(
-            "preserve-order",
-            "Write fields in source order instead of sorting them",
-        ),
-        switch(
-            "check",
-            "Write nothing; print a diff and exit 3 if the files on disk differ",
-        ),
-        switch(
-            "prune",
-            "Remove JSON and YAML files under -m that are no longer produced",
-        ),
-        switch(
-            "allow-outside-dir",
-            "Let field names lead anywhere outside the -m folder",
-        ),
+        switch("preserve-order", "Write fields in source order instead of sorting them"),
+        switch("check", "Write nothing; print a diff and exit 3 if the files on disk differ"),
+        switch("prune", "Remove JSON and YAML files under -m that are no longer produced"),
+        switch("allow-outside-dir", "Let field names lead anywhere outside the -m folder"),
     ]
 }
 
 fn evaluation() -> [Arg; 4] {
     [
         jpath(),
-        option(
-            "natives",
-            "TOOL",
-            "Provide a tool's std.native functions [env: JITSONNET_NATIVES]",
-        )
-        .value_parser(["tanka", "kubecfg"]),
+        option("natives", "TOOL", "Provide a tool's std.native functions [env: JITSONNET_NATIVES]")
+            .value_parser(["tanka", "kubecfg"]),
         option("max-stack", "N", "Allow N nested stack frames")
             .short('s')
             .value_parser(value_parser!(u64).range(1..)),
-        option(
-            "max-memory",
-            "SIZE",
-            "Fail if the heap outgrows SIZE, such as 512M or 2G",
-        )
-        .value_parser(size),
+        option("max-memory", "SIZE", "Fail if the heap outgrows SIZE, such as 512M or 2G")
+            .value_parser(size),
     ]
 }
 
 fn diagnostics() -> [Arg; 3] {
-    let profile = option(
-        "profile",
-        "FILE",
-        "Write a profile: a flame graph for .svg, else folded stacks",
-    );
+    let profile =
+        option("profile", "FILE", "Write a profile: a flame graph for .svg, else folded stacks");
     [
-        option(
-            "max-trace",
-            "N",
-            "Crop stack traces to N frames; 0 shows them all",
-        )
-        .short('t')
-        .value_parser(value_parser!(usize)),
+        option("max-trace", "N", "Crop stack traces to N frames; 0 shows them all")
+            .short('t')
+            .value_parser(value_parser!(usize)),
         path(profile, ValueHint::FilePath),
         switch("timings", "Print where the time went on standard error"),
     ]
@@ -161,16 +110,9 @@ pub fn jpath() -> Arg {
 
 /// The folders of `-J` and `JSONNET_PATH`, highest priority first.
 pub fn search_paths(matches: &ArgMatches) -> Vec<PathBuf> {
-    let given = matches
-        .get_many::<PathBuf>("jpath")
-        .into_iter()
-        .flatten()
-        .rev()
-        .cloned();
+    let given = matches.get_many::<PathBuf>("jpath").into_iter().flatten().rev().cloned();
     let inherited = std::env::var_os("JSONNET_PATH").filter(|list| !list.is_empty());
-    given
-        .chain(inherited.iter().flat_map(std::env::split_paths))
-        .collect()
+    given.chain(inherited.iter().flat_map(std::env::split_paths)).collect()
 }
 
 /// Bytes, or powers of 1,024 as `K`, `M` and `G`, which may be spelt `MB`, `Mi` or `MiB`.
@@ -186,11 +128,7 @@ fn size(text: &str) -> Result<usize, &'static str> {
         "g" | "gi" => 1 << 30,
         _ => return Err(EXPECTED),
     };
-    let count = digits
-        .parse::<usize>()
-        .ok()
-        .filter(|&count| count > 0)
-        .ok_or(EXPECTED)?;
+    let count = digits.parse::<usize>().ok().filter(|&count| count > 0).ok_or(EXPECTED)?;
     count.checked_mul(scale).ok_or("too large")
 }
 
@@ -200,13 +138,7 @@ pub fn parse(
     args: impl IntoIterator<Item = OsString>,
 ) -> Result<ArgMatches, ExitCode> {
     command.try_get_matches_from(args).map_err(|error| {
-        let is_lost = error
-            .print()
-            .is_err_and(|cause| cause.kind() != ErrorKind::BrokenPipe);
-        if error.use_stderr() || is_lost {
-            ExitCode::FAILURE
-        } else {
-            ExitCode::SUCCESS
-        }
+        let is_lost = error.print().is_err_and(|cause| cause.kind() != ErrorKind::BrokenPipe);
+        if error.use_stderr() || is_lost { ExitCode::FAILURE } else { ExitCode::SUCCESS }
     })
 }

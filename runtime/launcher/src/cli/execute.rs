@@ -30,9 +30,8 @@ pub struct Outcome {
 pub fn execute(code: &dyn Code, options: &Options) -> Outcome {
     let samples = Profile::default();
     let started = Instant::now();
-    let rendered = options
-        .evaluation(code, &samples)
-        .run(|cx, value| options.layout.render(cx, value));
+    let rendered =
+        options.evaluation(code, &samples).run(|cx, value| options.layout.render(cx, value));
     let evaluated = Instant::now();
     let delivered =
         rendered.and_then(|rendered| deliver(code, options.plan(), &ManuallyDrop::new(rendered)));
@@ -44,24 +43,13 @@ pub fn execute(code: &dyn Code, options: &Options) -> Outcome {
     {
         status = report(&error, options.max_trace);
     }
-    Outcome {
-        status,
-        evaluate,
-        output,
-    }
+    Outcome { status, evaluate, output }
 }
 
 fn deliver(code: &dyn Code, plan: Plan, rendered: &Rendered) -> Result<ExitCode, Error> {
-    let (inputs, search_paths) = if plan.prune {
-        (code.inputs(), code.search_paths())
-    } else {
-        Default::default()
-    };
-    let plan = Plan {
-        inputs: &inputs,
-        search_paths: &search_paths,
-        ..plan
-    };
+    let (inputs, search_paths) =
+        if plan.prune { (code.inputs(), code.search_paths()) } else { Default::default() };
+    let plan = Plan { inputs: &inputs, search_paths: &search_paths, ..plan };
     match files::deliver(&plan, rendered, &mut unbuffered_stdout(), &mut io::stderr()) {
         Ok(files::Outcome::Done) => Ok(ExitCode::SUCCESS),
         Ok(files::Outcome::Drift) => Ok(DRIFT.into()),

@@ -47,9 +47,7 @@ impl Options {
         let max_stack = matches.get_one::<u64>("max-stack");
         Ok(Options {
             timings: matches.get_flag("timings"),
-            max_trace: *matches
-                .get_one("max-trace")
-                .unwrap_or(&Error::DEFAULT_MAX_TRACE),
+            max_trace: *matches.get_one("max-trace").unwrap_or(&Error::DEFAULT_MAX_TRACE),
             layout: read_layout(matches)?,
             profile: path("profile"),
             external_variables: variables::read(matches, &variables::EXTERNAL)?,
@@ -110,9 +108,7 @@ fn read_layout(matches: &ArgMatches) -> Result<Layout, Error> {
     let is_stream = matches.get_flag("yaml-stream");
     let trailing_newline = !matches.get_flag("no-trailing-newline");
     if is_stream && !trailing_newline {
-        return Err(Error::io(
-            "cannot use --no-trailing-newline with --yaml-stream",
-        ));
+        return Err(Error::io("cannot use --no-trailing-newline with --yaml-stream"));
     }
     // As in go-jsonnet, -m overrides -y, which overrides -S.
     let shape = match (matches.contains_id("multi"), is_stream) {
@@ -121,34 +117,25 @@ fn read_layout(matches: &ArgMatches) -> Result<Layout, Error> {
         (false, false) => Shape::Document,
     };
     let is_text = matches.get_flag("string") && shape != Shape::Stream;
-    let is_yaml = matches
-        .get_one::<String>("format")
-        .is_some_and(|format| format == "yaml");
+    let is_yaml = matches.get_one::<String>("format").is_some_and(|format| format == "yaml");
     let format = match (is_text, is_yaml) {
         (true, true) => return Err(Error::io("cannot use --string with --format yaml")),
         (true, false) => Format::Text,
         (false, true) => Format::Yaml,
         (false, false) => Format::Json,
     };
-    Ok(Layout {
-        shape,
-        format,
-        trailing_newline,
-    })
+    Ok(Layout { shape, format, trailing_newline })
 }
 
 fn read_natives(matches: &ArgMatches) -> Result<Option<Natives>, Error> {
     let inherited = env::var_os("JITSONNET_NATIVES").unwrap_or_default();
     let inherited = inherited.to_string_lossy();
-    match matches
-        .get_one::<String>("natives")
-        .map_or(&*inherited, String::as_str)
-    {
+    match matches.get_one::<String>("natives").map_or(&*inherited, String::as_str) {
         "" => Ok(None),
         "tanka" => Ok(Some(Natives::Tanka)),
         "kubecfg" => Ok(Some(Natives::Kubecfg)),
-        other => Err(Error::io(format!(
-            "JITSONNET_NATIVES must be tanka or kubecfg, not {other:?}"
-        ))),
+        other => {
+            Err(Error::io(format!("JITSONNET_NATIVES must be tanka or kubecfg, not {other:?}")))
+        }
     }
 }

@@ -32,9 +32,7 @@ fn wants_colour() -> bool {
 pub fn install_panic_hook() {
     std::panic::set_hook(Box::new(|panic| {
         let message = panic.payload_as_str().unwrap_or("panic");
-        let place = panic
-            .location()
-            .map_or(String::new(), |place| format!(" ({place})"));
+        let place = panic.location().map_or(String::new(), |place| format!(" ({place})"));
         print_to_stderr(&format!(
             "INTERNAL ERROR: {message}{place}\nThis is a bug in jitsonnet.\n"
         ));

@@ -29,24 +29,12 @@ pub fn write(
     let stacks = merge(profile.stacks(), elapsed);
     print_to_stderr(&summary(&stacks));
     let mut text = folded(&stacks);
-    if path
-        .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("svg"))
-    {
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
         text = flame_graph(&text)
             .map_err(|cause| Error::io(format!("cannot draw the flame graph: {cause}")))?;
     }
-    let plan = Plan {
-        output_file: Some(path),
-        create_dirs,
-        ..Plan::default()
-    };
-    match files::deliver(
-        &plan,
-        &Rendered::Single(text),
-        &mut io::sink(),
-        &mut io::sink(),
-    ) {
+    let plan = Plan { output_file: Some(path), create_dirs, ..Plan::default() };
+    match files::deliver(&plan, &Rendered::Single(text), &mut io::sink(), &mut io::sink()) {
         Err(error) if !error.is_closed_pipe() => Err(Error::io(error.to_string())),
         _ => Ok(()),
     }
@@ -92,10 +80,7 @@ fn flame_graph(folded: &str) -> io::Result<String> {
 }
 
 fn summary(stacks: &Stacks) -> String {
-    let (mut own, mut total) = (
-        BTreeMap::<_, Duration>::new(),
-        BTreeMap::<_, Duration>::new(),
-    );
+    let (mut own, mut total) = (BTreeMap::<_, Duration>::new(), BTreeMap::<_, Duration>::new());
     for (stack, &time) in stacks {
         if let Some(innermost) = stack.last() {
             *own.entry(innermost).or_default() += time;
@@ -105,20 +90,15 @@ fn summary(stacks: &Stacks) -> String {
             *total.entry(label).or_default() += time;
         }
     }
-    let sampled = stacks
-        .values()
-        .sum::<Duration>()
-        .max(Duration::from_nanos(1));
+    let sampled = stacks.values().sum::<Duration>().max(Duration::from_nanos(1));
     let mut out = String::new();
     for (title, times) in [("Self time", own), ("Total time, with callees", total)] {
         let mut entries = Vec::from_iter(times);
         entries.sort_by_key(|&(_, time)| Reverse(time));
         _ = writeln!(out, "{title}:");
         for (label, time) in entries.into_iter().take(TOP_ENTRIES) {
-            let (milliseconds, share) = (
-                time.as_secs_f64() * 1e3,
-                time.div_duration_f64(sampled) * 1e2,
-            );
+            let (milliseconds, share) =
+                (time.as_secs_f64() * 1e3, time.div_duration_f64(sampled) * 1e2);
             _ = writeln!(out, "{milliseconds:>10.1} ms {share:>5.1}%  {label}");
         }
     }
@@ -131,10 +111,7 @@ mod tests {
 
     fn stacks(samples: &[(&[&str], u64)]) -> Stacks {
         let sample = |&(stack, time): &(&[&str], u64)| {
-            (
-                stack.iter().map(|&label| label.to_owned()).collect(),
-                Duration::from_millis(time),
-            )
+            (stack.iter().map(|&label| label.to_owned()).collect(), Duration::from_millis(time))
         };
         merge(samples.iter().map(sample).collect(), Duration::ZERO)
     }
@@ -148,22 +125,12 @@ mod tests {
     #[test]
     fn recursion_counts_once() {
         let summary = summary(&stacks(&[(&["f", "f", "g"], 3), (&["f"], 1)]));
-        assert!(
-            summary.contains("Self time:\n       3.0 ms  75.0%  g\n"),
-            "{summary}"
-        );
-        assert!(
-            summary.contains("callees:\n       4.0 ms 100.0%  f\n"),
-            "{summary}"
-        );
+        assert!(summary.contains("Self time:\n       3.0 ms  75.0%  g\n"), "{summary}");
+        assert!(summary.contains("callees:\n       4.0 ms 100.0%  f\n"), "{summary}");
     }
 
     #[test]
     fn a_run_with_no_sample_still_draws() {
-        assert!(
-            flame_graph(&folded(&stacks(&[])))
-                .unwrap()
-                .contains(NO_FRAME)
-        );
+        assert!(flame_graph(&folded(&stacks(&[]))).unwrap().contains(NO_FRAME));
     }
 }

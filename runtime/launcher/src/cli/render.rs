@@ -52,10 +52,7 @@ impl Layout {
             Format::Text => match value.as_string() {
                 Some(string) => out.push_str(&string),
                 None => {
-                    return cx.fail(format!(
-                        "expected string result, got: {}",
-                        value.type_name()
-                    ));
+                    return cx.fail(format!("expected string result, got: {}", value.type_name()));
                 }
             },
             Format::Yaml => {
@@ -82,9 +79,7 @@ impl Layout {
         };
         for (index, element) in array.elements().iter().enumerate() {
             out.push_str("---\n");
-            let written = element
-                .force(cx)
-                .and_then(|value| self.document(cx, value, out));
+            let written = element.force(cx).and_then(|value| self.document(cx, value, out));
             written.map_err(|raised| cx.in_element(raised, index))?;
             cx.check_string_length(out.len())?;
         }
@@ -104,9 +99,8 @@ impl Layout {
         let (mut files, mut total) = (Vec::new(), 0);
         for field in object.fields(cx, Selection::Output)? {
             let mut text = String::new();
-            let written = object
-                .read(cx, field)
-                .and_then(|value| self.document(cx, value, &mut text));
+            let written =
+                object.read(cx, field).and_then(|value| self.document(cx, value, &mut text));
             written.map_err(|raised| cx.in_field(raised, &field.name))?;
             // Every file is held until the last is done, so they share one limit.
             total += text.len();
@@ -131,18 +125,13 @@ impl Layout {
 /// Whether the last newline may belong to a `|` or `|+` string, which would change without it.
 fn may_end_in_string_newline(yaml: &str) -> bool {
     let mut least_indent_below = usize::MAX;
-    yaml.lines()
-        .rev()
-        .filter(|line| !line.is_empty())
-        .any(|line| {
-            let indent = line.bytes().take_while(|&byte| byte == b' ').count();
-            let holds_the_rest = indent < least_indent_below;
-            least_indent_below = least_indent_below.min(indent);
-            holds_the_rest
-                && line
-                    .trim_end_matches(|c: char| c == '+' || c.is_ascii_digit())
-                    .ends_with('|')
-        })
+    yaml.lines().rev().filter(|line| !line.is_empty()).any(|line| {
+        let indent = line.bytes().take_while(|&byte| byte == b' ').count();
+        let holds_the_rest = indent < least_indent_below;
+        least_indent_below = least_indent_below.min(indent);
+        holds_the_rest
+            && line.trim_end_matches(|c: char| c == '+' || c.is_ascii_digit()).ends_with('|')
+    })
 }
 
 fn large_buffer() -> String {
@@ -150,10 +139,7 @@ fn large_buffer() -> String {
     // Asking for more shows that the heap still has room. If not, the buffer grows as usual.
     if buffer.try_reserve_exact(4 * RESERVED).is_ok() {
         buffer.shrink_to(RESERVED);
-        platform::prefer_huge_pages(
-            buffer.as_ptr() as usize + SMALL_PAGES,
-            RESERVED - SMALL_PAGES,
-        );
+        platform::prefer_huge_pages(buffer.as_ptr() as usize + SMALL_PAGES, RESERVED - SMALL_PAGES);
     }
     buffer
 }

@@ -17,13 +17,7 @@ struct Data<'a>(&'a str);
 impl Code for Data<'_> {
     fn load(&self, run: &mut dyn FnMut(&dyn Loader, Content)) {
         let extents = json::validate(self.0, json::Rules::Import).unwrap();
-        run(
-            self,
-            Content::Json(json::Document {
-                text: self.0,
-                extents: &extents,
-            }),
-        );
+        run(self, Content::Json(json::Document { text: self.0, extents: &extents }));
     }
 
     fn inputs(&self) -> Vec<PathBuf> {
@@ -58,10 +52,7 @@ impl Loader for Data<'_> {
 }
 
 fn matches<'a>(words: impl IntoIterator<Item = &'a str>) -> Result<ArgMatches, clap::Error> {
-    Command::new("test")
-        .no_binary_name(true)
-        .args(arguments())
-        .try_get_matches_from(words)
+    Command::new("test").no_binary_name(true).args(arguments()).try_get_matches_from(words)
 }
 
 fn options(flags: &str) -> Result<Options, String> {
@@ -72,15 +63,11 @@ fn options(flags: &str) -> Result<Options, String> {
 /// The output, each file after its name, or the error.
 fn render(flags: &str, json: &str) -> String {
     let (options, code, profile) = (options(flags).unwrap(), Data(json), Profile::default());
-    match options
-        .evaluation(&code, &profile)
-        .run(|cx, value| options.layout.render(cx, value))
-    {
+    match options.evaluation(&code, &profile).run(|cx, value| options.layout.render(cx, value)) {
         Ok(Rendered::Single(text)) => text,
-        Ok(Rendered::Multi(files)) => files
-            .iter()
-            .map(|(name, text)| format!("<{name}>{text}"))
-            .collect(),
+        Ok(Rendered::Multi(files)) => {
+            files.iter().map(|(name, text)| format!("<{name}>{text}")).collect()
+        }
         Err(error) => error.render_plain(0),
     }
 }
@@ -97,17 +84,9 @@ fn output_flags_combine() {
         ("-y -f yaml", r#"[{"a": 1}, "b"]"#, "---\na: 1\n---\nb\n"),
         ("-f yaml -f json", r#""a""#, "\"a\"\n"),
         ("-y -m d", r#"{"b": 1, "a": 2}"#, "<a>2\n<b>1\n"),
-        (
-            "--preserve-order -m d",
-            r#"{"b": 1, "a": 2}"#,
-            "<b>1\n<a>2\n",
-        ),
+        ("--preserve-order -m d", r#"{"b": 1, "a": 2}"#, "<b>1\n<a>2\n"),
         ("-S --no-trailing-newline -m d", r#"{"a": "x"}"#, "<a>x"),
-        (
-            "-f yaml -m d",
-            r#"{"a": 1, "b.yml": 2, "c/": 3}"#,
-            "<a.yaml>1\n<b.yml>2\n<c/>3\n",
-        ),
+        ("-f yaml -m d", r#"{"a": 1, "b.yml": 2, "c/": 3}"#, "<a.yaml>1\n<b.yml>2\n<c/>3\n"),
     ] {
         assert_eq!(render(flags, json), expected, "{flags} {json}");
     }
@@ -136,10 +115,7 @@ fn files_share_one_size_limit() {
     let nested = "[".repeat(500) + &"]".repeat(500);
     let files = |count| {
         let fields = (0..count).map(|name| format!("\"{name}\": {nested}"));
-        render(
-            "-m d --max-memory 8M",
-            &format!("{{{}}}", Vec::from_iter(fields).join(",")),
-        )
+        render("-m d --max-memory 8M", &format!("{{{}}}", Vec::from_iter(fields).join(",")))
     };
     assert!(files(2).starts_with("<0>["));
     assert!(files(20).starts_with("RUNTIME ERROR: text grew past"));
@@ -151,22 +127,13 @@ fn variables_keep_their_order_across_kinds() {
         options("--ext-code x=-1 -A y=1 -V -x=a=b --ext-code x=2 --max-memory 3KiB").unwrap();
     let (code, profile) = (Data("0"), Profile::default());
     let settings = options.evaluation(&code, &profile).settings;
-    let given = settings
-        .external_variables
-        .iter()
-        .map(|(name, variable)| match variable {
-            Variable::Text(text) => format!("{name} text {text}"),
-            Variable::Code(code) => format!("{name} code {code}"),
-            _ => unreachable!(),
-        });
-    assert_eq!(
-        Vec::from_iter(given),
-        ["x code -1", "-x text a=b", "x code 2"]
-    );
-    assert_eq!(
-        (settings.top_level_arguments.len(), settings.max_memory),
-        (1, Some(3072))
-    );
+    let given = settings.external_variables.iter().map(|(name, variable)| match variable {
+        Variable::Text(text) => format!("{name} text {text}"),
+        Variable::Code(code) => format!("{name} code {code}"),
+        _ => unreachable!(),
+    });
+    assert_eq!(Vec::from_iter(given), ["x code -1", "-x text a=b", "x code 2"]);
+    assert_eq!((settings.top_level_arguments.len(), settings.max_memory), (1, Some(3072)));
 }
 
 #[test]
@@ -214,18 +181,9 @@ fn the_status_tells_drift_from_an_error() {
 #[test]
 fn the_api_gives_what_the_command_line_does() {
     let code = Data(r#"{"a": [1, 0.5]}"#);
-    assert_eq!(
-        Evaluation::new(&code).to_json().unwrap(),
-        render("", code.0)
-    );
-    assert_eq!(
-        Evaluation::new(&code).to_yaml().unwrap(),
-        render("-f yaml", code.0)
-    );
-    assert_eq!(
-        Evaluation::new(&code).to_value().unwrap(),
-        serde_json::json!({"a": [1, 0.5]})
-    );
+    assert_eq!(Evaluation::new(&code).to_json().unwrap(), render("", code.0));
+    assert_eq!(Evaluation::new(&code).to_yaml().unwrap(), render("-f yaml", code.0));
+    assert_eq!(Evaluation::new(&code).to_value().unwrap(), serde_json::json!({"a": [1, 0.5]}));
 }
 
 #[test]
@@ -240,10 +198,5 @@ fn a_panic_in_a_callback_becomes_an_error() {
         cx.print_trace("no");
         Ok(())
     });
-    assert!(
-        error
-            .unwrap_err()
-            .message
-            .starts_with("the receiver of std.trace panicked: TRACE:")
-    );
+    assert!(error.unwrap_err().message.starts_with("the receiver of std.trace panicked: TRACE:"));
 }

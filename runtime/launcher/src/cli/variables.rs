@@ -22,12 +22,7 @@ pub enum Kind {
 }
 
 const fn flag(name: &'static str, short: Option<char>, kind: Kind, help: &'static str) -> Flag {
-    Flag {
-        name,
-        short,
-        kind,
-        help,
-    }
+    Flag { name, short, kind, help }
 }
 
 #[rustfmt::skip]
@@ -87,19 +82,9 @@ pub fn read(matches: &ArgMatches, flags: &[Flag]) -> Result<Vec<(String, Variabl
     let mut given = Vec::new();
     for flag in flags {
         let positions = matches.indices_of(flag.name).into_iter().flatten();
-        let values = matches
-            .get_many::<OsString>(flag.name)
-            .into_iter()
-            .flatten();
-        given.extend(
-            positions
-                .zip(values)
-                .map(|(position, value)| (position, flag, value)),
-        );
+        let values = matches.get_many::<OsString>(flag.name).into_iter().flatten();
+        given.extend(positions.zip(values).map(|(position, value)| (position, flag, value)));
     }
     given.sort_by_key(|&(position, ..)| position);
-    given
-        .into_iter()
-        .map(|(_, flag, value)| flag.read(value))
-        .collect()
+    given.into_iter().map(|(_, flag, value)| flag.read(value)).collect()
 }

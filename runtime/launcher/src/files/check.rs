@@ -28,12 +28,7 @@ pub fn run(
             Existing::File(_) => Some(read(&target.resolved, &target.shown)?),
         };
         if old.as_deref() != Some(target.contents) {
-            diff::unified(
-                &mut report,
-                &target.shown,
-                old.as_deref(),
-                Some(target.contents),
-            );
+            diff::unified(&mut report, &target.shown, old.as_deref(), Some(target.contents));
         }
     }
     for file in stale {

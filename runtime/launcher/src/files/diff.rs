@@ -51,9 +51,7 @@ pub fn unified(out: &mut Vec<u8>, path: &Path, old: Option<&[u8]>, new: Option<&
 }
 
 fn lines(text: Option<&[u8]>) -> Vec<&[u8]> {
-    text.unwrap_or_default()
-        .split_inclusive(|&byte| byte == b'\n')
-        .collect()
+    text.unwrap_or_default().split_inclusive(|&byte| byte == b'\n').collect()
 }
 
 fn span(lines: Range<usize>) -> String {
@@ -78,21 +76,16 @@ fn push_lines(out: &mut Vec<u8>, marker: u8, lines: &[&[u8]]) {
 /// sides have, as numbers. That makes the usual sweeping change, such as a new label, linear.
 fn changes(old: &[&[u8]], new: &[&[u8]]) -> Vec<Change> {
     let mut ids = HashMap::new();
-    let old_ids: Vec<_> = (old.iter().enumerate())
-        .map(|(index, line)| *ids.entry(line).or_insert(index))
-        .collect();
-    let (new_lines, new_ids): (Vec<_>, Vec<_>) = (new.iter().enumerate())
-        .filter_map(|(index, line)| Some((index, *ids.get(line)?)))
-        .unzip();
+    let old_ids: Vec<_> =
+        (old.iter().enumerate()).map(|(index, line)| *ids.entry(line).or_insert(index)).collect();
+    let (new_lines, new_ids): (Vec<_>, Vec<_>) =
+        (new.iter().enumerate()).filter_map(|(index, line)| Some((index, *ids.get(line)?))).unzip();
     let mut shared = vec![false; old.len()];
     for &id in &new_ids {
         shared[id] = true;
     }
-    let (old_lines, old_ids): (Vec<_>, Vec<_>) = old_ids
-        .into_iter()
-        .enumerate()
-        .filter(|&(_, id)| shared[id])
-        .unzip();
+    let (old_lines, old_ids): (Vec<_>, Vec<_>) =
+        old_ids.into_iter().enumerate().filter(|&(_, id)| shared[id]).unzip();
 
     let mut matches = Matches(Vec::new());
     let Ok(()) = myers::diff_deadline(
@@ -103,19 +96,13 @@ fn changes(old: &[&[u8]], new: &[&[u8]]) -> Vec<Change> {
         0..new_ids.len(),
         Some(Instant::now() + PATIENCE),
     );
-    let matches = matches
-        .0
-        .into_iter()
-        .map(|(a, b)| (old_lines[a], new_lines[b]));
+    let matches = matches.0.into_iter().map(|(a, b)| (old_lines[a], new_lines[b]));
 
     let mut changes = Vec::new();
     let mut next = (0, 0);
     for (a, b) in matches.chain([(old.len(), new.len())]) {
         if (a, b) != next {
-            changes.push(Change {
-                old: next.0..a,
-                new: next.1..b,
-            });
+            changes.push(Change { old: next.0..a, new: next.1..b });
         }
         next = (a + 1, b + 1);
     }

@@ -6,31 +6,16 @@ use std::{fmt, io};
 #[derive(Debug)]
 pub enum Error {
     Stdout(io::Error),
-    Io {
-        action: &'static str,
-        path: PathBuf,
-        cause: io::Error,
-    },
+    Io { action: &'static str, path: PathBuf, cause: io::Error },
     MissingFolder(PathBuf),
     NotAFileName(String),
-    OutsideFolder {
-        key: String,
-        folder: PathBuf,
-        destination: PathBuf,
-    },
+    OutsideFolder { key: String, folder: PathBuf, destination: PathBuf },
     SameFile(PathBuf, PathBuf),
-    FileAndFolder {
-        file: PathBuf,
-        inner: PathBuf,
-    },
+    FileAndFolder { file: PathBuf, inner: PathBuf },
     NothingToCheck,
     NothingToPrune,
     PruneEmpty(PathBuf),
-    PruneHolds {
-        folder: PathBuf,
-        what: &'static str,
-        path: PathBuf,
-    },
+    PruneHolds { folder: PathBuf, what: &'static str, path: PathBuf },
 }
 
 impl Error {
@@ -41,11 +26,7 @@ impl Error {
     }
 
     pub(super) fn io(action: &'static str, path: &Path) -> impl Fn(io::Error) -> Self {
-        move |cause| Self::Io {
-            action,
-            path: path.to_owned(),
-            cause,
-        }
+        move |cause| Self::Io { action, path: path.to_owned(), cause }
     }
 }
 
@@ -53,22 +34,16 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Stdout(cause) => write!(f, "cannot write to standard output: {cause}"),
-            Self::Io {
-                action,
-                path,
-                cause,
-            } => write!(f, "cannot {action} {}: {cause}", path.display()),
+            Self::Io { action, path, cause } => {
+                write!(f, "cannot {action} {}: {cause}", path.display())
+            }
             Self::MissingFolder(path) => write!(
                 f,
                 "cannot write {}: no such file or directory; pass -c to create its folder",
                 path.display()
             ),
             Self::NotAFileName(key) => write!(f, "the key {key:?} is not a file name"),
-            Self::OutsideFolder {
-                key,
-                folder,
-                destination,
-            } => write!(
+            Self::OutsideFolder { key, folder, destination } => write!(
                 f,
                 "the key {key:?} would write {}, outside {}; pass --allow-outside-dir to permit it",
                 destination.display(),

@@ -84,11 +84,7 @@ fn deliver_from(
         .transpose()?;
     let all: Vec<_> = files.iter().chain(&output).collect();
     targets::refuse_clashes(&all)?;
-    let stale = if plan.prune {
-        prune::find(working_dir, plan, &files, &all)?
-    } else {
-        Vec::new()
-    };
+    let stale = if plan.prune { prune::find(working_dir, plan, &files, &all)? } else { Vec::new() };
     if plan.check {
         return check::run(&all, &stale, stdout, stderr);
     }
@@ -108,8 +104,5 @@ fn deliver_from(
 }
 
 fn print(stdout: &mut dyn Write, text: &[u8]) -> Result<(), Error> {
-    stdout
-        .write_all(text)
-        .and_then(|()| stdout.flush())
-        .map_err(Error::Stdout)
+    stdout.write_all(text).and_then(|()| stdout.flush()).map_err(Error::Stdout)
 }

@@ -65,8 +65,5 @@ pub fn is_hidden(name: &OsStr) -> bool {
 /// Whether the spelling alone rules out a file. `Path` would ignore a final `/` or `/.`.
 pub fn names_folder(path: &Path) -> bool {
     let bytes = path.as_os_str().as_encoded_bytes();
-    matches!(
-        bytes.rsplit(|&byte| byte == b'/').next(),
-        Some(b"" | b"." | b"..")
-    )
+    matches!(bytes.rsplit(|&byte| byte == b'/').next(), Some(b"" | b"." | b".."))
 }

@@ -41,23 +41,15 @@ pub fn find(
     let keep = Keep::new(keep);
 
     let mut stale = Vec::new();
-    let walk = WalkDir::new(&folder.resolved)
-        .min_depth(1)
-        .sort_by_file_name();
-    for entry in walk
-        .into_iter()
-        .filter_entry(|entry| !paths::is_hidden(entry.file_name()))
-    {
+    let walk = WalkDir::new(&folder.resolved).min_depth(1).sort_by_file_name();
+    for entry in walk.into_iter().filter_entry(|entry| !paths::is_hidden(entry.file_name())) {
         let entry = entry.map_err(|error| Error::io("list", folder.shown)(error.into()))?;
         if entry.file_type().is_file()
             && kinds.iter().any(|kind| has_kind(entry.path(), kind))
             && !keep.contains(&entry)
             && let Ok(relative) = entry.path().strip_prefix(&folder.resolved)
         {
-            stale.push(Stale {
-                shown: folder.shown.join(relative),
-                resolved: entry.into_path(),
-            });
+            stale.push(Stale { shown: folder.shown.join(relative), resolved: entry.into_path() });
         }
     }
     Ok(stale)
@@ -88,10 +80,7 @@ impl<'a> Keep<'a> {
             _ => None,
         };
         Self {
-            paths: targets
-                .iter()
-                .map(|target| target.resolved.as_path())
-                .collect(),
+            paths: targets.iter().map(|target| target.resolved.as_path()).collect(),
             by_inode: targets.iter().filter_map(inode).collect(),
         }
     }
@@ -99,11 +88,9 @@ impl<'a> Keep<'a> {
     fn contains(&self, entry: &DirEntry) -> bool {
         // A file system that ignores case may list an output under another spelling.
         let respelled = |found: fs::Metadata| {
-            self.by_inode
-                .get(&(found.dev(), found.ino()))
-                .is_some_and(|path| {
-                    found.nlink() == 1 || path.as_os_str().eq_ignore_ascii_case(entry.path())
-                })
+            self.by_inode.get(&(found.dev(), found.ino())).is_some_and(|path| {
+                found.nlink() == 1 || path.as_os_str().eq_ignore_ascii_case(entry.path())
+            })
         };
         self.paths.contains(entry.path()) || entry.metadata().is_ok_and(respelled)
     }
@@ -123,10 +110,7 @@ fn refuse_shared_folder(working_dir: &Path, plan: &Plan, folder: &Folder) -> Res
         paths::resolve(working_dir, path).is_ok_and(|path| path.starts_with(&folder.resolved))
     };
     let mut seen = HashSet::new();
-    for (what, paths) in [
-        ("the input", plan.inputs),
-        ("the search path", plan.search_paths),
-    ] {
+    for (what, paths) in [("the input", plan.inputs), ("the search path", plan.search_paths)] {
         for path in paths {
             // A link in the folder counts too, wherever it leads.
             let mut parents = (path.ancestors())

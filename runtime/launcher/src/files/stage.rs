@@ -84,21 +84,14 @@ impl<'a> Staged<'a> {
             .prefix(".jitsonnet-")
             .suffix(".tmp")
             .make_in(folder, |path| {
-                OpenOptions::new()
-                    .write(true)
-                    .create_new(true)
-                    .mode(mode)
-                    .open(path)
+                OpenOptions::new().write(true).create_new(true).mode(mode).open(path)
             })?
             .into_parts();
         if let Some(old) = old {
             inherit(&file, destination, old, executable)?;
         }
         contents.iter().try_for_each(|part| file.write_all(part))?;
-        Ok(Self {
-            temporary,
-            destination,
-        })
+        Ok(Self { temporary, destination })
     }
 
     pub fn commit(self) -> io::Result<()> {

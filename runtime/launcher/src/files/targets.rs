@@ -20,12 +20,7 @@ impl<'a> Target<'a> {
     pub fn new(working_dir: &Path, shown: PathBuf, contents: &'a [u8]) -> Result<Self, Error> {
         let (resolved, existing) =
             stage::inspect(working_dir, &shown).map_err(Error::io("write", &shown))?;
-        Ok(Self {
-            shown,
-            resolved,
-            existing,
-            contents,
-        })
+        Ok(Self { shown, resolved, existing, contents })
     }
 
     pub fn is_stream(&self) -> bool {
@@ -87,9 +82,7 @@ pub fn for_keys<'a>(
 /// Links in the folder are its owner's choice and lead where they lead, but a key that climbs
 /// with `..` is judged by where it really arrives.
 fn confine(working_dir: &Path, folder: &Folder, key: &str, shown: &Path) -> Result<(), Error> {
-    let parts: Vec<_> = Path::new(key.trim_start_matches('/'))
-        .components()
-        .collect();
+    let parts: Vec<_> = Path::new(key.trim_start_matches('/')).components().collect();
     let Some(last_climb) = parts.iter().rposition(|&part| part == Component::ParentDir) else {
         return Ok(());
     };
@@ -128,10 +121,7 @@ pub fn refuse_clashes(targets: &[&Target]) -> Result<(), Error> {
     for target in targets {
         let mut folders = target.resolved.ancestors().skip(1);
         if let Some(&file) = folders.find_map(|folder| files.get(folder)) {
-            return Err(Error::FileAndFolder {
-                file: file.clone(),
-                inner: target.shown.clone(),
-            });
+            return Err(Error::FileAndFolder { file: file.clone(), inner: target.shown.clone() });
         }
     }
     Ok(())

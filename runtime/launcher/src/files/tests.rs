@@ -40,15 +40,10 @@ impl Project {
     }
 
     fn snapshot(&self) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
-        let entries = walkdir::WalkDir::new(self.root.path())
-            .into_iter()
-            .flatten();
+        let entries = walkdir::WalkDir::new(self.root.path()).into_iter().flatten();
         entries
             .map(|entry| {
-                let contents = entry
-                    .file_type()
-                    .is_file()
-                    .then(|| fs::read(entry.path()).unwrap());
+                let contents = entry.file_type().is_file().then(|| fs::read(entry.path()).unwrap());
                 (entry.into_path(), contents)
             })
             .collect()
@@ -67,13 +62,7 @@ impl Project {
         rendered: &Rendered,
         fault: io::ErrorKind,
     ) -> Result<Outcome, Error> {
-        deliver_from(
-            &self.dir,
-            &plan,
-            rendered,
-            &mut Failing(fault),
-            &mut io::sink(),
-        )
+        deliver_from(&self.dir, &plan, rendered, &mut Failing(fault), &mut io::sink())
     }
 
     #[track_caller]
@@ -105,25 +94,15 @@ fn single() -> Rendered {
 }
 
 fn keys(keys: &[&str]) -> Rendered {
-    Rendered::Multi(
-        keys.iter()
-            .map(|&key| (key.into(), "new\n".into()))
-            .collect(),
-    )
+    Rendered::Multi(keys.iter().map(|&key| (key.into(), "new\n".into())).collect())
 }
 
 fn to_file(path: &str) -> Plan<'_> {
-    Plan {
-        output_file: Some(Path::new(path)),
-        ..Plan::default()
-    }
+    Plan { output_file: Some(Path::new(path)), ..Plan::default() }
 }
 
 fn to_dir(path: &str) -> Plan<'_> {
-    Plan {
-        multi_dir: Some(Path::new(path)),
-        ..Plan::default()
-    }
+    Plan { multi_dir: Some(Path::new(path)), ..Plan::default() }
 }
 
 fn creating(mut plan: Plan) -> Plan {
@@ -148,10 +127,7 @@ fn single_output_goes_to_stdout_or_a_file() {
     project.refuses(to_file("a b/é.json"), &single(), "pass -c");
     project.refuses(to_file("out"), &single(), "is a directory");
     project.refuses(to_file("fresh/"), &single(), "is a directory");
-    assert_eq!(
-        project.run(creating(to_file("a b/é.json")), &single()).1,
-        ""
-    );
+    assert_eq!(project.run(creating(to_file("a b/é.json")), &single()).1, "");
     assert_eq!(project.read("a b/é.json"), "new\n");
 }
 
@@ -163,10 +139,7 @@ fn files_are_listed_as_spelled() {
         assert_eq!(list, "out//abs\nout/a\nout/b/c\n");
     }
     assert_eq!(project.read("out/abs"), "new\n");
-    let plan = Plan {
-        output_file: Some(Path::new("list")),
-        ..to_dir("out")
-    };
+    let plan = Plan { output_file: Some(Path::new("list")), ..to_dir("out") };
     assert_eq!(project.run(plan, &keys(&["a"])).1, "");
     assert_eq!(project.read("list"), "out/a\n");
     project.refuses(plan, &keys(&["../list"]), "the same file");
@@ -187,10 +160,7 @@ fn replacing_keeps_permissions_and_spares_open_readers() {
 fn new_files_get_the_usual_permissions() {
     let project = Project::with(&["usual"]);
     project.run(to_file("a"), &single());
-    assert_eq!(
-        project.metadata("a").mode(),
-        project.metadata("usual").mode()
-    );
+    assert_eq!(project.metadata("a").mode(), project.metadata("usual").mode());
 }
 
 #[test]
@@ -208,10 +178,7 @@ fn unchanged_files_keep_their_time() {
     let project = Project::with(&[]);
     project.run(to_dir("out"), &keys(&["a"]));
     let then = SystemTime::UNIX_EPOCH + Duration::from_secs(1000);
-    File::open(project.dir.join("out/a"))
-        .unwrap()
-        .set_modified(then)
-        .unwrap();
+    File::open(project.dir.join("out/a")).unwrap().set_modified(then).unwrap();
     project.run(to_dir("out"), &keys(&["a"]));
     project.run(to_file("out/a"), &single());
     assert_eq!(project.metadata("out/a").modified().unwrap(), then);
@@ -233,17 +200,10 @@ fn links_are_written_through() {
 #[test]
 fn descriptors_are_written_in_place() {
     let project = Project::with(&["redirected"]);
-    let file = File::options()
-        .read(true)
-        .write(true)
-        .open(project.dir.join("redirected"))
-        .unwrap();
+    let file = File::options().read(true).write(true).open(project.dir.join("redirected")).unwrap();
     project.link("stdout", &format!("/dev/fd/{}", file.as_raw_fd()));
     project.run(to_file("stdout"), &single());
-    assert_eq!(
-        file.metadata().unwrap().ino(),
-        project.metadata("redirected").ino()
-    );
+    assert_eq!(file.metadata().unwrap().ino(), project.metadata("redirected").ino());
     assert_eq!(project.read("redirected"), "new\n");
 
     let (mut reader, writer) = io::pipe().unwrap();
@@ -285,11 +245,7 @@ fn a_bad_key_changes_no_file() {
         ("folder/file/x", "Not a directory"),
         (&long, "too long"),
     ] {
-        project.refuses(
-            creating(to_dir("out")),
-            &keys(&["a", "new/file", key]),
-            reason,
-        );
+        project.refuses(creating(to_dir("out")), &keys(&["a", "new/file", key]), reason);
     }
     project.refuses(to_dir("out"), &keys(&["a", "new/file"]), "pass -c");
 }
@@ -301,10 +257,7 @@ fn keys_leave_the_folder_only_for_visible_project_paths() {
     project.link("vendored", "../other");
     project.link("git", ".git");
     let plan = creating(to_dir("out"));
-    project.run(
-        plan,
-        &keys(&["../kustomization", ".hidden", "../out/.too", "../a/b"]),
-    );
+    project.run(plan, &keys(&["../kustomization", ".hidden", "../out/.too", "../a/b"]));
     assert_eq!(project.read("kustomization"), "new\n");
     let escapes = [
         "../../x",
@@ -322,13 +275,7 @@ fn keys_leave_the_folder_only_for_visible_project_paths() {
         project.refuses(checking(plan), &keys(&[key]), "--allow-outside-dir");
     }
     for key in escapes {
-        project.run(
-            Plan {
-                allow_outside_dir: true,
-                ..plan
-            },
-            &keys(&[key]),
-        );
+        project.run(Plan { allow_outside_dir: true, ..plan }, &keys(&[key]));
     }
     assert_eq!(project.read("../x"), "new\n");
 }
@@ -351,16 +298,10 @@ fn check_reports_drift_and_writes_nothing() {
     assert_eq!(project.snapshot(), before);
 
     project.run(creating(to_dir("out")), &rendered);
-    assert_eq!(
-        project.run(checking(to_dir("out")), &rendered).0,
-        Outcome::Done
-    );
+    assert_eq!(project.run(checking(to_dir("out")), &rendered).0, Outcome::Done);
     assert_eq!(project.run(checking(plan), &rendered).0, Outcome::Drift);
     let empty = Rendered::Single(String::new());
-    assert_eq!(
-        project.run(checking(to_file("no/file")), &empty).0,
-        Outcome::Drift
-    );
+    assert_eq!(project.run(checking(to_file("no/file")), &empty).0, Outcome::Drift);
     project.refuses(checking(Plan::default()), &single(), "pass -o or -m");
 }
 
@@ -381,10 +322,7 @@ fn prune_removes_only_leftovers() {
     project.link("out/mine", "../mine");
     project.link("out/link.yaml", "../mine/a.yaml");
     project.link("out/a.yaml", "behind-link.yaml");
-    let plan = Plan {
-        output_file: Some(Path::new("out/list.yaml")),
-        ..to_dir("out")
-    };
+    let plan = Plan { output_file: Some(Path::new("out/list.yaml")), ..to_dir("out") };
     let rendered = keys(&["a.yaml", "sub/../b.yaml", "c.md"]);
     project.run(plan, &rendered);
     let mut expected = project.snapshot();
@@ -408,34 +346,17 @@ fn prune_refuses_folders_that_are_not_only_output() {
         project.refuses(pruning(to_dir(folder)), &rendered, "the working folder");
     }
     for input in ["out/data.json", "alias.json", "out/lib/a.libsonnet"] {
-        project.refuses(
-            Plan {
-                inputs: &[input.into()],
-                ..plan
-            },
-            &rendered,
-            "the input",
-        );
+        project.refuses(Plan { inputs: &[input.into()], ..plan }, &rendered, "the input");
     }
     for path in ["out", "out/lib", "out/missing"] {
         project.refuses(
-            Plan {
-                search_paths: &[path.into()],
-                ..plan
-            },
+            Plan { search_paths: &[path.into()], ..plan },
             &rendered,
             "the search path",
         );
     }
     let (inputs, search_paths) = (&["out/../lib/a.libsonnet".into()], &[".".into()]);
-    project.run(
-        Plan {
-            inputs,
-            search_paths,
-            ..plan
-        },
-        &rendered,
-    );
+    project.run(Plan { inputs, search_paths, ..plan }, &rendered);
 }
 
 #[test]
@@ -464,15 +385,8 @@ fn replace_joins_parts_and_makes_executables() {
 
 fn diff_of(old: &str, new: &str) -> String {
     let mut out = Vec::new();
-    diff::unified(
-        &mut out,
-        Path::new("f"),
-        Some(old.as_bytes()),
-        Some(new.as_bytes()),
-    );
-    String::from_utf8(out)
-        .unwrap()
-        .replacen("--- f\n+++ f\n", "", 1)
+    diff::unified(&mut out, Path::new("f"), Some(old.as_bytes()), Some(new.as_bytes()));
+    String::from_utf8(out).unwrap().replacen("--- f\n+++ f\n", "", 1)
 }
 
 #[test]
@@ -482,10 +396,7 @@ fn diffs_have_context_and_mark_a_missing_newline() {
         "@@ -1,4 +1,3 @@\n-a\n 1\n 2\n 3\n\
          @@ -6,4 +5,4 @@\n 5\n 6\n 7\n-z\n+z\n\\ No newline at end of file\n"
     );
-    assert_eq!(
-        diff_of("a\nb\nc\n", "A\nb\nc\nb\n"),
-        "@@ -1,3 +1,4 @@\n-a\n+A\n b\n c\n+b\n"
-    );
+    assert_eq!(diff_of("a\nb\nc\n", "A\nb\nc\nb\n"), "@@ -1,3 +1,4 @@\n-a\n+A\n b\n c\n+b\n");
 }
 
 #[test]
@@ -495,9 +406,6 @@ fn large_diffs_are_quick() {
     let start = Instant::now();
     let bumped = diff_of(&old, &text(|n| format!("name: item-{n}\nversion: 2\n")));
     assert_eq!(bumped.matches("\n-").count(), 50_000);
-    diff_of(
-        &old,
-        &text(|n| format!("name: item-{}\nversion: 1\n", n * 7919 % 50_000)),
-    );
+    diff_of(&old, &text(|n| format!("name: item-{}\nversion: 1\n", n * 7919 % 50_000)));
     assert!(start.elapsed() < Duration::from_secs(10));
 }

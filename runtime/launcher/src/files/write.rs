@@ -24,10 +24,7 @@ pub fn all(files: &[Target], last: Option<&Target>, create_dirs: bool) -> Result
         staged.push((prepare(target, create_dirs)?, target));
     }
     // Streams cannot be staged, but their failure can still spare the files.
-    files
-        .iter()
-        .filter(|file| file.is_stream())
-        .try_for_each(stream)?;
+    files.iter().filter(|file| file.is_stream()).try_for_each(stream)?;
     for (file, target) in staged {
         file.commit().map_err(Error::io("replace", &target.shown))?;
     }

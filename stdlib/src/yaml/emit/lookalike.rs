@@ -70,10 +70,7 @@ fn is_bare_number(text: &str) -> bool {
 fn is_base_60(text: &str) -> bool {
     let text = unsigned(text);
     let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
-    let digits = |text: &str| {
-        text.bytes()
-            .all(|byte| byte.is_ascii_digit() || byte == b'_')
-    };
+    let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'_');
     let sixtieth =
         |part: &str| matches!(part.as_bytes(), [b'0'..=b'9'] | [b'0'..=b'5', b'0'..=b'9']);
     whole.split_once(':').is_some_and(|(first, rest)| {
@@ -100,11 +97,7 @@ fn timestamp(mut text: &str) -> Option<()> {
         return Some(());
     }
     let zoned = rest.starts_with(['T', 't']);
-    *rest = if zoned {
-        &rest[1..]
-    } else {
-        rest.strip_prefix(' ')?.trim_start_matches(' ')
-    };
+    *rest = if zoned { &rest[1..] } else { rest.strip_prefix(' ')?.trim_start_matches(' ') };
     field(rest, "", 1..=2, 23)?;
     field(rest, ":", 1..=2, 59)?;
     field(rest, ":", 1..=2, 59)?;
@@ -132,8 +125,5 @@ fn field(
     let text = rest.strip_prefix(separator)?;
     let digits;
     (digits, *rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-    digits
-        .parse()
-        .ok()
-        .filter(|&value| width.contains(&digits.len()) && value <= largest)
+    digits.parse().ok().filter(|&value| width.contains(&digits.len()) && value <= largest)
 }

@@ -55,12 +55,7 @@ enum Last {
 
 impl<'a> Emitter<'a> {
     pub fn new(dialect: Dialect, out: &'a mut String) -> Self {
-        Self {
-            dialect,
-            out,
-            open: Vec::new(),
-            last: Last::LineBreak,
-        }
+        Self { dialect, out, open: Vec::new(), last: Last::LineBreak }
     }
 
     pub fn null(&mut self) {
@@ -98,11 +93,7 @@ impl<'a> Emitter<'a> {
 
     pub fn key(&mut self, key: &str) {
         // Without quotes, this key would merge its value into the mapping.
-        let style = if key == "<<" {
-            Style::Double
-        } else {
-            style::choose(self.dialect, key)
-        };
+        let style = if key == "<<" { Style::Double } else { style::choose(self.dialect, key) };
         self.begin_entry();
         if key.len() <= LONGEST_SIMPLE_KEY && !style::has_break(key, style) {
             scalar::write(self.out, key, style, Place::default());
@@ -151,11 +142,7 @@ impl<'a> Emitter<'a> {
         };
         scalar::write(self.out, text, style, place);
         let ends_line = style == Style::Literal && text.ends_with('\n');
-        self.last = if ends_line {
-            Last::LineBreak
-        } else {
-            Last::Value
-        };
+        self.last = if ends_line { Last::LineBreak } else { Last::Value };
     }
 
     fn begin(&mut self, sequence: bool, len: usize) {
@@ -165,11 +152,8 @@ impl<'a> Emitter<'a> {
             self.dash();
         }
         let flush = sequence && self.last == Last::Key && self.dialect != Dialect::V3;
-        let indent = if flush || self.open.is_empty() {
-            self.indent()
-        } else {
-            self.inner_indent()
-        };
+        let indent =
+            if flush || self.open.is_empty() { self.indent() } else { self.inner_indent() };
         self.open.push(Collection { indent, sequence });
     }
 

@@ -29,7 +29,5 @@ fn integer(dialect: Dialect, value: f64) -> Option<i128> {
         Dialect::V2 if value.abs() > 9e15 => value.to_string().parse().ok()?,
         Dialect::V2 | Dialect::V2Unfolded => value as i128,
     };
-    (i128::from(i64::MIN)..=i128::from(u64::MAX))
-        .contains(&integer)
-        .then_some(integer)
+    (i128::from(i64::MIN)..=i128::from(u64::MAX)).contains(&integer).then_some(integer)
 }

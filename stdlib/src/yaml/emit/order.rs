@@ -11,9 +11,7 @@ pub fn sort_keys<T>(dialect: Dialect, items: &mut [T], key: impl Fn(&T) -> &str)
     }
     // The order has cycles, such as a9, a10, a1b, on which the standard sorts may panic.
     let mut order: Vec<_> = (0..items.len()).collect();
-    merge_sort(&mut order, &mut Vec::new(), &|a, b| {
-        before(&items[a], &items[b])
-    });
+    merge_sort(&mut order, &mut Vec::new(), &|a, b| before(&items[a], &items[b]));
     for start in 0..order.len() {
         let mut at = start;
         while order[at] != start {
@@ -50,12 +48,7 @@ fn precedes(dialect: Dialect, a: &str, b: &str) -> bool {
 fn digit_run(text: &str, mid_number: bool) -> (i64, usize) {
     let digits = text.chars().take_while(|&c| is_digit(c));
     digits.fold((i64::from(mid_number), 0), |(value, len), digit| {
-        (
-            value
-                .wrapping_mul(10)
-                .wrapping_add(digit as i64 - '0' as i64),
-            len + 1,
-        )
+        (value.wrapping_mul(10).wrapping_add(digit as i64 - '0' as i64), len + 1)
     })
 }
 

@@ -67,11 +67,7 @@ pub fn choose(dialect: Dialect, text: &str) -> Style {
     if seen & BREAK != 0 {
         let tab = seen & TAB != 0 && dialect != Dialect::V3;
         let trailing_space = seen & TRAILING_SPACE != 0 || text.ends_with(' ');
-        return if tab || trailing_space {
-            Style::Double
-        } else {
-            Style::Literal
-        };
+        return if tab || trailing_space { Style::Double } else { Style::Literal };
     }
     if seen & TAB != 0
         || lookalike::is_other_type(text)
@@ -88,10 +84,8 @@ pub fn choose(dialect: Dialect, text: &str) -> Style {
 fn has_special_end(text: &[u8]) -> bool {
     matches!(
         text,
-        [
-            b' ' | b'#' | b',' | b'[' | b']' | b'{' | b'}' | b'&' | b'*' | b'!',
-            ..
-        ] | [b'|' | b'>' | b'\'' | b'"' | b'%' | b'@' | b'`', ..]
+        [b' ' | b'#' | b',' | b'[' | b']' | b'{' | b'}' | b'&' | b'*' | b'!', ..]
+            | [b'|' | b'>' | b'\'' | b'"' | b'%' | b'@' | b'`', ..]
             | [b'-' | b'?']
             | [b'-' | b'?', b' ', ..]
             | [b'-', b'-', b'-', ..]

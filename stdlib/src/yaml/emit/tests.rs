@@ -61,16 +61,8 @@ fn collections() {
 fn long_and_multiline_keys() {
     let (fits, long) = ("k".repeat(128), "k".repeat(129));
     check(V2, json!({&fits: 1}), &format!("{fits}: 1\n"));
-    check(
-        V2,
-        json!({&long: [1, 2]}),
-        &format!("? {long}\n: - 1\n  - 2\n"),
-    );
-    check(
-        V3,
-        json!({"a\nb": {"c": 1, "d": 2}}),
-        "? |-\n    a\n    b\n:   c: 1\n    d: 2\n",
-    );
+    check(V2, json!({&long: [1, 2]}), &format!("? {long}\n: - 1\n  - 2\n"));
+    check(V3, json!({"a\nb": {"c": 1, "d": 2}}), "? |-\n    a\n    b\n:   c: 1\n    d: 2\n");
 }
 
 #[test]
@@ -93,9 +85,8 @@ fn strings() {
     for text in plain {
         check(V2Unfolded, json!(text), &format!("{text}\n"));
     }
-    for text in [
-        "- a", "-", "?", "*", "a: b", "a #b", "a:", " a", "a ", "---a", "...", "\"", "{}",
-    ] {
+    for text in ["- a", "-", "?", "*", "a: b", "a #b", "a:", " a", "a ", "---a", "...", "\"", "{}"]
+    {
         check(V2Unfolded, json!(text), &format!("'{text}'\n"));
     }
     let typed = [
@@ -121,10 +112,7 @@ fn strings() {
         (" a\n\nb", "|2-\n   a\n\n  b\n"),
         ("a \nb", "\"a \\nb\"\n"),
         ("a\n\tb", "\"a\\n\\tb\"\n"),
-        (
-            "\"\\\0\x01\r\u{85}é😀",
-            "\"\\\"\\\\\\0\\x01\\r\\Né\\U0001F600\"\n",
-        ),
+        ("\"\\\0\x01\r\u{85}é😀", "\"\\\"\\\\\\0\\x01\\r\\Né\\U0001F600\"\n"),
     ] {
         check(V2Unfolded, json!(text), expected);
     }
@@ -136,11 +124,7 @@ fn only_v2_folds() {
     let line = "word ".repeat(15) + "a " + "last";
     let value = json!([format!("{line} next")]);
     check(V2, value.clone(), &format!("- {line}\n  next\n"));
-    check(
-        V2,
-        json!([format!("{line}  \t")]),
-        &format!("- \"{line}\n  \\ \\t\"\n"),
-    );
+    check(V2, json!([format!("{line}  \t")]), &format!("- \"{line}\n  \\ \\t\"\n"));
     for dialect in [V2Unfolded, V3] {
         check(dialect, value.clone(), &format!("- {line} next\n"));
     }
@@ -155,14 +139,7 @@ fn numbers() {
         (999999.0, ["999999"; 3]),
         (1e6, ["1000000", "1000000", "1e+06"]),
         (1234567.5, ["1.2345675e+06"; 3]),
-        (
-            2f64.powi(63),
-            [
-                "9223372036854775808",
-                "9223372036854776000",
-                "9.223372036854776e+18",
-            ],
-        ),
+        (2f64.powi(63), ["9223372036854775808", "9223372036854776000", "9.223372036854776e+18"]),
         (2f64.powi(-25), ["2.9802322387695312e-08"; 3]),
         (-1e100, ["-1e+100"; 3]),
     ] {
@@ -187,12 +164,7 @@ fn departures_from_go_yaml() {
 #[test]
 fn key_order() {
     for (dialect, expected) in [
-        (
-            V2,
-            &[
-                "_", "2", "10", "B", "a", "a_b", "a2", "a02", "a10", "aB", "é",
-            ][..],
-        ),
+        (V2, &["_", "2", "10", "B", "a", "a_b", "a2", "a02", "a10", "aB", "é"][..]),
         (V2, &["a1-", "a1b"]),
         (V2, &["a19", "a100", "a101"]),
         (V3, &["a_b", "a1b", "a1-", "aB"]),
@@ -208,10 +180,7 @@ struct Random(u64);
 
 impl Random {
     fn below(&mut self, limit: usize) -> usize {
-        self.0 = self
-            .0
-            .wrapping_mul(6364136223846793005)
-            .wrapping_add(1442695040888963407);
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         (self.0 >> 33) as usize % limit
     }
 
@@ -221,18 +190,14 @@ impl Random {
             .split(';')
             .collect();
         let longest = [3, 6, 24][self.below(3)];
-        (0..self.below(longest))
-            .map(|_| pieces[self.below(pieces.len())])
-            .collect()
+        (0..self.below(longest)).map(|_| pieces[self.below(pieces.len())]).collect()
     }
 
     fn value(&mut self, depth: usize) -> Value {
         match self.below(if depth == 0 { 1 } else { 3 }) {
             0 => self.string().into(),
             1 => (0..self.below(4)).map(|_| self.value(depth - 1)).collect(),
-            _ => (0..self.below(4))
-                .map(|_| (self.string(), self.value(depth - 1)))
-                .collect(),
+            _ => (0..self.below(4)).map(|_| (self.string(), self.value(depth - 1))).collect(),
         }
     }
 }
@@ -240,11 +205,8 @@ impl Random {
 #[test]
 fn sorting_survives_cycles() {
     let mut random = Random(1);
-    let mut key = || {
-        (0..4)
-            .map(|_| ["0", "1", "9", "b", "-", "9999999999"][random.below(6)])
-            .collect()
-    };
+    let mut key =
+        || (0..4).map(|_| ["0", "1", "9", "b", "-", "9999999999"][random.below(6)]).collect();
     let mut keys: Vec<String> = (0..2000).map(|_| key()).collect();
     keys.sort();
     let mut sorted = keys.clone();
@@ -255,9 +217,7 @@ fn sorting_survives_cycles() {
 
 /// Whether YAML 1.1 gives a plain scalar another type, judged apart from the code under test.
 fn is_typed(text: &str) -> bool {
-    let words = [
-        "", "~", "null", "y", "n", "yes", "no", "on", "off", "true", "false",
-    ];
+    let words = ["", "~", "null", "y", "n", "yes", "no", "on", "off", "true", "false"];
     let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
     let bare = digits.replace('_', "");
     let numeric = bare.parse().is_ok_and(f64::is_finite)
@@ -280,10 +240,7 @@ fn read_back<'a>(events: &mut impl Iterator<Item = Event<'a>>, is_key: bool) -> 
         Event::Scalar(text, _, 0, None) => text.into(),
         Event::SequenceStart(0, None) => std::iter::from_fn(|| read_back(events, false)).collect(),
         Event::MappingStart(0, None) => std::iter::from_fn(|| {
-            Some((
-                read_back(events, true)?.as_str()?.to_owned(),
-                read_back(events, false)?,
-            ))
+            Some((read_back(events, true)?.as_str()?.to_owned(), read_back(events, false)?))
         })
         .collect(),
         _ => return None,
@@ -298,11 +255,7 @@ fn every_string_reads_back() {
         for dialect in [V2Unfolded, V2, V3] {
             let text = yaml(dialect, &value);
             let events = Parser::new_from_str(&text).map(|event| event.expect(&text).0);
-            assert_eq!(
-                read_back(&mut events.skip(2), false).as_ref(),
-                Some(&value),
-                "{text}"
-            );
+            assert_eq!(read_back(&mut events.skip(2), false).as_ref(), Some(&value), "{text}");
         }
     }
 }

@@ -69,10 +69,7 @@ impl<'a> Builder<'a> {
 
     /// Taken between documents.
     pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint {
-            nodes: self.nodes.len(),
-            copied: self.copied,
-        }
+        Checkpoint { nodes: self.nodes.len(), copied: self.copied }
     }
 
     pub fn rewind(&mut self, checkpoint: Checkpoint) {
@@ -148,17 +145,9 @@ impl<'a> Builder<'a> {
     #[inline]
     pub fn open(&mut self, mapping: bool) -> Result<(), String> {
         self.admit(1)?;
-        let (next, first_child) = if mapping {
-            (Next::Key, self.entries.len())
-        } else {
-            (Next::Item, self.items.len())
-        };
-        self.open.push(Collection {
-            next,
-            first_child,
-            size_before: self.size,
-            height: 0,
-        });
+        let (next, first_child) =
+            if mapping { (Next::Key, self.entries.len()) } else { (Next::Item, self.items.len()) };
+        self.open.push(Collection { next, first_child, size_before: self.size, height: 0 });
         self.size += NODE_SIZE;
         Ok(())
     }
@@ -171,11 +160,7 @@ impl<'a> Builder<'a> {
         } else {
             Node::Mapping(distinct(self.entries.drain(first..).collect()))
         };
-        self.add(
-            node,
-            self.size - collection.size_before,
-            collection.height + 1,
-        )
+        self.add(node, self.size - collection.size_before, collection.height + 1)
     }
 
     pub fn alias(&mut self, target: Built) -> Result<(), String> {
@@ -207,20 +192,14 @@ impl<'a> Builder<'a> {
             return Err("a key cannot be a mapping or a sequence".to_owned());
         }
         if self.open.len() + height > MAX_DEPTH {
-            return Err(format!(
-                "nesting is deeper than the limit of {MAX_DEPTH} levels"
-            ));
+            return Err(format!("nesting is deeper than the limit of {MAX_DEPTH} levels"));
         }
         Ok(())
     }
 
     #[inline]
     fn add(&mut self, node: Node<'a>, size: usize, height: usize) -> Result<Built, String> {
-        let built = Built {
-            index: self.nodes.len() as u32,
-            size,
-            height,
-        };
+        let built = Built { index: self.nodes.len() as u32, size, height };
         self.nodes.push(node);
         self.attach(built).map(|()| built)
     }
@@ -258,8 +237,7 @@ impl<'a> Builder<'a> {
         for source in sources.into_iter().rev() {
             let entries = self.merge_source(source)?.to_vec();
             self.copy(entries.iter().map(|(key, _)| NODE_SIZE + key.len()).sum())?;
-            self.entries
-                .extend(entries.into_iter().filter(|(key, _)| !kept.contains(key)));
+            self.entries.extend(entries.into_iter().filter(|(key, _)| !kept.contains(key)));
         }
         Ok(())
     }
@@ -278,15 +256,10 @@ fn distinct(mut entries: Vec<Entry<'_>>) -> Vec<Entry<'_>> {
     if entries.len() <= 16 && (1..entries.len()).all(is_new) {
         return entries;
     }
-    let mut last_values: HashMap<_, _> = entries
-        .iter()
-        .map(|(key, value)| (&**key, *value))
-        .collect();
+    let mut last_values: HashMap<_, _> =
+        entries.iter().map(|(key, value)| (&**key, *value)).collect();
     if last_values.len() < entries.len() {
-        let values: Vec<_> = entries
-            .iter()
-            .map(|(key, _)| last_values.remove(&**key))
-            .collect();
+        let values: Vec<_> = entries.iter().map(|(key, _)| last_values.remove(&**key)).collect();
         entries = (entries.into_iter().zip(values))
             .filter_map(|((key, _), value)| Some((key, value?)))
             .collect();

@@ -15,12 +15,8 @@ pub fn read(document: &str, builder: &mut Builder) -> Result<(), Fault> {
         offset: source::offset(document, at.line(), at.col()),
         message,
     };
-    let mut reader = Reader {
-        builder,
-        open: Vec::new(),
-        scalars: HashMap::new(),
-        built: HashMap::new(),
-    };
+    let mut reader =
+        Reader { builder, open: Vec::new(), scalars: HashMap::new(), built: HashMap::new() };
     for event in Parser::new_from_str(&text) {
         let (event, span) = event.map_err(|error| {
             let message = match error.info() {
@@ -31,9 +27,7 @@ pub fn read(document: &str, builder: &mut Builder) -> Result<(), Fault> {
         })?;
         // go-jsonnet ignores whatever lies between a document's end and the next `---`.
         let last = matches!(event, Event::DocumentEnd | Event::StreamEnd);
-        reader
-            .accept(event)
-            .map_err(|message| fault(&span.start, message))?;
+        reader.accept(event).map_err(|message| fault(&span.start, message))?;
         if last {
             break;
         }
@@ -64,8 +58,7 @@ impl Reader<'_, '_> {
                 self.scalar(scalar, anchor)?;
             }
             Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
-                self.builder
-                    .open(matches!(event, Event::MappingStart(..)))?;
+                self.builder.open(matches!(event, Event::MappingStart(..)))?;
                 self.open.push(anchor);
             }
             Event::SequenceEnd | Event::MappingEnd => {

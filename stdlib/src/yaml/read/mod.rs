@@ -62,10 +62,7 @@ fn parse_as(text: &str, stream: Option<Version>) -> Result<Tree<'_>, String> {
     }
     let nodes = match source::clean(text)? {
         Cow::Borrowed(text) => read(text, stream)?,
-        Cow::Owned(text) => read(&text, stream)?
-            .into_iter()
-            .map(Node::into_owned)
-            .collect(),
+        Cow::Owned(text) => read(&text, stream)?.into_iter().map(Node::into_owned).collect(),
     };
     Ok(Tree { nodes })
 }
@@ -121,12 +118,9 @@ impl Node<'_> {
             Self::Number(value) => Node::Number(value),
             Self::String(text) => Node::String(own(text)),
             Self::Sequence(items) => Node::Sequence(items),
-            Self::Mapping(entries) => Node::Mapping(
-                entries
-                    .into_iter()
-                    .map(|(key, value)| (own(key), value))
-                    .collect(),
-            ),
+            Self::Mapping(entries) => {
+                Node::Mapping(entries.into_iter().map(|(key, value)| (own(key), value)).collect())
+            }
         }
     }
 }

@@ -150,10 +150,7 @@ pub fn key(scalar: Scalar<'_>) -> Result<Cow<'_, str>, String> {
 fn float_key(value: f32) -> String {
     let scientific = format!("{value:e}");
     let Some((digits, exponent)) = scientific.split_once('e') else {
-        return scientific
-            .to_lowercase()
-            .replace("inf", ".inf")
-            .replace("nan", ".nan");
+        return scientific.to_lowercase().replace("inf", ".inf").replace("nan", ".nan");
     };
     match exponent.parse().unwrap_or(0) {
         -4..6 => value.to_string(),

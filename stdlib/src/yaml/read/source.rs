@@ -20,15 +20,9 @@ pub fn clean(text: &str) -> Result<Cow<'_, str>, String> {
         return Ok(text.into());
     }
     if let Some((offset, found)) = text.char_indices().find(|&(_, c)| is_forbidden(c)) {
-        let hint = if found == '\0' {
-            "; is the text UTF-16?"
-        } else {
-            ""
-        };
-        let message = format!(
-            "the control character U+{:04X} is not allowed{hint}",
-            u32::from(found)
-        );
+        let hint = if found == '\0' { "; is the text UTF-16?" } else { "" };
+        let message =
+            format!("the control character U+{:04X} is not allowed{hint}", u32::from(found));
         return Err(describe(text, offset, &message));
     }
     Ok(if text.contains('\r') {
@@ -44,10 +38,7 @@ fn is_forbidden(c: char) -> bool {
 }
 
 pub fn starts_with_marker(text: &str) -> bool {
-    matches!(
-        text.as_bytes(),
-        [b'-', b'-', b'-'] | [b'-', b'-', b'-', b' ' | b'\t' | b'\n', ..]
-    )
+    matches!(text.as_bytes(), [b'-', b'-', b'-'] | [b'-', b'-', b'-', b' ' | b'\t' | b'\n', ..])
 }
 
 /// Whether the text has only blank lines, comments and directives.

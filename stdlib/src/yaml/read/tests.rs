@@ -18,10 +18,9 @@ fn to_json(nodes: &[Node]) -> Value {
             Node::Number(value) => json!(value),
             Node::String(text) => json!(text),
             Node::Sequence(items) => items.iter().map(child).collect(),
-            Node::Mapping(entries) => entries
-                .iter()
-                .map(|(key, value)| (&**key, child(value)))
-                .collect(),
+            Node::Mapping(entries) => {
+                entries.iter().map(|(key, value)| (&**key, child(value))).collect()
+            }
         });
     }
     values.pop().unwrap()
@@ -40,16 +39,12 @@ fn fails(text: &str, expected: &str) {
 
 fn read_directly(text: &str) -> Option<Vec<Node<'_>>> {
     let mut builder = Builder::new(0);
-    direct::read(text, &mut builder)
-        .ok()
-        .map(|()| builder.finish())
+    direct::read(text, &mut builder).ok().map(|()| builder.finish())
 }
 
 fn read_generally(text: &str) -> Option<Vec<Node<'_>>> {
     let mut builder = Builder::new(0);
-    general::read(text, &mut builder)
-        .ok()
-        .map(|()| builder.finish())
+    general::read(text, &mut builder).ok().map(|()| builder.finish())
 }
 
 #[test]
@@ -69,30 +64,12 @@ fn scalars_have_yaml_1_1_types() {
         "[y, No, ON, tRue, ~, Null, '1', <<]",
         json!([true, false, true, "tRue", null, null, "1", "<<"]),
     );
-    check(
-        "[0644, 0o17, -0x1F, 0b11, 1_000, 089, +1]",
-        json!([420, 15, -31, 3, 1000, 89, 1]),
-    );
-    check(
-        "[1e3, .5, -1., 18446744073709551615]",
-        json!([1000, 0.5, -1, 18446744073709551615.0]),
-    );
-    for text in [
-        "1e999",
-        "12:30",
-        "2001-01-01",
-        "1.2.3",
-        "0x",
-        "-inf",
-        "._5",
-        "0x+1",
-    ] {
+    check("[0644, 0o17, -0x1F, 0b11, 1_000, 089, +1]", json!([420, 15, -31, 3, 1000, 89, 1]));
+    check("[1e3, .5, -1., 18446744073709551615]", json!([1000, 0.5, -1, 18446744073709551615.0]));
+    for text in ["1e999", "12:30", "2001-01-01", "1.2.3", "0x", "-inf", "._5", "0x+1"] {
         check(text, json!(text));
     }
-    fails(
-        "a:\n  - -.inf",
-        "line 2, column 5: a number cannot be infinite",
-    );
+    fails("a:\n  - -.inf", "line 2, column 5: a number cannot be infinite");
 }
 
 #[test]
@@ -114,29 +91,17 @@ fn keys_become_distinct_strings() {
         json!({"true": "a", "16": "b", "1.5": "c", "1e+06": "d", "3.1415927": "e", "-.inf": "f"}),
     );
     let entries = vec![("b".into(), 2), ("a".into(), 1)];
-    assert_eq!(
-        parse("b: 1\na: 2\nb: 3").unwrap().nodes[3],
-        Node::Mapping(entries)
-    );
+    assert_eq!(parse("b: 1\na: 2\nb: 3").unwrap().nodes[3], Node::Mapping(entries));
     fails("~: 1", "cannot be null");
     fails("[a]: 1", "a key cannot be a mapping or a sequence");
 }
 
 #[test]
 fn aliases_share_and_merge() {
-    assert_eq!(
-        parse("[&a [1], *a]").unwrap().nodes[2],
-        Node::Sequence(vec![1, 1])
-    );
+    assert_eq!(parse("[&a [1], *a]").unwrap().nodes[2], Node::Sequence(vec![1, 1]));
     check("&k a: &v b\n*v : *k", json!({"a": "b", "b": "a"}));
-    check(
-        "{a: 0, <<: [{a: 1, b: 1}, {a: 2, c: 2}], b: 3}",
-        json!({"a": 1, "b": 3, "c": 2}),
-    );
-    check(
-        "- &m {a: 1}\n- <<: *m\n  '<<': 2",
-        json!([{"a": 1}, {"a": 1, "<<": 2}]),
-    );
+    check("{a: 0, <<: [{a: 1, b: 1}, {a: 2, c: 2}], b: 3}", json!({"a": 1, "b": 3, "c": 2}));
+    check("- &m {a: 1}\n- <<: *m\n  '<<': 2", json!([{"a": 1}, {"a": 1, "<<": 2}]));
     fails("<<: 1", "needs a mapping");
     fails("&a [*a]", "its own anchor");
     fails("&a 1\n---\n*a", "line 3, column 1");
@@ -144,15 +109,9 @@ fn aliases_share_and_merge() {
 
 #[test]
 fn files_read_as_people_save_them() {
-    check(
-        "\u{feff}---\r\na: |\r\n  x\r\n\r\n  y\r\n---\r\nb\r\n",
-        json!([{"a": "x\n\ny\n"}, "b"]),
-    );
+    check("\u{feff}---\r\na: |\r\n  x\r\n\r\n  y\r\n---\r\nb\r\n", json!([{"a": "x\n\ny\n"}, "b"]));
     check("a:\t1", json!({"a": 1}));
-    check(
-        "a: &x |\n  no final newline",
-        json!({"a": "no final newline\n"}),
-    );
+    check("a: &x |\n  no final newline", json!({"a": "no final newline\n"}));
     fails("é\0:\0", "line 1, column 2: the control character U+0000");
     fails("a: 1\n---\né: b: c", "line 3, column 5");
 }
@@ -163,10 +122,7 @@ fn limits_are_named() {
         assert!(parse(&opener.repeat(100_000)).is_err());
     }
     fails(&"[".repeat(100_000), "limit of 10000 levels");
-    fails(
-        &format!("&a\n{}", "- ".repeat(100_000)),
-        "limit of 10000 levels",
-    );
+    fails(&format!("&a\n{}", "- ".repeat(100_000)), "limit of 10000 levels");
     fails(&"&a [".repeat(100_000), "limit of 255 levels");
     assert!(parse(&("[".repeat(10_000) + &"]".repeat(10_000))).is_ok());
 
@@ -177,14 +133,8 @@ fn limits_are_named() {
         &chain(99, |n| format!("- &a{} [*a{n}, *a{n}]\n", n + 1)),
         "aliases expand beyond the limit",
     );
-    fails(
-        &chain(99, |n| format!("- &a{} {{<<: [*a{n}, *a{n}]}}\n", n + 1)),
-        "aliases expand",
-    );
-    fails(
-        &chain(20_000, |n| format!("- &a{} [*a{n}]\n", n + 1)),
-        "limit",
-    );
+    fails(&chain(99, |n| format!("- &a{} {{<<: [*a{n}, *a{n}]}}\n", n + 1)), "aliases expand");
+    fails(&chain(20_000, |n| format!("- &a{} [*a{n}]\n", n + 1)), "limit");
     assert!(parse(&chain(20_000, |_| "- <<: *a0\n".to_owned())).is_ok());
 }
 
@@ -232,9 +182,7 @@ fn both_readers_agree() {
     ];
     let mut state = 1u64;
     let mut below = |limit: usize| {
-        state = state
-            .wrapping_mul(6364136223846793005)
-            .wrapping_add(1442695040888963407);
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         (state >> 33) as usize % limit
     };
     let mut compared = 0;

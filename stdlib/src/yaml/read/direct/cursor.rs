@@ -14,12 +14,7 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        let mut cursor = Self {
-            text,
-            at: 0,
-            line: 0,
-            first: 0,
-        };
+        let mut cursor = Self { text, at: 0, line: 0, first: 0 };
         cursor.start_line(0);
         cursor
     }

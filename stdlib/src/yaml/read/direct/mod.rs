@@ -24,11 +24,7 @@ pub fn read<'a>(document: &'a str, builder: &mut Builder<'a>) -> Result<(), Stop
     {
         return Err(Stop::Unusual);
     }
-    let mut reader = Reader {
-        cursor: Cursor::new(document),
-        builder,
-        blocks: Vec::new(),
-    };
+    let mut reader = Reader { cursor: Cursor::new(document), builder, blocks: Vec::new() };
     let has_marker = source::starts_with_marker(document);
     if has_marker {
         reader.cursor.at += 3;
@@ -125,9 +121,7 @@ impl<'a> Reader<'a, '_> {
 
     fn open_block(&mut self, column: usize, mapping: bool) -> Result<(), Stop> {
         self.blocks.push(Block { column, mapping });
-        self.builder
-            .open(mapping)
-            .map_err(invalid(self.cursor.line + column))
+        self.builder.open(mapping).map_err(invalid(self.cursor.line + column))
     }
 
     /// A collection in brackets, where indentation means nothing.

@@ -52,11 +52,7 @@ pub fn read<'a, const FLOW: bool>(
 /// The part of the scalar on the current line.
 #[inline]
 fn line<'a, const FLOW: bool>(cursor: &mut Cursor<'a>) -> &'a str {
-    let may_end = if FLOW {
-        &MAY_END_IN_FLOW
-    } else {
-        &MAY_END_IN_BLOCK
-    };
+    let may_end = if FLOW { &MAY_END_IN_FLOW } else { &MAY_END_IN_BLOCK };
     let start = cursor.at;
     let mut at = start;
     loop {

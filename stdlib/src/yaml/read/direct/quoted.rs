@@ -35,11 +35,7 @@ pub fn read<'a>(cursor: &mut Cursor<'a>) -> Option<Cow<'a, str>> {
             }
             _ => {
                 cursor.at += 1;
-                return Some(if text.is_empty() {
-                    run.into()
-                } else {
-                    (text + run).into()
-                });
+                return Some(if text.is_empty() { run.into() } else { (text + run).into() });
             }
         }
     }

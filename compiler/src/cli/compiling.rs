@@ -1,0 +1,35 @@
+//! The flags that say how to compile, which `run` and `build` share.
+
+use clap::{Arg, ArgAction, ArgMatches};
+use jitsonnet_launcher::cli;
+
+use crate::Compiler;
+use crate::program::{Configuration, Library};
+
+pub fn arguments() -> [Arg; 3] {
+    [
+        Arg::new("std").long("std").value_name("FILE").help(
+            "Compile this std.jsonnet with the program; its fields replace the built-in ones",
+        ),
+        Arg::new("no-cache")
+            .long("no-cache")
+            .action(ArgAction::SetTrue)
+            .help("Neither read nor write the compile cache"),
+        Arg::new("no-optimise")
+            .long("no-optimise")
+            .action(ArgAction::SetTrue)
+            .help("Turn the optimisations off, to check the compiler"),
+    ]
+    .map(|argument| argument.help_heading("Compiling"))
+}
+
+pub fn compiler(matches: &ArgMatches) -> Compiler {
+    let configuration = Configuration {
+        search_paths: cli::search_paths(matches),
+        importer: None,
+        unoptimised: matches.get_flag("no-optimise"),
+        library: matches.get_one::<String>("std").cloned().map_or(Library::Ours, Library::Custom),
+        cache_root: crate::cache::root().filter(|_| !matches.get_flag("no-cache")),
+    };
+    Compiler { configuration }
+}

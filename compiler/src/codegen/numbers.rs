@@ -1,0 +1,143 @@
+//! Inline arithmetic. Each path handles finite numbers only, and leaves all else to the runtime.
+
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::types::{F64, I8, I64};
+use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData};
+use jitsonnet_runtime::abi::{Entry, Var, word};
+
+use super::translate::{Operand, Translator};
+
+fn comparison(entry: Entry) -> Option<FloatCC> {
+    Some(match entry {
+        Entry::Less => FloatCC::LessThan,
+        Entry::LessOrEqual => FloatCC::LessThanOrEqual,
+        Entry::Greater => FloatCC::GreaterThan,
+        Entry::GreaterOrEqual => FloatCC::GreaterThanOrEqual,
+        Entry::Equal => FloatCC::Equal,
+        Entry::NotEqual => FloatCC::NotEqual,
+        _ => return None,
+    })
+}
+
+impl Translator<'_> {
+    /// The operand as the runtime takes it.
+    pub fn word(&mut self, operand: Operand) -> ir::Value {
+        match operand {
+            Operand::Word(word) | Operand::Boolean(word) | Operand::BoxedNumber(word) => word,
+            Operand::Number(number) => {
+                let bits = self.builder.ins().bitcast(I64, MemFlagsData::new(), number);
+                self.builder.ins().bnot(bits)
+            }
+            Operand::Flag(flag) => {
+                let bit = self.builder.ins().uextend(I64, flag);
+                self.add(bit, word::FALSE as i64)
+            }
+        }
+    }
+
+    fn unbox(&mut self, word: ir::Value) -> ir::Value {
+        let bits = self.builder.ins().bnot(word);
+        self.builder.ins().bitcast(F64, MemFlagsData::new(), bits)
+    }
+
+    pub fn number_literal(&mut self) -> Operand {
+        let (site, offset) = self.op_operand();
+        Operand::BoxedNumber(self.load(site, offset))
+    }
+
+    fn number_or(&mut self, operand: Operand, otherwise: Block) -> ir::Value {
+        let word = match operand {
+            Operand::Number(number) => return number,
+            Operand::BoxedNumber(word) => return self.unbox(word),
+            other => self.word(other),
+        };
+        let is_number = self.compare(IntCC::UnsignedGreaterThanOrEqual, word, word::FIRST_NUMBER);
+        self.require(is_number, otherwise, &[]);
+        self.unbox(word)
+    }
+
+    /// Division by zero is caught here too, since its result is not finite.
+    fn finite_result_or(
+        &mut self,
+        entry: Entry,
+        left: ir::Value,
+        right: ir::Value,
+        otherwise: Block,
+    ) -> ir::Value {
+        let result = match entry {
+            Entry::Add => self.builder.ins().fadd(left, right),
+            Entry::Subtract => self.builder.ins().fsub(left, right),
+            Entry::Multiply => self.builder.ins().fmul(left, right),
+            Entry::Divide => self.builder.ins().fdiv(left, right),
+            _ => unreachable!("{entry:?} is not arithmetic"),
+        };
+        // Zero for a finite number, and NaN otherwise.
+        let difference = self.builder.ins().fsub(result, result);
+        let is_finite = self.builder.ins().fcmp(FloatCC::Ordered, difference, difference);
+        self.require(is_finite, otherwise, &[]);
+        result
+    }
+
+    pub fn inline_operator(&mut self, entry: Entry) -> Operand {
+        let (right, left, slow) = (self.pop(), self.pop(), self.cold_block());
+        let numbers = (self.number_or(left, slow), self.number_or(right, slow));
+        // Only `+` can give anything but a number.
+        let (merge, result) = self.block_with(match entry {
+            Entry::Add => I64,
+            _ if comparison(entry).is_some() => I8,
+            _ => F64,
+        });
+        let fast = match comparison(entry) {
+            Some(condition) => self.builder.ins().fcmp(condition, numbers.0, numbers.1),
+            None => self.finite_result_or(entry, numbers.0, numbers.1, slow),
+        };
+        let fast = if entry == Entry::Add { self.word(Operand::Number(fast)) } else { fast };
+        self.builder.ins().jump(merge, &[fast.into()]);
+
+        self.builder.switch_to_block(slow);
+        let words = [self.word(left), self.word(right)];
+        let word = self.call_runtime(entry, &words);
+        let (value, result) = match entry {
+            Entry::Add => (word, Operand::Word(result)),
+            _ if comparison(entry).is_some() => (self.flag(word), Operand::Flag(result)),
+            _ => (self.unbox(word), Operand::Number(result)),
+        };
+        self.finish_at(merge, value);
+        result
+    }
+
+    pub fn start_attempt(&mut self) {
+        self.give_up = Some(self.cold_block());
+    }
+
+    pub fn try_variable(&mut self, var: Var) -> Operand {
+        let lazy = self.variable(var);
+        let is_thunk = self.is_thunk(lazy);
+        // A thunk's first word is its value once it has one, and never looks like a number before.
+        let word = self.unless(is_thunk, lazy, |this| this.load(lazy, 0));
+        Operand::Number(
+            self.number_or(Operand::Word(word), self.give_up.expect("an attempt is open")),
+        )
+    }
+
+    pub fn try_operator(&mut self, entry: Entry) -> Operand {
+        let (right, left, give_up) =
+            (self.pop(), self.pop(), self.give_up.expect("an attempt is open"));
+        if entry == Entry::Percent {
+            let words = [self.word(left), self.word(right)];
+            let remainder = self.call_runtime(Entry::TryRemainder, &words);
+            return Operand::Number(self.number_or(Operand::Word(remainder), give_up));
+        }
+        let (left, right) = (self.number_or(left, give_up), self.number_or(right, give_up));
+        Operand::Number(self.finite_result_or(entry, left, right, give_up))
+    }
+
+    pub fn end_attempt(&mut self) -> Operand {
+        let (number, (merge, result)) = (self.pop_word(), self.block_with(I64));
+        self.builder.ins().jump(merge, &[number.into()]);
+        self.builder.switch_to_block(self.give_up.take().expect("an attempt is open"));
+        let thunk = self.call_runtime(Entry::Delay, &[]);
+        self.finish_at(merge, thunk);
+        Operand::Word(result)
+    }
+}

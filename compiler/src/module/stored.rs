@@ -1,0 +1,143 @@
+//! A compiled file as one block of memory, which is also its entry in the cache.
+//!
+//! The block is: a slot for each shape, the sites, the encoded shapes and summary, and a trailer.
+#![allow(unsafe_code)]
+
+use std::ptr::NonNull;
+
+use bytemuck::{Pod, Zeroable};
+use jitsonnet_runtime::ImportKind;
+use jitsonnet_runtime::abi::{self, CodeSlot};
+use serde::{Deserialize, Serialize};
+
+use crate::sites::{Shape, Split};
+
+/// What the build needs to know of a file without running it.
+#[derive(Serialize, Deserialize)]
+pub struct Summary<'a> {
+    #[serde(borrow)]
+    pub imports: Vec<(ImportKind, &'a str)>,
+    pub uses_library: bool,
+    pub parameters: Vec<(&'a str, bool)>,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Trailer {
+    slots: u32,
+    data_length: u32,
+    root: u32,
+    summary_start: u32,
+}
+
+pub struct Module {
+    /// Owned. Not a `Box`, because the slots change while it is shared.
+    words: NonNull<[u64]>,
+    trailer: Trailer,
+}
+
+// SAFETY: the slots are changed only atomically, and the rest never.
+unsafe impl Send for Module {}
+// SAFETY: as above.
+unsafe impl Sync for Module {}
+
+impl Drop for Module {
+    fn drop(&mut self) {
+        // SAFETY: the pointer came from a box, and nothing else owns it.
+        drop(unsafe { Box::from_raw(self.words.as_ptr()) });
+    }
+}
+
+impl Module {
+    pub fn new(split: &Split, summary: &Summary) -> Module {
+        let shapes: Vec<Vec<u8>> = split.shapes.iter().map(Shape::encode).collect();
+        let mut notes = postcard::to_allocvec(&shapes).expect("shapes are plain data");
+        let trailer = Trailer {
+            slots: shapes.len() as u32,
+            data_length: split.data.len() as u32,
+            root: split.root as u32,
+            summary_start: (split.data.len() + notes.len()) as u32,
+        };
+        notes = postcard::to_extend(summary, notes).expect("a summary is plain data");
+        notes.resize(notes.len().next_multiple_of(8), 0);
+        notes.extend_from_slice(bytemuck::bytes_of(&trailer));
+
+        let mut words = vec![0u64; shapes.len() + (split.data.len() + notes.len()) / 8];
+        let (data, rest) =
+            bytemuck::cast_slice_mut(&mut words[shapes.len()..]).split_at_mut(split.data.len());
+        data.copy_from_slice(&split.data);
+        rest.copy_from_slice(&notes);
+        Module::from_entry(words)
+    }
+
+    /// `words` must be what [`Module::entry`] gave in this build: the cache's checksum vouches for it.
+    pub fn from_entry(words: Vec<u64>) -> Module {
+        let trailer = *bytemuck::from_bytes(bytemuck::cast_slice(
+            &words[words.len() - size_of::<Trailer>() / 8..],
+        ));
+        Module { words: NonNull::from(Box::leak(words.into_boxed_slice())), trailer }
+    }
+
+    /// The two parts of the cache entry: empty slots, and the rest.
+    pub fn entry(&self) -> (Vec<u8>, &[u8]) {
+        (vec![0; self.slot_count() * 8], self.after_slots())
+    }
+
+    pub fn slot_count(&self) -> usize {
+        self.trailer.slots as usize
+    }
+
+    fn start(&self) -> usize {
+        self.words.as_ptr().cast::<u64>() as usize
+    }
+
+    fn after_slots(&self) -> &[u8] {
+        let (start, length) =
+            (self.start() + self.slot_count() * 8, (self.words.len() - self.slot_count()) * 8);
+        // SAFETY: this part of the block never changes.
+        unsafe { std::slice::from_raw_parts(start as *const u8, length) }
+    }
+
+    pub fn data(&self) -> &[u8] {
+        &self.after_slots()[..self.trailer.data_length as usize]
+    }
+
+    pub fn root(&self) -> usize {
+        self.trailer.root as usize
+    }
+
+    /// The encoded shapes, in the order of their slots.
+    pub fn shapes(&self) -> Vec<&[u8]> {
+        let mut shapes: Vec<&[u8]> = postcard::from_bytes(&self.after_slots()[self.data().len()..])
+            .expect("shapes follow the data");
+        shapes.reverse();
+        shapes
+    }
+
+    pub fn summary(&self) -> Summary<'_> {
+        postcard::from_bytes(&self.after_slots()[self.trailer.summary_start as usize..])
+            .expect("the summary is there")
+    }
+
+    pub fn contains(&self, address: usize) -> bool {
+        address.wrapping_sub(self.start()) < self.words.len() * 8
+    }
+
+    pub fn loaded(&self) -> abi::Module<'_> {
+        // SAFETY: this build wrote the data, and it lives as long as `self`.
+        unsafe { abi::Module::at(self.data().as_ptr() as usize + self.root()) }
+    }
+
+    /// Fills one of this module's slots with the address that `code_of` gives for its shape. That
+    /// code must outlive the module.
+    pub fn fill<E>(
+        &self,
+        slot: &CodeSlot,
+        code_of: impl FnOnce(&[u8]) -> Result<usize, E>,
+    ) -> Result<(), E> {
+        let code = code_of(self.shapes()[(slot.address() - self.start()) / 8])?;
+        // SAFETY: the code is that of the slot's shape.
+        unsafe { slot.fill(code) };
+        Ok(())
+    }
+}

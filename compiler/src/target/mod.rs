@@ -1,0 +1,53 @@
+//! Everything in the compiler that depends on the CPU or the executable format: x86-64 and ELF.
+
+mod elf;
+mod link;
+mod object_file;
+
+use std::sync::OnceLock;
+
+use cranelift_codegen::isa::{self, CallConv, OwnedTargetIsa, TargetIsa};
+use cranelift_codegen::settings::{self, Configurable};
+
+pub use elf::attach;
+pub use link::link;
+pub use object_file::{Contents, object_file};
+
+const TRIPLE: &str = "x86_64-unknown-linux-gnu";
+pub const CALLING_CONVENTION: CallConv = CallConv::SystemV;
+pub const FUNCTION_ALIGNMENT: usize = 16;
+
+#[derive(Clone, Copy)]
+pub enum Effort {
+    Quick,
+    Thorough,
+}
+
+/// No feature of the host CPU is enabled, because executables travel.
+fn build_isa(effort: Effort) -> OwnedTargetIsa {
+    let (optimisation, allocator) = match effort {
+        Effort::Quick => ("none", "single_pass"),
+        Effort::Thorough => ("speed", "backtracking"),
+    };
+    let mut flags = settings::builder();
+    for (name, value) in [
+        ("opt_level", optimisation),
+        ("regalloc_algorithm", allocator),
+        ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+        ("unwind_info", "false"),
+        ("is_pic", "true"),
+    ] {
+        flags.set(name, value).expect("the setting exists");
+    }
+    let builder = isa::lookup_by_name(TRIPLE).expect("Cranelift was built for this target");
+    builder.finish(settings::Flags::new(flags)).expect("the settings suit the target")
+}
+
+fn shared_isa(effort: Effort) -> &'static OwnedTargetIsa {
+    static BY_EFFORT: [OnceLock<OwnedTargetIsa>; 2] = [OnceLock::new(), OnceLock::new()];
+    BY_EFFORT[effort as usize].get_or_init(|| build_isa(effort))
+}
+
+pub fn isa(effort: Effort) -> &'static dyn TargetIsa {
+    &**shared_isa(effort)
+}

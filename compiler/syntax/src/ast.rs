@@ -1,0 +1,168 @@
+//! The syntax tree. Only sugar that needs no knowledge of scopes is removed: `a.b` is `a["b"]`,
+//! `a { }` is `a + { }`, and methods are functions.
+
+/// Byte offsets in the text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+pub type Node<'a> = &'a Expr<'a>;
+
+pub struct Expr<'a> {
+    pub span: Span,
+    pub kind: Kind<'a>,
+}
+
+pub enum Kind<'a> {
+    Null,
+    Boolean(bool),
+    /// Infinite if the literal overflows.
+    Number(f64),
+    String(&'a str),
+    SelfObject,
+    Dollar,
+    /// Valid only before an index or after `in`.
+    Super,
+    Variable(&'a str),
+    Array(&'a [Node<'a>]),
+    ArrayComprehension(Node<'a>, &'a [Clause<'a>]),
+    Object(&'a [&'a Member<'a>]),
+    ObjectComprehension(&'a [&'a Member<'a>], &'a [Clause<'a>]),
+    Index(Node<'a>, Node<'a>),
+    Slice(Node<'a>, [Option<Node<'a>>; 3]),
+    Call {
+        function: Node<'a>,
+        arguments: &'a [Argument<'a>],
+        tailstrict: bool,
+    },
+    Unary(UnaryOp, Node<'a>),
+    Binary(BinaryOp, Node<'a>, Node<'a>),
+    If(Node<'a>, Node<'a>, Option<Node<'a>>),
+    Local(&'a [Binding<'a>], Node<'a>),
+    Function(&'a [Parameter<'a>], Node<'a>),
+    Assert(Assertion<'a>, Node<'a>),
+    Error(Node<'a>),
+    Import(ImportKind, &'a str),
+}
+
+#[derive(Clone, Copy)]
+pub struct Name<'a> {
+    pub span: Span,
+    pub text: &'a str,
+}
+
+#[derive(Clone, Copy)]
+pub struct Binding<'a> {
+    pub name: Name<'a>,
+    pub value: Node<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Parameter<'a> {
+    pub name: &'a str,
+    pub default: Option<Node<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Argument<'a> {
+    pub name: Option<&'a str>,
+    pub value: Node<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Assertion<'a> {
+    pub span: Span,
+    pub condition: Node<'a>,
+    pub message: Option<Node<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Clause<'a> {
+    For(&'a str, Node<'a>),
+    If(Node<'a>),
+}
+
+pub enum Member<'a> {
+    Local(Binding<'a>),
+    Assert(Assertion<'a>),
+    Field(Field<'a>),
+}
+
+pub struct Field<'a> {
+    pub name: FieldName<'a>,
+    pub plus: bool,
+    pub visibility: Visibility,
+    pub value: Node<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum FieldName<'a> {
+    Fixed(Name<'a>),
+    Computed(Node<'a>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Visibility {
+    Inherited,
+    Hidden,
+    Forced,
+}
+
+#[derive(Clone, Copy)]
+pub enum ImportKind {
+    Code,
+    Text,
+    Bytes,
+}
+
+#[derive(Clone, Copy)]
+pub enum UnaryOp {
+    Plus,
+    Minus,
+    Not,
+    Complement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BinaryOp {
+    Multiply,
+    Divide,
+    Percent,
+    Add,
+    Subtract,
+    ShiftLeft,
+    ShiftRight,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    In,
+    Equal,
+    NotEqual,
+    BitAnd,
+    BitXor,
+    BitOr,
+    And,
+    Or,
+}
+
+impl BinaryOp {
+    /// A higher number binds tighter. All operators group to the left.
+    pub(crate) fn precedence(self) -> u8 {
+        use BinaryOp::*;
+        match self {
+            Multiply | Divide | Percent => 9,
+            Add | Subtract => 8,
+            ShiftLeft | ShiftRight => 7,
+            Less | LessOrEqual | Greater | GreaterOrEqual | In => 6,
+            Equal | NotEqual => 5,
+            BitAnd => 4,
+            BitXor => 3,
+            BitOr => 2,
+            And => 1,
+            Or => 0,
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! `--verify-sources`: are the files on disk still those that the executable was built from?
+
+use std::path::Path;
+
+use jitsonnet_runtime::Error;
+
+use super::format::Image;
+use crate::source;
+
+const MOST_LISTED: usize = 10;
+
+/// `folder` stands for the folder that the build ran in.
+pub(super) fn verify(image: &Image, folder: &Path) -> Result<(), Error> {
+    let (search_paths, mut differences) = (image.search_paths(), Vec::new());
+    for file in image.files().iter().filter(|file| file.path.length != 0) {
+        let path = image.string(file.path);
+        match source::read(folder.join(path))? {
+            None => differences.push(format!("{path} is gone")),
+            Some(bytes) if bytes != image.part::<u8>(file.bytes) => {
+                differences.push(format!("{path} has changed"))
+            }
+            Some(_) => {}
+        }
+        for import in image.imports(file) {
+            let written = image.string(import.path);
+            let before = (import.error.length == 0)
+                .then(|| image.string(image.files()[import.file as usize].path));
+            let earlier = source::candidates(path, written, &search_paths)
+                .take_while(|place| Some(&**place) != before);
+            if let Some(new) = { earlier }.find(|place| folder.join(place).is_file()) {
+                differences.push(format!("{new} is new, and {path} would import it"));
+            }
+        }
+    }
+    if differences.is_empty() {
+        return Ok(());
+    }
+    let more = differences.len().saturating_sub(MOST_LISTED);
+    differences.truncate(MOST_LISTED);
+    differences.extend((more != 0).then(|| format!("and {more} more")));
+    let (folder, list) = (folder.display(), differences.join("\n  "));
+    Err(Error::io(format!(
+        "the sources under {folder} are not those that this executable was built from:\n  {list}"
+    )))
+}

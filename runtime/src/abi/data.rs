@@ -1,0 +1,352 @@
+//! The read-only data of a compiled file.
+//!
+//! Machine code is shared by every body of the same shape; all that differs between them is here.
+//! Links are distances from the link itself, so the data needs no relocation and is used where it
+//! is mapped. The compiler writes these records, and the runtime trusts them: see [`Module::at`].
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
+
+use super::word;
+use crate::object::Keys;
+use crate::value::{Str, Value};
+
+/// # Safety
+/// A `T` must lie `distance` bytes from `from`, in the same module.
+#[inline(always)]
+unsafe fn follow<F, T>(from: &F, distance: i32) -> &'static T {
+    let address = (std::ptr::from_ref(from) as usize).wrapping_add_signed(distance as isize);
+    // SAFETY: the caller's promise. Modules outlive the evaluations that use them.
+    unsafe { &*(address as *const T) }
+}
+
+/// A link to a `T`, or to nothing if it is zero.
+#[repr(transparent)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Rel<T>(i32, PhantomData<T>);
+
+impl<T> Rel<T> {
+    pub const NONE: Self = Rel(0, PhantomData);
+
+    pub fn new(distance: i32) -> Self {
+        Rel(distance, PhantomData)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self) -> Option<&'static T> {
+        // SAFETY: the runtime meets links only inside a module.
+        (self.0 != 0).then(|| unsafe { follow(self, self.0) })
+    }
+}
+
+impl Rel<u8> {
+    pub(crate) fn text(&self) -> Option<Str> {
+        // SAFETY: the compiler links bytes only to strings from `encode_string`.
+        self.get().map(|cell| unsafe { Str::at(std::ptr::from_ref(cell) as usize) })
+    }
+}
+
+/// A link to some `T` in a row.
+#[repr(transparent)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Table<T>([i32; 2], PhantomData<T>);
+
+impl<T> Table<T> {
+    pub fn new(distance: i32, length: usize) -> Self {
+        Table([distance, length as i32], PhantomData)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self) -> &'static [T] {
+        let [distance, length] = self.0;
+        let start = (std::ptr::from_ref(self) as usize).wrapping_add_signed(distance as isize);
+        // SAFETY: the runtime meets tables only inside a module, which aligns even empty ones.
+        unsafe { std::slice::from_raw_parts(start as *const T, length as u32 as usize) }
+    }
+}
+
+/// A compiled file, seen from its first byte.
+#[derive(Clone, Copy)]
+pub struct Module<'a>(&'a Site);
+
+impl<'a> Module<'a> {
+    /// # Safety
+    /// `root` must be the address of a file's top site, in unaltered data that this build of the
+    /// compiler wrote. The data must be aligned to a word and stay mapped for `'a`.
+    pub unsafe fn at(root: usize) -> Module<'a> {
+        // SAFETY: the caller's promise.
+        Module(unsafe { &*(root as *const Site) })
+    }
+
+    pub(crate) fn root(self) -> &'a Site {
+        self.0
+    }
+}
+
+/// Where the code of one shape is: its distance from the slot, or zero before it is compiled.
+#[repr(transparent)]
+pub struct CodeSlot(AtomicI64);
+
+impl CodeSlot {
+    pub fn address(&self) -> usize {
+        std::ptr::from_ref(self) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn code(&self) -> Option<usize> {
+        let distance = self.0.load(Ordering::Acquire);
+        (distance != 0).then(|| self.address().wrapping_add_signed(distance as isize))
+    }
+
+    /// # Safety
+    /// `code` must be the slot's shape, compiled, and must stay executable as long as the slot is.
+    pub unsafe fn fill(&self, code: usize) {
+        self.0.store(code.wrapping_sub(self.address()) as i64, Ordering::Release);
+    }
+}
+
+/// Byte offsets in the source.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+/// One of the four rows of variables that a body can read.
+#[derive(Clone, Copy)]
+pub enum Area {
+    Captures,
+    /// A function's arguments. For a field or an assert: `self`, then the layer's position.
+    Arguments,
+    Locals,
+    ObjectLocals,
+}
+
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable, Serialize, Deserialize)]
+pub struct Var(u32);
+
+impl Var {
+    pub fn new(area: Area, index: u32) -> Var {
+        Var(index << 2 | area as u32)
+    }
+
+    #[inline(always)]
+    pub fn area(self) -> Area {
+        match self.0 & 3 {
+            0 => Area::Captures,
+            1 => Area::Arguments,
+            2 => Area::Locals,
+            _ => Area::ObjectLocals,
+        }
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> u32 {
+        self.0 >> 2
+    }
+}
+
+/// How to get a value, or a thunk for it, without evaluating anything.
+///
+/// Numbers, booleans and null are their own words. Otherwise the tag says what to make, and the low
+/// 32 bits link to its description. An op that needs a table instead links to it with no tag.
+#[repr(transparent)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Recipe(u64);
+
+pub(crate) enum Plan {
+    Constant(Value),
+    Variable(Var),
+    Thunk(&'static Site),
+    Function(&'static Site),
+    Object(&'static ObjectSite),
+    Array(&'static [Recipe]),
+}
+
+impl Recipe {
+    pub fn immediate(word: u64) -> Recipe {
+        Recipe(word)
+    }
+
+    pub fn variable(var: Var) -> Recipe {
+        Recipe(word::tagged(word::VARIABLE, var.0.into()))
+    }
+
+    /// An operand that is a count or a position, not a recipe.
+    pub fn from_count(count: u32) -> Recipe {
+        Recipe(count.into())
+    }
+
+    #[inline(always)]
+    pub(super) fn count(&self) -> usize {
+        self.0 as usize
+    }
+
+    pub fn link(tag: u64, distance: i32) -> Recipe {
+        Recipe(word::tagged(tag, (distance as u32).into()))
+    }
+
+    /// The runtime calls this only where the compiler put a link to a `T`.
+    #[inline(always)]
+    pub(super) fn target<T>(&self) -> &'static T {
+        // SAFETY: the runtime meets recipes only inside a module.
+        unsafe { follow(self, self.0 as i32) }
+    }
+
+    #[inline(always)]
+    pub(super) fn text(&self) -> Str {
+        // SAFETY: the compiler links text only to strings from `encode_string`.
+        unsafe { Str::at(std::ptr::from_ref(self.target::<u8>()) as usize) }
+    }
+
+    #[inline(always)]
+    pub(super) fn var(&self) -> Var {
+        Var(self.0 as u32)
+    }
+
+    #[inline(always)]
+    pub(crate) fn plan(&self) -> Plan {
+        match word::tag(self.0) {
+            word::VARIABLE => Plan::Variable(self.var()),
+            word::THUNK => Plan::Thunk(self.target()),
+            word::STRING => Plan::Constant(self.text().into()),
+            word::OBJECT => Plan::Object(self.target()),
+            word::FUNCTION => Plan::Function(self.target()),
+            word::ARRAY => Plan::Array(self.target::<Table<Recipe>>().get()),
+            // SAFETY: what is left is a number, a boolean or null.
+            _ => Plan::Constant(unsafe { Value::from_word(self.0) }),
+        }
+    }
+}
+
+/// One step of a body: where it is in the source, and its operand.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Op {
+    pub span: Span,
+    pub operand: Recipe,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum SiteKind {
+    File,
+    Function,
+    Thunk,
+    Field,
+    Assert,
+    /// Part of its caller's body, run with the caller's variables.
+    Fragment,
+}
+
+/// One occurrence of a body. Its ops follow it.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Site {
+    pub code: Rel<i64>,
+    pub kind: u32,
+    pub name: Rel<u8>,
+    pub signature: Rel<Signature>,
+    /// What to copy from the enclosing body into a thunk or a closure.
+    pub captures: Table<Var>,
+}
+
+impl Site {
+    #[inline(always)]
+    pub(crate) fn code_slot(&self) -> &'static CodeSlot {
+        // SAFETY: every site links to a slot.
+        unsafe { follow(&self.code, self.code.0) }
+    }
+
+    /// Only for the site of a function.
+    #[inline(always)]
+    pub(crate) fn signature(&self) -> &'static Signature {
+        debug_assert_eq!(self.kind, SiteKind::Function as u32);
+        // SAFETY: every function links to a signature.
+        unsafe { follow(&self.signature, self.signature.0) }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Signature {
+    pub definition: Op,
+    pub parameters: Table<Parameter>,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Parameter {
+    /// A constant, a thunk or a function, made with the callee's variables.
+    pub default: Recipe,
+    pub name: Rel<u8>,
+    pub has_default: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct CallSite {
+    pub arguments: Table<Recipe>,
+    /// The names of the last arguments.
+    pub names: Table<Rel<u8>>,
+}
+
+/// Variables that are defined together.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Bindings {
+    pub recipes: Table<Recipe>,
+    pub first_slot: u32,
+    /// Some refer to themselves or to later ones. Then each is a constant, a thunk or a function.
+    pub is_recursive: u32,
+}
+
+/// An object literal. Its bodies are run with the layer's captures, so they have none of their own.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct ObjectSite {
+    /// Absent if any name is computed.
+    pub keys: Rel<u64>,
+    pub extras: Rel<ObjectExtras>,
+    pub captures: Table<Var>,
+    pub fields: Table<FieldSite>,
+}
+
+impl ObjectSite {
+    #[inline(always)]
+    pub(crate) fn keys(&self) -> Option<&'static Keys> {
+        // SAFETY: the compiler links here only what `encode_keys` wrote.
+        (self.keys.0 != 0).then(|| unsafe { follow(&self.keys, self.keys.0) })
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct FieldSite {
+    pub value: Recipe,
+    /// For a `+:` field, the place of the addition.
+    pub plus: Rel<Op>,
+    pub uses_object_locals: u32,
+}
+
+/// The parts that most objects lack.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct ObjectExtras {
+    pub locals: Bindings,
+    pub asserts: Table<Recipe>,
+    /// One for each field, if any name is computed.
+    pub names: Table<NameSite>,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct NameSite {
+    pub name: Op,
+    pub visibility: u64,
+}

@@ -1,0 +1,233 @@
+//! The functions that generated code calls.
+//!
+//! Each takes the running frame, the op and some values. Generated code never checks for failure:
+//! when the Rust function has returned its error, the shim around it, which owns nothing, abandons
+//! the generated frames. So no Rust frame is ever skipped.
+#![allow(unsafe_code)]
+
+use std::cell::Cell;
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Area, Bindings, CallSite, Op, Plan};
+use crate::error::Eval;
+use crate::eval::{Frame, ImportKind, finish_tail_calls};
+use crate::heap::{Contents, List};
+use crate::object::Object;
+use crate::value::{Array, Function, Lazy, Slot, Str, Value};
+use crate::{ops, platform};
+
+/// The state of a comprehension.
+type Collector = &'static Cell<List<Lazy>>;
+
+macro_rules! entries {
+    (|$cx:ident, $op:ident| $($(#[$doc:meta])* $name:ident($($arg:ident: $type:ty),*) $body:block)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        pub enum Entry { $($(#[$doc])* $name),* }
+
+        pub(crate) const ENTRY_COUNT: usize = [$(Entry::$name),*].len();
+
+        impl Entry {
+            /// How many words it takes after the frame and the op.
+            pub fn arity(self) -> usize {
+                match self { $(Entry::$name => <[&str]>::len(&[$(stringify!($arg)),*])),* }
+            }
+        }
+
+        pub(crate) fn entry_addresses() -> [usize; ENTRY_COUNT] {
+            [$({
+                #[inline(always)]
+                fn body($cx: &Frame, $op: &'static Op, $($arg: $type),*) -> Eval<impl Into<Lazy>> {
+                    $cx.at.set(Some($op));
+                    $body
+                }
+                extern "C" fn shim($cx: &Frame, $op: &'static Op, $($arg: $type),*) -> Lazy {
+                    match body($cx, $op, $($arg),*) {
+                        Ok(result) => result.into(),
+                        // SAFETY: only generated code lies between this shim and the landing.
+                        Err(_) => unsafe { platform::abandon($cx.landing.get()) },
+                    }
+                }
+                shim as *const () as usize
+            }),*]
+        }
+    };
+}
+
+entries! { |cx, op|
+    /// The value of the operand's variable.
+    Variable() { cx.scope.get(op.operand.var()).force(cx) }
+    Force(lazy: Lazy) { lazy.force(cx) }
+    /// The operand's function, object or array.
+    Construct() { cx.construct(&op.operand, &cx.scope) }
+    /// The operand, unevaluated.
+    Delay() { cx.make(&op.operand, &cx.scope) }
+    /// Runs the operand, a part of this body that was split off to keep the code small.
+    Fragment() { cx.evaluate(&op.operand, &cx.scope) }
+    /// Gives the body the operand's number of locals, on the heap.
+    ReserveLocals() {
+        let locals: &[Slot] = cx.zeroed(count(op))?;
+        cx.scope.set(Area::Locals, locals.as_ptr());
+        Ok(Value::NULL)
+    }
+    Bind() {
+        let bindings: &Bindings = op.operand.target();
+        let slots = cx.scope.locals(bindings.first_slot, bindings.recipes.get().len());
+        cx.bind(bindings, slots, &cx.scope).map(|()| Value::NULL)
+    }
+
+    /// The field that the operand names.
+    Field(target: Value) { ops::field(cx, target, op.operand.text()) }
+    Index(target: Value, index: Value) { ops::index(cx, target, index) }
+    Slice(target: Value, start: Value, end: Value, step: Value) {
+        ops::slice(cx, target, start, end, step)
+    }
+    SuperIndex(this: Value, position: Value, name: Value) {
+        let (this, position, name) = below(cx, this, position, name)?;
+        this.field_below(cx, name, position)
+    }
+    InSuper(this: Value, position: Value, name: Value) {
+        let (this, position, name) = below(cx, this, position, name)?;
+        this.has_below(cx, name, position)
+    }
+    In(name: Value, object: Value) { ops::contains(cx, name, object) }
+
+    /// Calls with the operand's arguments.
+    Call(function: Value) { callable(cx, function)?.call_site(cx, op.operand.target()) }
+    StrictCall(function: Value) {
+        callable(cx, function)?.call_site_by_name(cx, op.operand.target(), true)
+    }
+    TailCall(function: Value) {
+        callable(cx, function)?.tail_call(cx, op.operand.target::<CallSite>(), None)
+    }
+    /// A tail call on the right of `&&` or `||`.
+    TailCondition(function: Value) {
+        callable(cx, function)?.tail_call(cx, op.operand.target::<CallSite>(), Some(op))
+    }
+    /// Calls with the operand's number of arguments, which generated code has made.
+    CallWith(function: Value, arguments: *const Slot) {
+        // SAFETY: generated code passes that many bound slots.
+        let arguments = unsafe { std::slice::from_raw_parts(arguments, count(op)) };
+        callable(cx, function)?.call_with_slots(cx, arguments)
+    }
+    /// Generated code that calls itself found a limit reached, or the profiler waiting.
+    Interrupt() { cx.interrupt(cx.budget - 1).map(|()| Value::NULL) }
+    /// Generated code that called itself got a tail call back.
+    FinishTailCalls(result: Value) { finish_tail_calls(cx, result) }
+    /// Calls the builtin at the operand's position.
+    Builtin1(a: Lazy) { builtin(cx, op, [Some(a), None, None, None]) }
+    Builtin2(a: Lazy, b: Lazy) { builtin(cx, op, [Some(a), Some(b), None, None]) }
+    Builtin3(a: Lazy, b: Lazy, c: Lazy) { builtin(cx, op, [Some(a), Some(b), Some(c), None]) }
+    Builtin4(a: Lazy, b: Lazy, c: Lazy, d: Lazy) { builtin(cx, op, [a, b, c, d].map(Some)) }
+    BuiltinValue() { Function::builtin(cx, cx.settings().builtins[count(op)]) }
+
+    Std() { cx.std_object(op) }
+    /// `std` as every file shares it.
+    Library() { cx.library() }
+    ThisFile() { cx.this_file(op) }
+    Import() { cx.import(op, op.operand.text(), ImportKind::Code) }
+    ImportText() { cx.import(op, op.operand.text(), ImportKind::Text) }
+    ImportBytes() { cx.import(op, op.operand.text(), ImportKind::Bytes) }
+    Raise(message: Value) { cx.fail::<Value>(ops::to_string(cx, message)?.text()) }
+
+    /// Passes a boolean through, and rejects anything else.
+    Boolean(value: Value) { ops::truth(cx, value) }
+    Not(value: Value) { ops::truth(cx, value).map(|truth| !truth) }
+    Negate(value: Value) { ops::negate(cx, value) }
+    Positive(value: Value) { ops::positive(cx, value) }
+    Complement(value: Value) { ops::complement(cx, value) }
+    Add(left: Value, right: Value) { ops::add(cx, left, right) }
+    Subtract(left: Value, right: Value) { ops::subtract(cx, left, right) }
+    Multiply(left: Value, right: Value) { ops::multiply(cx, left, right) }
+    Divide(left: Value, right: Value) { ops::divide(cx, left, right) }
+    Percent(left: Value, right: Value) { ops::percent(cx, left, right) }
+    /// The remainder of two numbers, or null where `%` would fail.
+    TryRemainder(left: Value, right: Value) {
+        let remainder = left.as_number().zip(right.as_number()).map(|(a, b)| ops::remainder(a, b));
+        Ok(remainder.and_then(Value::finite).unwrap_or(Value::NULL))
+    }
+    ShiftLeft(left: Value, right: Value) { ops::shift_left(cx, left, right) }
+    ShiftRight(left: Value, right: Value) { ops::shift_right(cx, left, right) }
+    BitAnd(left: Value, right: Value) { ops::bitwise(cx, "&", left, right, |a, b| a & b) }
+    BitOr(left: Value, right: Value) { ops::bitwise(cx, "|", left, right, |a, b| a | b) }
+    BitXor(left: Value, right: Value) { ops::bitwise(cx, "^", left, right, |a, b| a ^ b) }
+    Equal(left: Value, right: Value) { ops::equals(cx, left, right) }
+    NotEqual(left: Value, right: Value) { ops::equals(cx, left, right).map(|equal| !equal) }
+    Less(left: Value, right: Value) { ops::compare(cx, left, right).map(Ordering::is_lt) }
+    LessOrEqual(left: Value, right: Value) { ops::compare(cx, left, right).map(Ordering::is_le) }
+    Greater(left: Value, right: Value) { ops::compare(cx, left, right).map(Ordering::is_gt) }
+    GreaterOrEqual(left: Value, right: Value) { ops::compare(cx, left, right).map(Ordering::is_ge) }
+
+    /// Starts a comprehension, and gives its collector.
+    Collect() { Ok(Lazy::internal(cx.place(Cell::new(List::<Lazy>::new()), 0, Contents::Words)?)) }
+    /// Checks what a `for` goes over. The operand is how many items each turn is sure to collect.
+    Iterate(collector: Lazy, source: Value) {
+        let Some(array) = source.as_array() else {
+            return cx.fail(format!("`for` needs an array, got {}", source.described()));
+        };
+        with_list(collector, |list| list.reserve(cx, count(op) * array.len())).map(|()| array)
+    }
+    /// Collects the operand, unevaluated.
+    CollectElement(collector: Lazy) {
+        let element = cx.make(&op.operand, &cx.scope)?;
+        with_list(collector, |list| list.push(cx, element)).map(|()| Value::NULL)
+    }
+    CollectValue(collector: Lazy, element: Lazy) {
+        with_list(collector, |list| list.push(cx, element)).map(|()| Value::NULL)
+    }
+    /// Collects a name with the captures of the operand's object, or else with the operand itself.
+    CollectField(collector: Lazy, name: Value) {
+        let Some(name) = cx.field_name(name)? else { return Ok(Value::NULL) };
+        let kept = match op.operand.plan() {
+            Plan::Object(site) => {
+                let captures: &[Slot] = cx.zeroed(site.captures.get().len())?;
+                cx.scope.capture(site.captures.get(), captures);
+                Lazy::internal(captures.as_ptr())
+            }
+            _ => cx.make(&op.operand, &cx.scope)?,
+        };
+        with_list(collector, |list| list.extend(cx, &[name.into(), kept])).map(|()| Value::NULL)
+    }
+    FinishArray(collector: Lazy) { Array::from_list(cx, with_list(collector, std::mem::take)) }
+    FinishObject(collector: Lazy) {
+        let site = if let Plan::Object(site) = op.operand.plan() { Some(site) } else { None };
+        Object::from_comprehension(cx, site, &with_list(collector, std::mem::take))
+    }
+}
+
+/// The operand as a count or a position.
+#[inline(always)]
+fn count(op: &Op) -> usize {
+    op.operand.count()
+}
+
+#[inline(always)]
+fn with_list<R>(collector: Lazy, change: impl FnOnce(&mut List<Lazy>) -> R) -> R {
+    // SAFETY: generated code passes what `Collect` gave. Changing the list runs no Jsonnet code, so
+    // nothing else reaches it meanwhile.
+    unsafe {
+        let collector: Collector = &*collector.internal_address();
+        change(&mut *collector.as_ptr())
+    }
+}
+
+#[inline(always)]
+fn callable(cx: &Frame, value: Value) -> Eval<Function> {
+    let described = || format!("only a function can be called, got {}", value.described());
+    value.as_function().ok_or_else(|| cx.error(described()))
+}
+
+#[inline(always)]
+fn builtin(cx: &Frame, op: &Op, arguments: [Option<Lazy>; 4]) -> Eval<Value> {
+    let result = (cx.settings().builtins[count(op)].call)(cx, &arguments)?;
+    // The profiler should see the time here, not at the next call.
+    cx.poll()?;
+    Ok(result)
+}
+
+#[inline(always)]
+fn below(cx: &Frame, this: Value, position: Value, name: Value) -> Eval<(Object, usize, Str)> {
+    let (this, position) = this.as_object().zip(position.as_number()).expect("a field is running");
+    Ok((this, position as u32 as usize, ops::field_name(cx, name)?))
+}

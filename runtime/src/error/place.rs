@@ -1,0 +1,75 @@
+//! Places in source text.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+/// How much of a long line is kept on each side of a place's start.
+const CONTEXT: usize = 200;
+
+/// Both count from one. Columns count bytes, as in go-jsonnet.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Place {
+    pub file: Arc<str>,
+    pub start: Position,
+    /// Just past the last character.
+    pub end: Position,
+    /// The line where the place starts, and the part of it to mark.
+    pub excerpt: Arc<str>,
+    pub marked: Range<usize>,
+    pub excerpt_line: u32,
+}
+
+pub(crate) fn line_of(text: &[u8], offset: u32) -> u32 {
+    memchr::memchr_iter(b'\n', &text[..text.len().min(offset as usize)]).count() as u32 + 1
+}
+
+fn position(text: &[u8], offset: usize) -> Position {
+    let line_start = memchr::memrchr(b'\n', &text[..offset]).map_or(0, |newline| newline + 1);
+    Position { line: line_of(text, offset as u32), column: (offset - line_start) as u32 + 1 }
+}
+
+impl Place {
+    pub fn new(file: &str, text: &[u8], span: Range<u32>) -> Place {
+        let [start, end] = [span.start, span.end].map(|offset| text.len().min(offset as usize));
+        let (first, last) = (position(text, start), position(text, end));
+        // The end of a file is shown after its last word, not on an empty line.
+        let start = if start == text.len() { text.trim_ascii_end().len() } else { start };
+        let shown_at = position(text, start);
+        let line_end =
+            memchr::memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |n| start + n);
+        let shown = start - (shown_at.column as usize - 1).min(CONTEXT)..line_end.min(start + CONTEXT);
+        let mark_end = end.clamp(start, shown.end);
+        let [before, marked, after] = [shown.start..start, start..mark_end, mark_end..shown.end]
+            .map(|part| String::from_utf8_lossy(&text[part]));
+        Place {
+            file: file.into(),
+            start: first,
+            end: last,
+            excerpt_line: shown_at.line,
+            excerpt: format!("{before}{marked}{after}").into(),
+            marked: before.len()..before.len() + marked.len(),
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Place { file, start, end, .. } = self;
+        if start.line != end.line {
+            write!(out, "{file}:({}:{})-({}:{})", start.line, start.column, end.line, end.column)
+        } else if end.column > start.column + 1 {
+            write!(out, "{file}:{}:{}-{}", start.line, start.column, end.column)
+        } else {
+            write!(out, "{file}:{}:{}", start.line, start.column)
+        }
+    }
+}

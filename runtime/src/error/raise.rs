@@ -1,0 +1,113 @@
+//! Raising an error, and turning what was recorded into an [`Error`].
+
+use rustc_hash::FxHashMap;
+
+use super::{Error, ErrorKind, Place, TraceFrame};
+use crate::abi::Op;
+use crate::eval::{Body, Frame};
+
+/// Proof that an error was recorded in the evaluation.
+pub struct Raised(());
+
+pub type Eval<T> = Result<T, Raised>;
+
+impl Raised {
+    /// For a failure that generated code has passed on.
+    pub(crate) fn already() -> Raised {
+        Raised(())
+    }
+}
+
+pub(crate) struct Failure {
+    error: Error,
+    /// Innermost first, each with the address of its frame.
+    steps: Vec<(usize, Body, &'static Op)>,
+    /// The same, for notes that were added on the way out.
+    notes: Vec<(usize, String)>,
+}
+
+impl Frame {
+    #[cold]
+    #[inline(never)]
+    pub fn raise(&self, mut error: Error) -> Raised {
+        error.kind = match error.kind {
+            ErrorKind::Static => ErrorKind::StaticInImport,
+            _ => ErrorKind::Runtime,
+        };
+        let failure = Failure { error, steps: self.trace().collect(), notes: Vec::new() };
+        self.evaluation().failure.replace(Some(failure));
+        Raised(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn error(&self, message: impl Into<String>) -> Raised {
+        self.raise(Error::io(message))
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn error_with_help(&self, message: String, help: Option<String>) -> Raised {
+        self.raise(Error { help, ..Error::io(message) })
+    }
+
+    #[inline(always)]
+    pub fn fail<T>(&self, message: impl Into<String>) -> Eval<T> {
+        Err(self.error(message))
+    }
+
+    /// An error that points at the definition of a function that was about to be written out.
+    #[cold]
+    pub fn cannot_manifest(&self, function: crate::Function, format: &str) -> Raised {
+        static DEFINITION: &str = "function definition";
+        match self.native_frame(&DEFINITION, function.definition()) {
+            Ok(cx) => cx.error(format!("couldn't manifest function as {format}")),
+            Err(raised) => raised,
+        }
+    }
+
+    /// Adds to the trace which field was being written.
+    #[cold]
+    pub fn in_field(&self, raised: Raised, name: &str) -> Raised {
+        self.note(format!("Field {}", crate::json::quoted(name)));
+        raised
+    }
+
+    /// Adds to the trace which element was being written.
+    #[cold]
+    pub fn in_element(&self, raised: Raised, index: usize) -> Raised {
+        self.note(format!("Array element {index}"));
+        raised
+    }
+
+    fn note(&self, note: String) {
+        if let Some(failure) = &mut *self.evaluation().failure.borrow_mut() {
+            failure.notes.push((self.address(), note));
+        }
+    }
+
+    pub(crate) fn take_error(&self) -> Error {
+        let failure = self.evaluation().failure.take().expect("an error was raised");
+        let Failure { mut error, steps, notes } = failure;
+        let mut notes = notes.into_iter().peekable();
+        let note_frame = |(_, name): (usize, String)| TraceFrame { place: None, name };
+        // Endless recursion repeats a few steps many times.
+        let mut places = FxHashMap::<usize, Option<Place>>::default();
+        for (frame, body, op) in steps {
+            // The stack grows downwards, so inner frames have lower addresses.
+            let inner = std::iter::from_fn(|| notes.next_if(|(noted, _)| *noted <= frame));
+            error.frames.extend(inner.map(note_frame));
+            let step = std::ptr::from_ref(op) as usize;
+            let place = places.entry(step).or_insert_with(|| {
+                let source =
+                    self.evaluation().loader.source(step).filter(|source| !source.is_library)?;
+                Some(Place::new(source.name, source.text, op.span.start..op.span.end))
+            });
+            if place.is_some() {
+                error.frames.push(TraceFrame { place: place.clone(), name: body.describe() });
+            }
+        }
+        error.frames.extend(notes.map(note_frame));
+        error
+    }
+}

@@ -1,0 +1,248 @@
+//! What a program gets from outside: files, variables, natives and `std`.
+
+use std::borrow::Cow;
+use std::io::Write;
+
+use super::{Frame, Once, Scope, Variable};
+use crate::abi::{CodeSlot, Module, Op};
+use crate::error::{Error, Eval};
+use crate::json::Document;
+use crate::object::{Object, ObjectBuilder};
+use crate::value::{Array, Deferred, Function, Lazy, Str, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub enum ImportKind {
+    Code,
+    Text,
+    Bytes,
+}
+
+/// A loaded file. The same file must give the same addresses each time.
+#[derive(Clone, Copy)]
+pub enum Content<'a> {
+    Module(Module<'a>),
+    Json(Document<'a>),
+    /// For `importstr` and `importbin`.
+    Bytes(&'a [u8]),
+}
+
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    /// What messages call it.
+    pub name: &'a str,
+    /// What `std.thisFile` gives: empty for code that is not in a file.
+    pub path: &'a str,
+    pub text: &'a [u8],
+    /// Part of `std`, which stack traces leave out.
+    pub is_library: bool,
+}
+
+/// Supplies an evaluation with code. An address is one inside the data of a loaded module.
+pub trait Loader {
+    /// Finds `path` as the file at `from` would, or from the working folder if there is none.
+    fn import(
+        &self,
+        from: Option<usize>,
+        path: &str,
+        kind: ImportKind,
+    ) -> Result<Content<'_>, Error>;
+
+    /// Code that was given as a variable.
+    fn snippet(&self, name: &str, code: &str) -> Result<Content<'_>, Error>;
+
+    /// The files whose objects extend the builtins to make `std`, lowest first.
+    fn library(&self) -> Result<Vec<Content<'_>>, Error>;
+
+    fn source(&self, address: usize) -> Option<Source<'_>>;
+
+    /// Fills a slot whose shape has not been compiled yet.
+    fn compile(&self, slot: &CodeSlot) -> Result<(), Error>;
+}
+
+fn address(op: &Op) -> usize {
+    std::ptr::from_ref(op) as usize
+}
+
+/// Positions count through the external variables and then the top-level arguments.
+static VARIABLE: Deferred = Deferred {
+    name: "variable",
+    run: |cx, position, _| {
+        let (settings, loader) = (cx.settings(), cx.evaluation().loader);
+        let position = position.force(cx)?.as_number().unwrap_or(0.0) as usize;
+        let (kind, (name, variable)) = match position.checked_sub(settings.external_variables.len())
+        {
+            None => ("extvar", &settings.external_variables[position]),
+            Some(position) => ("top-level-arg", &settings.top_level_arguments[position]),
+        };
+        let (content, kind) = match variable {
+            Variable::Text(text) => return Ok(Str::borrowing(cx, text)?.into()),
+            Variable::Code(code) => {
+                (loader.snippet(&format!("<{kind}:{name}>"), code), ImportKind::Code)
+            }
+            Variable::TextFile(path) => {
+                (loader.import(None, path, ImportKind::Text), ImportKind::Text)
+            }
+            Variable::CodeFile(path) => {
+                (loader.import(None, path, ImportKind::Code), ImportKind::Code)
+            }
+        };
+        cx.open(content.map_err(|error| cx.raise(error))?, kind)?.force(cx)
+    },
+};
+
+impl Frame {
+    pub(super) fn run_program(&self, entry: Content<'static>) -> Eval<Value> {
+        // As in go-jsonnet, a file that imports itself gets a second evaluation.
+        let value = match entry {
+            Content::Module(module) => {
+                self.run(module.root(), Scope::of(std::ptr::null(), std::ptr::null()), 1)?
+            }
+            data => self.open(data, ImportKind::Code)?.force(self)?,
+        };
+        let Some(function) = value.as_function() else { return Ok(value) };
+        let (given, first) =
+            (&self.settings().top_level_arguments, self.settings().external_variables.len());
+        let is_last = |at: &usize| given[at + 1..].iter().all(|(name, _)| *name != given[*at].0);
+        let used: Vec<usize> = (0..given.len()).filter(is_last).collect();
+        let names = used.iter().map(|&at| given[at].0.as_str());
+        static CALL: &str = "top-level function call";
+        let cx = &self.native_frame(&CALL, function.definition())?;
+        function.call_by_name(cx, used.len(), names, |at| cx.variable(first + used[at]), false)
+    }
+
+    fn variable(&self, position: usize) -> Eval<Lazy> {
+        self.once(Once::Variable(position), || Lazy::defer(self, &VARIABLE, position, Value::NULL))
+    }
+
+    pub fn external_variable(&self, name: &str) -> Eval<Value> {
+        let variables = &self.settings().external_variables;
+        match variables.iter().rposition(|(known, _)| known == name) {
+            Some(position) => self.variable(position)?.force(self),
+            None => Err(self.error_with_help(
+                format!("Undefined external variable: {name}"),
+                crate::closest_name(name, variables.iter().map(|(known, _)| known.as_str())),
+            )),
+        }
+    }
+
+    pub fn native(&self, name: &str) -> Eval<Option<Function>> {
+        let native = self.settings().natives.iter().rfind(|native| native.name == name);
+        native.map(|native| Function::native(self, native)).transpose()
+    }
+
+    fn open(&self, content: Content<'static>, kind: ImportKind) -> Eval<Lazy> {
+        match content {
+            Content::Module(module) => {
+                let key = Once::Content(std::ptr::from_ref(module.root()) as usize);
+                self.once(key, || Ok(Lazy::unfilled(self, module.root())?.0))
+            }
+            Content::Json(document) => {
+                self.once(Once::Content(document.address()), || Ok(document.read(self)?.into()))
+            }
+            Content::Bytes(bytes) if kind == ImportKind::Bytes => {
+                Ok(Array::from_fn(self, bytes.len(), |at| Ok(usize::from(bytes[at]).into()))?
+                    .into())
+            }
+            Content::Bytes(bytes) => Ok(match crate::text::decode(bytes) {
+                Cow::Borrowed(text) => Str::borrowing(self, text)?.into(),
+                Cow::Owned(text) => Str::new(self, &text)?.into(),
+            }),
+        }
+    }
+
+    pub(crate) fn import(&self, op: &Op, path: Str, kind: ImportKind) -> Eval<Value> {
+        let imported = self.once(Once::Step(address(op)), || {
+            if kind == ImportKind::Code && self.settings().tanka_import && &*path == "tk" {
+                return self.tanka_module();
+            }
+            let content = self.evaluation().loader.import(Some(address(op)), &path, kind);
+            self.open(content.map_err(|error| self.raise(error))?, kind)
+        });
+        imported?.force(self)
+    }
+
+    fn tanka_module(&self) -> Eval<Lazy> {
+        static ENVIRONMENT: Deferred = Deferred {
+            name: "import \"tk\"",
+            run: |cx, _, _| cx.external_variable("tanka.dev/environment"),
+        };
+        let mut module = ObjectBuilder::with_capacity(self, 1)?;
+        let environment = Lazy::defer(self, &ENVIRONMENT, Value::NULL, Value::NULL)?;
+        module.insert(Str::new(self, "env")?, environment);
+        Ok(module.finish().into())
+    }
+
+    pub(crate) fn this_file(&self, op: &Op) -> Eval<Str> {
+        let source = self.evaluation().loader.source(address(op));
+        Str::borrowing(self, source.map_or("", |source| source.path))
+    }
+
+    /// `std` without `thisFile`. Most programs call builtins directly and never need it.
+    pub(crate) fn library(&self) -> Eval<Object> {
+        let library = self.once(Once::Library, || {
+            let builtins = self.settings().builtins;
+            let mut natives = ObjectBuilder::hidden(self, builtins.len())?;
+            for builtin in builtins {
+                natives.insert(Str::new(self, builtin.name)?, Function::builtin(self, builtin)?);
+            }
+            let mut library = natives.finish();
+            for file in self.evaluation().loader.library().map_err(|error| self.raise(error))? {
+                let Some(layer) = self.open(file, ImportKind::Code)?.force(self)?.as_object()
+                else {
+                    return self.fail("the file given with --std must hold an object");
+                };
+                library = library.extend(self, layer)?;
+            }
+            Ok(library.into())
+        });
+        Ok(library?.force(self)?.as_object().expect("the library is an object"))
+    }
+
+    /// `std` as the file of `op` sees it.
+    pub(crate) fn std_object(&self, op: &Op) -> Eval<Value> {
+        let made = self.once(Once::Step(address(op)), || {
+            let mut own = ObjectBuilder::hidden(self, 1)?;
+            own.insert(Str::new(self, "thisFile")?, self.this_file(op)?);
+            Ok(self.library()?.extend(self, own.finish())?.into())
+        });
+        made?.force(self)
+    }
+
+    /// Prints a line for `std.trace`.
+    pub fn print_trace(&self, message: &str) {
+        let place = self.trace().find_map(|(_, _, op)| {
+            let source = self.evaluation().loader.source(address(op))?;
+            Some(format!("{}:{}", source.name, crate::error::line_of(source.text, op.span.start)))
+        });
+        let line = format!("TRACE: {} {message}", place.unwrap_or_default());
+        match &self.settings().on_trace {
+            Some(receiver) => receiver(&line),
+            // A closed standard error is no reason to stop.
+            None => drop(std::io::stderr().write_all((line + "\n").as_bytes())),
+        }
+    }
+
+    /// The result of `std.type`, which is asked too often to allocate.
+    #[inline]
+    pub fn type_of(&self, value: Value) -> Eval<Value> {
+        let position = match value.view() {
+            crate::View::Null => 0,
+            crate::View::Boolean(_) => 1,
+            crate::View::Number(_) => 2,
+            crate::View::String(_) => 3,
+            crate::View::Array(_) => 4,
+            crate::View::Object(_) => 5,
+            crate::View::Function(_) => 6,
+        };
+        let names = &self.evaluation().type_names;
+        if names.get().is_empty() {
+            const NAMES: [&str; 7] =
+                ["null", "boolean", "number", "string", "array", "object", "function"];
+            let made =
+                Array::from_fn(self, NAMES.len(), |at| Ok(Str::new(self, NAMES[at])?.into()))?;
+            self.once(Once::TypeNames, || Ok(made.into()))?;
+            names.set(made.elements());
+        }
+        names.get()[position].force(self)
+    }
+}

@@ -1,0 +1,64 @@
+//! What the caller of an evaluation chooses, and the native functions that it supplies.
+
+use super::{Frame, Profile};
+use crate::error::Eval;
+use crate::value::{Lazy, Value};
+
+/// An external variable or a top-level argument.
+#[derive(Clone)]
+pub enum Variable {
+    Text(String),
+    Code(String),
+    /// The path of a file, found as an import is.
+    TextFile(String),
+    CodeFile(String),
+}
+
+/// A function of `std` that is written in Rust.
+pub struct Builtin {
+    pub name: &'static str,
+    /// A parameter with several names has them separated by `|`.
+    pub parameters: &'static [&'static str],
+    /// How many of the parameters must be given.
+    pub required: usize,
+    /// A bit for each parameter that the function may leave unevaluated. It forces the others in
+    /// order before it does anything else, so a caller may pass their values instead of thunks.
+    pub lazy: u8,
+    pub call: fn(&Frame, &[Option<Lazy>; Builtin::MOST_PARAMETERS]) -> Eval<Value>,
+}
+
+impl Builtin {
+    pub const MOST_PARAMETERS: usize = 4;
+}
+
+pub type NativeCall = dyn Fn(&Frame, &[Value]) -> Eval<Value> + Send + Sync;
+
+/// A function that `std.native` gives.
+#[derive(Clone)]
+pub struct Native {
+    pub name: String,
+    pub parameters: Vec<String>,
+    pub call: std::sync::Arc<NativeCall>,
+}
+
+type TraceReceiver<'a> = Box<dyn Fn(&str) + 'a>;
+
+#[derive(Default)]
+pub struct Settings<'a> {
+    /// Compiled code refers to these by position.
+    pub builtins: &'static [&'static Builtin],
+    /// Of two natives or variables with one name, the later wins.
+    pub natives: Vec<Native>,
+    pub external_variables: Vec<(String, Variable)>,
+    pub top_level_arguments: Vec<(String, Variable)>,
+    /// Whether `import "tk"` gives Tanka's environment.
+    pub tanka_import: bool,
+    pub preserve_order: bool,
+    pub max_stack: Option<u32>,
+    pub max_memory: Option<usize>,
+    /// Collect garbage at every allocation, and overwrite it, to find faults in the runtime.
+    pub collect_always: bool,
+    /// Receives each line of `std.trace` in place of standard error.
+    pub on_trace: Option<TraceReceiver<'a>>,
+    pub profile: Option<&'a Profile>,
+}

@@ -1,0 +1,113 @@
+//! Conservative mark and sweep.
+//!
+//! Any word that could point into a cell keeps that cell. No type needs tracing code, and neither
+//! generated code nor builtins register their roots. Numbers never look like pointers.
+#![allow(unsafe_code)]
+
+use std::ops::Range;
+
+use super::Contents;
+use super::classes::{BLOCK, SIZES};
+use super::space::{Marks, Space, Use};
+use crate::abi::word;
+
+pub struct Marker<'a> {
+    space: &'a mut Space,
+    unscanned: Vec<Range<usize>>,
+}
+
+impl<'a> Marker<'a> {
+    pub fn new(space: &'a mut Space) -> Self {
+        for block in space.regions.iter_mut().flat_map(|region| &mut region.blocks) {
+            block.marks = Marks::default();
+        }
+        Marker { space, unscanned: Vec::new() }
+    }
+
+    /// Optimised loops may hold only the address just past what they are reading.
+    pub fn mark_root(&mut self, word: u64) {
+        self.mark(word);
+        self.mark(word.wrapping_sub(1));
+    }
+
+    #[inline(always)]
+    fn mark(&mut self, word: u64) {
+        if word >= word::FIRST_NUMBER || word == 0 {
+            return;
+        }
+        let address = (word & word::PAYLOAD) as usize;
+        let Some((region, mut index)) = self.space.find(address) else { return };
+        if let Use::InsideLarge { back } = region.blocks[index].usage {
+            index -= back as usize;
+        }
+        let (block, base) = (&mut region.blocks[index], region.base + index * BLOCK);
+        let (cell, size) = match block.usage {
+            Use::Cells { class } => {
+                let size = SIZES[usize::from(class)];
+                let cell = ((address - base) as u32 / size as u32) as usize;
+                if (cell + 1) * size > BLOCK {
+                    return;
+                }
+                (cell, size)
+            }
+            Use::Large { blocks } => (0, blocks as usize * BLOCK),
+            Use::Free | Use::InsideLarge { .. } => return,
+        };
+        if block.marks.set(cell) && block.contents == Contents::Words {
+            self.unscanned.push(base + cell * size..base + (cell + 1) * size);
+        }
+    }
+
+    /// Marks all that the roots lead to.
+    pub fn finish(mut self) {
+        while let Some(cell) = self.unscanned.pop() {
+            for address in cell.step_by(8) {
+                // SAFETY: the cell lies in a mapped region. The read is volatile because the word
+                // may be padding.
+                self.mark(unsafe { (address as *const u64).read_volatile() });
+            }
+        }
+    }
+}
+
+/// Frees the blocks with no marked cell, reports those with some room, and returns the live bytes.
+pub fn sweep(space: &mut Space, mut has_room: impl FnMut(Contents, usize, usize)) -> usize {
+    let mut live = 0;
+    for region in &mut space.regions {
+        for index in 0..region.blocks.len() {
+            let block = &region.blocks[index];
+            let (marked, blocks) = (block.marks.count(), &mut region.blocks[index..]);
+            match blocks[0].usage {
+                Use::Cells { .. } if marked == 0 => blocks[0].usage = Use::Free,
+                Use::Cells { class } => {
+                    let size = SIZES[usize::from(class)];
+                    live += marked * size;
+                    if marked < BLOCK / size {
+                        has_room(blocks[0].contents, class.into(), region.base + index * BLOCK);
+                    }
+                }
+                Use::Large { blocks: count } if marked == 0 => {
+                    blocks[..count as usize].iter_mut().for_each(|block| block.usage = Use::Free);
+                }
+                Use::Large { blocks } => live += blocks as usize * BLOCK,
+                Use::Free | Use::InsideLarge { .. } => {}
+            }
+        }
+    }
+    space.gather_free_blocks();
+    live
+}
+
+/// Overwrites and forgets the unmarked cells of `cells`, so that a missed root shows.
+pub fn poison_unmarked(space: &mut Space, cells: &mut Vec<Range<usize>>) {
+    cells.retain(|cell| {
+        let (region, index) = space.find(cell.start).expect("the cell is in the heap");
+        let offset = cell.start - region.base - index * BLOCK;
+        let is_live = region.blocks[index].marks.get(offset / cell.len());
+        if !is_live {
+            // SAFETY: the cell is mapped, and nothing points to it.
+            unsafe { (cell.start as *mut u8).write_bytes(0xDB, cell.len()) };
+        }
+        is_live
+    });
+}

@@ -1,0 +1,246 @@
+//! One evaluation's memory: bump allocation by size class, and a collector that moves nothing.
+#![allow(unsafe_code)]
+
+mod buffer;
+mod classes;
+mod collect;
+mod list;
+mod space;
+
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+
+pub(crate) use buffer::{Buffer, Run};
+pub use list::List;
+
+use crate::error::Eval;
+use crate::eval::Frame;
+use crate::platform;
+use classes::{BLOCK, LARGEST_CELL, SIZES, class_of};
+use collect::Marker;
+use space::{Space, Use};
+
+/// Reusing a small heap costs less than touching fresh memory, so the first collection is early.
+/// A program whose data survives it goes a long way before the next.
+const LEAST_ALLOWANCE: usize = 4 << 20;
+const EAGER_GROWTH_UNTIL: usize = 96 << 20;
+
+/// What a cell holds, which decides whether the collector reads it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Contents {
+    /// May hold pointers. Starts out zeroed.
+    Words,
+    /// Holds no pointers. Starts out with any contents.
+    Bytes,
+}
+
+struct Cursor {
+    next: Cell<usize>,
+    end: Cell<usize>,
+    size: usize,
+}
+
+#[derive(Default)]
+struct Books {
+    space: Space,
+    /// For each cursor, blocks with unmarked cells, and the first cell not yet looked at.
+    reusable: Vec<Vec<(usize, usize)>>,
+    live: usize,
+    allocated: usize,
+    allowance: usize,
+    /// Every cell in use, kept only when collecting at every allocation.
+    watched: Vec<Range<usize>>,
+}
+
+pub(crate) struct Heap {
+    cursors: [Cursor; CURSORS],
+    books: RefCell<Books>,
+    stack_top: usize,
+    limit: usize,
+    collect_always: bool,
+}
+
+/// Room for the classes of both kinds of contents, as a power of two to spare a bounds check.
+const CURSORS: usize = 128;
+
+fn cursor_index(contents: Contents, class: usize) -> usize {
+    (class * 2 + contents as usize) % CURSORS
+}
+
+impl Heap {
+    pub fn new(stack_top: usize, limit: Option<usize>, collect_always: bool) -> Heap {
+        let cursors = std::array::from_fn(|index| Cursor {
+            next: Cell::new(0),
+            end: Cell::new(0),
+            size: SIZES.get(index / 2).copied().unwrap_or(0),
+        });
+        let reusable = vec![Vec::new(); 2 * SIZES.len()];
+        let books =
+            RefCell::new(Books { reusable, allowance: LEAST_ALLOWANCE, ..Books::default() });
+        Heap { cursors, books, stack_top, limit: limit.unwrap_or(usize::MAX), collect_always }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn allocate_slowly(&self, cx: &Frame, bytes: usize, contents: Contents) -> Eval<usize> {
+        let mut books = self.books.borrow_mut();
+        let wanted = books.allocated + bytes;
+        let over_limit = books.live + wanted > self.limit;
+        if self.collect_always || over_limit || books.allocated > books.allowance {
+            self.collect(cx, &mut books);
+            // Without some room to work in, the collector would run for every few allocations.
+            if books.live + books.live / 16 + bytes > self.limit {
+                let limit = self.limit;
+                return cx
+                    .fail(format!("the heap grew past the --max-memory limit of {limit} bytes"));
+            }
+        }
+        let cell = self.take(&mut books, bytes, contents).or_else(|| {
+            self.collect(cx, &mut books);
+            self.take(&mut books, bytes, contents)
+        });
+        cell.ok_or_else(|| cx.error("out of memory: the system refused to enlarge the heap"))
+    }
+
+    /// Allocates without collecting.
+    fn take(&self, books: &mut Books, bytes: usize, contents: Contents) -> Option<usize> {
+        let is_large = bytes > LARGEST_CELL;
+        let (mut run, is_zeroed) = if is_large {
+            let blocks = bytes.div_ceil(BLOCK);
+            let claim =
+                books.space.claim(blocks, Use::Large { blocks: blocks as u32 }, contents)?;
+            (claim.address..claim.address + blocks * BLOCK, claim.is_zeroed)
+        } else {
+            books.free_cells(class_of(bytes), contents)?
+        };
+        if !is_large {
+            let cursor = &self.cursors[cursor_index(contents, class_of(bytes))];
+            if self.collect_always {
+                run.end = run.start + cursor.size;
+            }
+            cursor.next.set(run.start + cursor.size);
+            cursor.end.set(run.end);
+        }
+        if contents == Contents::Words && !is_zeroed {
+            // SAFETY: the run is mapped, and nothing live points into it.
+            unsafe { (run.start as *mut u8).write_bytes(0, run.len()) };
+        }
+        books.allocated += run.len();
+        if self.collect_always {
+            books.watched.push(run.clone());
+        }
+        Some(run.start)
+    }
+
+    fn collect(&self, cx: &Frame, books: &mut Books) {
+        let mut marker = Marker::new(&mut books.space);
+        platform::visit_stack(self.stack_top, |word| marker.mark_root(word));
+        cx.evaluation().prepare_for_collection(|word| marker.mark_root(word));
+        marker.finish();
+        collect::poison_unmarked(&mut books.space, &mut books.watched);
+
+        for cursor in &self.cursors {
+            cursor.next.set(0);
+            cursor.end.set(0);
+        }
+        books.reusable.iter_mut().for_each(Vec::clear);
+        books.live = collect::sweep(&mut books.space, |contents, class, block| {
+            books.reusable[cursor_index(contents, class)].push((block, 0));
+        });
+        let scanned = books.live + (self.stack_top - cx.address());
+        books.allocated = 0;
+        books.allowance = (scanned * 12).clamp(LEAST_ALLOWANCE, EAGER_GROWTH_UNTIL).max(scanned);
+    }
+}
+
+impl Books {
+    /// A stretch of free cells of one class, and whether it is known to be zero.
+    fn free_cells(&mut self, class: usize, contents: Contents) -> Option<(Range<usize>, bool)> {
+        let size = SIZES[class];
+        let reusable = &mut self.reusable[cursor_index(contents, class)];
+        while let Some((block, next)) = reusable.pop() {
+            if let Some(cells) = self.space.block(block).marks.free_run(next..BLOCK / size) {
+                reusable.push((block, cells.end));
+                return Some((block + cells.start * size..block + cells.end * size, false));
+            }
+        }
+        let claim = self.space.claim(1, Use::Cells { class: class as u8 }, contents)?;
+        Some((claim.address..claim.address + BLOCK / size * size, claim.is_zeroed))
+    }
+}
+
+impl Frame {
+    /// The address of a new cell of at least `bytes`, aligned to a word.
+    #[inline(always)]
+    pub(crate) fn allocate(&self, bytes: usize, contents: Contents) -> Eval<usize> {
+        let heap = &self.evaluation().heap;
+        if bytes <= LARGEST_CELL {
+            let cursor = &heap.cursors[cursor_index(contents, class_of(bytes))];
+            let cell = cursor.next.get();
+            if cell != cursor.end.get() {
+                cursor.next.set(cell + cursor.size);
+                return Ok(cell);
+            }
+        }
+        heap.allocate_slowly(self, bytes, contents)
+    }
+
+    /// Moves `head` to the heap, with `extra` bytes after it for [`trailing`].
+    #[inline(always)]
+    pub(crate) fn place<H>(&self, head: H, extra: usize, contents: Contents) -> Eval<&'static H> {
+        const { assert!(align_of::<H>() <= 8 && !std::mem::needs_drop::<H>()) };
+        let cell = self.allocate(size_of::<H>() + extra, contents)? as *mut H;
+        // SAFETY: the cell is new, aligned and large enough, and it lives while it is pointed to.
+        unsafe {
+            cell.write(head);
+            Ok(&*cell)
+        }
+    }
+
+    /// A new slice of `length` zeroed items.
+    #[inline(always)]
+    pub(crate) fn zeroed<T: Zeroed>(&self, length: usize) -> Eval<&'static mut [T]> {
+        let cell = self.allocate(size_of::<T>() * length, T::CONTENTS)? as *mut T;
+        // SAFETY: the cell is new, aligned and large enough, and zero is a valid `T`.
+        unsafe {
+            if T::CONTENTS == Contents::Bytes {
+                cell.write_bytes(0, length);
+            }
+            Ok(std::slice::from_raw_parts_mut(cell, length))
+        }
+    }
+}
+
+/// A type that [`Frame::zeroed`] can make.
+///
+/// # Safety
+/// All-zero bytes must be a valid value, and the alignment must be at most a word.
+pub(crate) unsafe trait Zeroed {
+    const CONTENTS: Contents;
+}
+
+// SAFETY: zero is a number.
+unsafe impl Zeroed for Cell<u32> {
+    const CONTENTS: Contents = Contents::Bytes;
+}
+
+// SAFETY: zero is `None`.
+unsafe impl Zeroed for crate::value::Slot {
+    const CONTENTS: Contents = Contents::Words;
+}
+
+/// The address just after `head`.
+#[inline(always)]
+pub(crate) fn after<H>(head: &H) -> usize {
+    std::ptr::from_ref(head) as usize + size_of::<H>()
+}
+
+/// The items that follow `head` in its cell.
+///
+/// # Safety
+/// `length` valid items must follow `head`.
+#[inline(always)]
+pub(crate) unsafe fn trailing<H, T>(head: &H, length: usize) -> &'static [T] {
+    // SAFETY: the caller's promise.
+    unsafe { std::slice::from_raw_parts(after(head) as *const T, length) }
+}

@@ -1,0 +1,164 @@
+//! The address space of a heap: mapped regions, cut into blocks.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use memmap2::{MmapMut, MmapOptions};
+
+use super::Contents;
+use super::classes::{BLOCK, MOST_CELLS};
+use crate::platform::{self, HUGE_PAGE};
+
+const REGION: usize = 128 << 20;
+/// A heap smaller than this would spend longer clearing a huge page than using it.
+const SMALL_HEAP: usize = 512 << 10;
+const POPULATE_STEP: usize = 128 << 10;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Use {
+    Free,
+    Cells { class: u8 },
+    Large { blocks: u32 },
+    InsideLarge { back: u32 },
+}
+
+/// One bit for each cell of a block.
+#[derive(Clone, Copy, Default)]
+pub struct Marks([u64; MOST_CELLS / 64]);
+
+impl Marks {
+    pub fn get(&self, cell: usize) -> bool {
+        self.0[cell / 64] >> (cell % 64) & 1 != 0
+    }
+
+    /// Returns whether the bit was clear.
+    pub fn set(&mut self, cell: usize) -> bool {
+        let was_clear = !self.get(cell);
+        self.0[cell / 64] |= 1 << (cell % 64);
+        was_clear
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The first stretch of unmarked cells within `cells`.
+    pub fn free_run(&self, mut cells: Range<usize>) -> Option<Range<usize>> {
+        let start = cells.find(|&cell| !self.get(cell))?;
+        let limit = cells.end;
+        Some(start..cells.find(|&cell| self.get(cell)).unwrap_or(limit))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Block {
+    pub usage: Use,
+    pub contents: Contents,
+    pub marks: Marks,
+}
+
+pub struct Region {
+    _map: MmapMut,
+    pub base: usize,
+    capacity: usize,
+    /// The blocks handed out so far. Memory past them is untouched, and so is zero.
+    pub blocks: Vec<Block>,
+}
+
+impl Region {
+    fn map(capacity: usize, is_first: bool) -> Option<Region> {
+        let mut options = MmapOptions::new();
+        let mut map = options.len(capacity + HUGE_PAGE).no_reserve_swap().map_anon().ok()?;
+        let small_pages = if is_first { SMALL_HEAP } else { 0 };
+        let huge_start = (map.as_mut_ptr() as usize + small_pages).next_multiple_of(HUGE_PAGE);
+        platform::prefer_huge_pages(huge_start, capacity - small_pages);
+        Some(Region { _map: map, base: huge_start - small_pages, capacity, blocks: Vec::new() })
+    }
+
+    fn used(&self) -> usize {
+        self.blocks.len() * BLOCK
+    }
+}
+
+/// Blocks that [`Space::claim`] handed out.
+pub struct Claim {
+    pub address: usize,
+    pub is_zeroed: bool,
+}
+
+#[derive(Default)]
+pub struct Space {
+    pub regions: Vec<Region>,
+    /// Stretches of freed blocks as `(length, address)`, so that the best fit is one lookup.
+    free: BTreeSet<(usize, usize)>,
+}
+
+impl Space {
+    /// The region that `address` is in, and the index of its block there.
+    #[inline]
+    pub fn find(&mut self, address: usize) -> Option<(&mut Region, usize)> {
+        self.regions.iter_mut().find_map(|region| {
+            let index = address.wrapping_sub(region.base) / BLOCK;
+            (index < region.blocks.len()).then_some((region, index))
+        })
+    }
+
+    pub fn block(&mut self, address: usize) -> &mut Block {
+        let (region, index) = self.find(address).expect("the address is in the heap");
+        &mut region.blocks[index]
+    }
+
+    pub fn claim(&mut self, count: usize, usage: Use, contents: Contents) -> Option<Claim> {
+        let claim = self.reuse(count).or_else(|| self.grow(count))?;
+        let (region, first) = self.find(claim.address)?;
+        for (back, block) in (0..).zip(&mut region.blocks[first..first + count]) {
+            let usage = if back == 0 { usage } else { Use::InsideLarge { back } };
+            *block = Block { usage, contents, marks: Marks::default() };
+        }
+        Some(claim)
+    }
+
+    fn reuse(&mut self, count: usize) -> Option<Claim> {
+        let &(length, address) = self.free.range((count, 0)..).next()?;
+        self.free.remove(&(length, address));
+        if length > count {
+            self.free.insert((length - count, address + count * BLOCK));
+        }
+        Some(Claim { address, is_zeroed: false })
+    }
+
+    fn grow(&mut self, count: usize) -> Option<Claim> {
+        let bytes = count * BLOCK;
+        let has_room = |region: &Region| region.used() + bytes <= region.capacity;
+        if !self.regions.iter().any(has_room) {
+            // Under a limit on address space, a smaller region may still fit.
+            let map = |size: usize| Region::map(bytes.max(size), self.regions.is_empty());
+            self.regions.push(map(REGION).or_else(|| map(2 * HUGE_PAGE))?);
+        }
+        let region = self.regions.iter_mut().find(|region| has_room(region))?;
+        let used = region.used();
+        // The first blocks are one for each size class, and a small program barely touches them.
+        if count == 1 && used >= SMALL_HEAP && used.is_multiple_of(POPULATE_STEP) {
+            platform::populate(region.base + used, POPULATE_STEP.min(region.capacity - used));
+        }
+        let unused = Block { usage: Use::Free, contents: Contents::Bytes, marks: Marks::default() };
+        region.blocks.resize(region.blocks.len() + count, unused);
+        Some(Claim { address: region.base + used, is_zeroed: true })
+    }
+
+    /// Joins neighbouring free blocks, and unmaps the regions that hold nothing.
+    pub fn gather_free_blocks(&mut self) {
+        let is_free = |block: &Block| block.usage == Use::Free;
+        self.regions.retain(|region| !region.blocks.iter().all(is_free));
+        self.free.clear();
+        for region in &self.regions {
+            let mut address = region.base;
+            for stretch in region.blocks.chunk_by(|a, b| is_free(a) == is_free(b)) {
+                if is_free(&stretch[0]) {
+                    self.free.insert((stretch.len(), address));
+                }
+                address += stretch.len() * BLOCK;
+            }
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! Building values from a validated JSON text, only for the parts that are read.
+#![allow(unsafe_code)]
+
+use super::validate::{Extent, Rules, next_special, skip_space, unescape, validate};
+use crate::error::{Eval, Place};
+use crate::eval::{Frame, Once};
+use crate::heap::{Contents, List};
+use crate::object::{Object, ObjectBuilder};
+use crate::value::{Array, Deferred, Lazy, Slot, Str, Value};
+
+/// A container shorter than this is built whole. In a longer one, containers become thunks.
+const BUILT_WHOLE: usize = 16 << 10;
+/// How many lists of keys are remembered, so that objects with the same keys share a table.
+const SHAPES: usize = 512;
+
+/// A text that passed [`validate`], with the extents that it gave.
+#[derive(Clone, Copy)]
+pub struct Document<'a> {
+    pub text: &'a str,
+    pub extents: &'a [Extent],
+}
+
+static PART: Deferred = Deferred {
+    name: "JSON data",
+    run: |cx, document, start| {
+        // SAFETY: `Reader::child` passes the address of a document in the heap.
+        let document = unsafe { &*document.internal_address::<Document>() };
+        read_part(cx, document, start.force(cx)?.as_number().unwrap_or(0.0) as usize)
+    },
+};
+
+impl Document<'static> {
+    pub(crate) fn address(self) -> usize {
+        self.text.as_ptr() as usize
+    }
+
+    pub(crate) fn read(self, cx: &Frame) -> Eval<Value> {
+        read_part(cx, cx.place(self, 0, Contents::Words)?, skip_space(self.text.as_bytes(), 0))
+    }
+
+    fn recorded_end(&self, start: usize) -> Option<usize> {
+        let found = self.extents.binary_search_by_key(&(start as u32), |extent| extent.start);
+        Some(self.extents[found.ok()?].end as usize)
+    }
+}
+
+/// `std.parseJson`.
+pub fn parse(cx: &Frame, text: Str) -> Eval<Value> {
+    let found = validate(&text, Rules::ParseJson).map_err(|(offset, fault)| {
+        let at = Place::new("", text.as_bytes(), offset as u32..offset as u32).start;
+        cx.error(format!("failed to parse JSON: {fault} at line {}, column {}", at.line, at.column))
+    })?;
+    let mut extents = List::new();
+    extents.extend(cx, &found)?;
+    Document { text: text.text(), extents: extents.freeze() }.read(cx)
+}
+
+fn read_part(cx: &Frame, document: &'static Document<'static>, start: usize) -> Eval<Value> {
+    let shapes =
+        cx.once(Once::JsonShapes, || Ok(Lazy::internal(cx.zeroed::<Slot>(SHAPES)?.as_ptr())))?;
+    let mut reader = Reader {
+        cx,
+        document,
+        text: document.text.as_bytes(),
+        at: start,
+        is_lazy: document.recorded_end(start).is_some_and(|end| end - start >= BUILT_WHOLE),
+        // SAFETY: the address is that of the slots made above.
+        shapes: unsafe { &*shapes.internal_address() },
+        values: List::with_capacity(cx, 16)?,
+        keys: Vec::new(),
+    };
+    reader.value()
+}
+
+/// A string as it stands in the text, without its quotes.
+#[derive(Clone, Copy)]
+struct Raw {
+    text: &'static str,
+    has_escape: bool,
+}
+
+struct Reader<'a> {
+    cx: &'a Frame,
+    document: &'static Document<'static>,
+    text: &'static [u8],
+    at: usize,
+    is_lazy: bool,
+    shapes: &'static [Slot; SHAPES],
+    /// The items of the containers that are open. The document keeps the keys alive.
+    values: List<Lazy>,
+    keys: Vec<Raw>,
+}
+
+impl Reader<'_> {
+    #[inline(always)]
+    fn raw_string(&mut self) -> Raw {
+        let (start, mut has_escape) = (self.at + 1, false);
+        let mut end = next_special(self.text, start);
+        while self.text[end] != b'"' {
+            (end, has_escape) = (next_special(self.text, end + 2), true);
+        }
+        self.at = end + 1;
+        Raw { text: &self.document.text[start..end], has_escape }
+    }
+
+    #[inline]
+    fn string(&self, raw: Raw) -> Eval<Str> {
+        if !raw.has_escape {
+            return Str::borrowing(self.cx, raw.text);
+        }
+        self.cx.build_string(|out| {
+            unescape(raw.text, out);
+            Ok(())
+        })
+    }
+
+    fn number(&mut self) -> Eval<Value> {
+        let rest = &self.text[self.at..];
+        let is_part = |byte: &&u8| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E');
+        let text = &self.document.text[self.at..][..rest.iter().take_while(is_part).count()];
+        self.at += text.len();
+        match text.parse::<u32>() {
+            Ok(integer) => Ok(i64::from(integer).into()),
+            Err(_) => self.cx.number(text.parse().expect("the text was validated")),
+        }
+    }
+
+    #[inline(always)]
+    fn value(&mut self) -> Eval<Value> {
+        let (value, length) = match self.text[self.at] {
+            b'"' => {
+                let raw = self.raw_string();
+                return Ok(self.string(raw)?.into());
+            }
+            b'{' => return Ok(self.object()?.into()),
+            b'[' => return Ok(self.array()?.into()),
+            b't' => (true.into(), 4),
+            b'f' => (false.into(), 5),
+            b'n' => (Value::NULL, 4),
+            _ => return self.number(),
+        };
+        self.at += length;
+        Ok(value)
+    }
+
+    /// Reads one item into `values`.
+    #[inline(always)]
+    fn child(&mut self) -> Eval<()> {
+        let item = if self.is_lazy && matches!(self.text[self.at], b'{' | b'[') {
+            let start = self.at;
+            self.skip_container();
+            Lazy::defer(self.cx, &PART, Lazy::internal(self.document), start)?
+        } else {
+            self.value()?.into()
+        };
+        self.values.push(self.cx, item)
+    }
+
+    fn skip_container(&mut self) {
+        if let Some(end) = self.document.recorded_end(self.at) {
+            self.at = end;
+            return;
+        }
+        let mut depth = 0;
+        loop {
+            match self.text[self.at] {
+                b'"' => {
+                    self.raw_string();
+                    continue;
+                }
+                b'{' | b'[' => depth += 1,
+                b'}' | b']' => depth -= 1,
+                _ => {}
+            }
+            self.at += 1;
+            if depth == 0 {
+                return;
+            }
+        }
+    }
+
+    /// Moves past the opening bracket or a comma to the next item, or else past the closing bracket.
+    #[inline(always)]
+    fn next_item(&mut self) -> bool {
+        self.at = skip_space(self.text, self.at);
+        if !matches!(self.text[self.at], b']' | b'}') {
+            self.at = skip_space(self.text, self.at + 1);
+        }
+        let is_over = matches!(self.text[self.at], b']' | b'}');
+        self.at += usize::from(is_over);
+        !is_over
+    }
+
+    #[inline(never)]
+    fn array(&mut self) -> Eval<Array> {
+        self.cx.poll()?;
+        let first = self.values.len();
+        while self.next_item() {
+            self.child()?;
+        }
+        if self.is_lazy {
+            return Array::from_list(self.cx, std::mem::take(&mut self.values));
+        }
+        let array = Array::from_slice(self.cx, &self.values[first..]);
+        self.values.truncate(first);
+        array
+    }
+
+    #[inline(never)]
+    fn object(&mut self) -> Eval<Object> {
+        self.cx.poll()?;
+        let (first_value, first_key, mut signature) = (self.values.len(), self.keys.len(), 0u64);
+        while self.next_item() {
+            let key = self.raw_string();
+            let ends = [self.text[self.at - key.text.len() - 1], self.text[self.at - 2]];
+            let summary = (key.text.len() as u64) << 16 | u64::from(u16::from_le_bytes(ends));
+            signature = (signature.rotate_left(23) ^ summary).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            self.keys.push(key);
+            self.at = skip_space(self.text, skip_space(self.text, self.at) + 1);
+            self.child()?;
+        }
+        let shape = &self.shapes[(signature >> 40) as usize % SHAPES];
+        let object = self.assemble(shape, &self.keys[first_key..], &self.values[first_value..]);
+        self.values.truncate(first_value);
+        self.keys.truncate(first_key);
+        object
+    }
+
+    #[inline(always)]
+    fn assemble(&self, shape: &Slot, keys: &[Raw], values: &[Lazy]) -> Eval<Object> {
+        let cx = self.cx;
+        let has_these_keys = |known: &Object| {
+            let names = known.lowest_names();
+            names.len() == keys.len()
+                && names.zip(keys).all(|(name, key)| !key.has_escape && *name == *key.text)
+        };
+        if let Some(known) =
+            shape.get().and_then(|known| known.ready()?.as_object()).filter(has_these_keys)
+        {
+            return known.with_same_names(cx, values.iter().copied());
+        }
+        let mut object = ObjectBuilder::with_capacity(cx, keys.len())?;
+        for (key, value) in keys.iter().zip(values) {
+            object.insert(self.string(*key)?, *value);
+        }
+        let object = object.finish();
+        // Remembering the object itself would keep its values alive.
+        if keys.len() <= 64 {
+            shape.set(Some(object.with_same_names(cx, std::iter::empty())?.into()));
+        }
+        Ok(object)
+    }
+}

@@ -1,0 +1,211 @@
+//! Writing a value as JSON, evaluating it on the way.
+
+use super::escape::{Escapes, write_quoted};
+use crate::error::Eval;
+use crate::eval::Frame;
+use crate::number;
+use crate::object::{Object, Selection};
+use crate::value::{Array, Value, View};
+
+/// How one of go-jsonnet's encoders lays JSON out.
+trait Style {
+    /// `std.manifestJsonEx` escapes differently, prints the shortest numbers, opens empty containers
+    /// like any other, and runs asserts only by reading a field.
+    const IS_CUSTOM: bool = false;
+    const SELECTION: Selection = Selection::Visible;
+
+    /// Before the first item, at the items' depth.
+    fn open(&self, out: &mut String, depth: usize);
+    fn separate(&self, out: &mut String, depth: usize);
+    /// After the last item, at the container's depth.
+    fn close(&self, out: &mut String, depth: usize);
+
+    fn colon(&self, out: &mut String) {
+        out.push_str(": ");
+    }
+}
+
+/// The program's output.
+struct Indented;
+
+impl Style for Indented {
+    const SELECTION: Selection = Selection::Output;
+
+    #[inline(always)]
+    fn open(&self, out: &mut String, depth: usize) {
+        // Copies of a fixed size are inlined, so write too much and cut it off.
+        const SPACES: &str = "                                ";
+        out.push('\n');
+        let end = out.len() + 3 * depth;
+        while out.len() < end {
+            out.push_str(SPACES);
+        }
+        out.truncate(end);
+    }
+
+    #[inline(always)]
+    fn separate(&self, out: &mut String, depth: usize) {
+        out.push(',');
+        self.open(out, depth);
+    }
+
+    #[inline(always)]
+    fn close(&self, out: &mut String, depth: usize) {
+        self.open(out, depth);
+    }
+}
+
+/// `std.toString`.
+struct OneLine;
+
+impl Style for OneLine {
+    fn open(&self, _: &mut String, _: usize) {}
+
+    fn separate(&self, out: &mut String, _: usize) {
+        out.push_str(", ");
+    }
+
+    fn close(&self, _: &mut String, _: usize) {}
+}
+
+/// The parameters of `std.manifestJsonEx`.
+pub struct Layout<'a> {
+    pub indent: &'a str,
+    pub newline: &'a str,
+    pub colon: &'a str,
+}
+
+/// Layouts are mostly made of single characters and empty strings, which are not worth a `memcpy`.
+#[inline(always)]
+fn push_short(out: &mut String, text: &str) {
+    match *text.as_bytes() {
+        [] => {}
+        [byte] => out.push(char::from(byte & 0x7F)),
+        _ => out.push_str(text),
+    }
+}
+
+impl Style for Layout<'_> {
+    const IS_CUSTOM: bool = true;
+
+    #[inline(always)]
+    fn open(&self, out: &mut String, depth: usize) {
+        push_short(out, self.newline);
+        if !self.indent.is_empty() {
+            (0..depth).for_each(|_| out.push_str(self.indent));
+        }
+    }
+
+    #[inline(always)]
+    fn separate(&self, out: &mut String, depth: usize) {
+        out.push(',');
+        self.open(out, depth);
+    }
+
+    #[inline(always)]
+    fn close(&self, out: &mut String, depth: usize) {
+        self.open(out, depth);
+    }
+
+    #[inline(always)]
+    fn colon(&self, out: &mut String) {
+        push_short(out, self.colon);
+    }
+}
+
+struct Writer<'a, S> {
+    cx: &'a Frame,
+    style: &'a S,
+    out: &'a mut String,
+}
+
+impl<S: Style> Writer<'_, S> {
+    const ESCAPES: Escapes = if S::IS_CUSTOM { Escapes::Manifest } else { Escapes::Output };
+
+    #[inline(always)]
+    fn value(&mut self, value: Value, depth: usize) -> Eval<()> {
+        match value.view() {
+            View::String(string) => {
+                self.cx.check_string_length(self.out.len() + string.len())?;
+                write_quoted(self.out, &string, Self::ESCAPES);
+            }
+            View::Object(object) => self.object(object, depth)?,
+            View::Array(array) => self.array(array, depth)?,
+            View::Number(number) if S::IS_CUSTOM => number::write_shortest(self.out, number),
+            View::Number(number) => number::write(self.out, number),
+            View::Boolean(true) => self.out.push_str("true"),
+            View::Boolean(false) => self.out.push_str("false"),
+            View::Null => self.out.push_str("null"),
+            View::Function(function) => return Err(self.cx.cannot_manifest(function, "JSON")),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn container<T>(
+        &mut self,
+        brackets: [char; 2],
+        items: impl ExactSizeIterator<Item = T>,
+        depth: usize,
+        mut write: impl FnMut(&mut Self, usize, T) -> Eval<()>,
+    ) -> Eval<()> {
+        let is_empty = items.len() == 0;
+        self.out.push(brackets[0]);
+        for (index, item) in items.enumerate() {
+            self.cx.check_output(depth, self.out.len())?;
+            match index {
+                0 => self.style.open(self.out, depth + 1),
+                _ => self.style.separate(self.out, depth + 1),
+            }
+            write(self, index, item)?;
+        }
+        if is_empty && !S::IS_CUSTOM {
+            self.out.push(' ');
+        } else {
+            if is_empty {
+                self.style.open(self.out, 0);
+            }
+            self.style.close(self.out, depth);
+        }
+        self.out.push(brackets[1]);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn array(&mut self, array: Array, depth: usize) -> Eval<()> {
+        let cx = self.cx;
+        self.container(['[', ']'], array.elements().iter(), depth, |this, index, element| {
+            let written = element.force(cx).and_then(|value| this.value(value, depth + 1));
+            written.map_err(|raised| cx.in_element(raised, index))
+        })
+    }
+
+    #[inline(never)]
+    fn object(&mut self, object: Object, depth: usize) -> Eval<()> {
+        let cx = self.cx;
+        if !S::IS_CUSTOM {
+            object.check_asserts(cx)?;
+        }
+        self.container(['{', '}'], object.fields(cx, S::SELECTION)?, depth, |this, _, field| {
+            write_quoted(this.out, &field.name, Self::ESCAPES);
+            this.style.colon(this.out);
+            let written = object.read(cx, field).and_then(|value| this.value(value, depth + 1));
+            written.map_err(|raised| cx.in_field(raised, &field.name))
+        })
+    }
+}
+
+/// As the program's output, without the final newline.
+pub fn write_document(cx: &Frame, value: Value, out: &mut String) -> Eval<()> {
+    Writer { cx, style: &Indented, out }.value(value, 0)
+}
+
+/// As `std.toString` writes anything but a string.
+pub fn write_line(cx: &Frame, value: Value, out: &mut String) -> Eval<()> {
+    Writer { cx, style: &OneLine, out }.value(value, 0)
+}
+
+/// As `std.manifestJsonEx`.
+pub fn write_custom(cx: &Frame, value: Value, layout: &Layout, out: &mut String) -> Eval<()> {
+    Writer { cx, style: layout, out }.value(value, 0)
+}

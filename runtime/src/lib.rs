@@ -1,0 +1,30 @@
+//! What compiled Jsonnet runs on: values, objects, the collector, call stacks and output.
+//!
+//! The runtime knows nothing of the parser or of Cranelift. The compiler takes every layout and
+//! entry point from [`abi`], and source code arrives through a [`Loader`].
+//!
+//! Handles such as [`Value`] point into one evaluation's heap, and the collector finds them on the
+//! native stack. Two rules follow, which the types do not enforce: keep handles out of Rust's own
+//! heap (use [`List`], not `Vec`), and never let one outlive [`evaluate`].
+
+pub mod abi;
+mod error;
+mod eval;
+mod heap;
+pub mod json;
+pub mod limits;
+pub mod number;
+mod object;
+pub mod ops;
+pub mod platform;
+pub mod text;
+mod value;
+
+pub use error::{Error, ErrorKind, Eval, Place, Position, Raised, TraceFrame, closest_name};
+pub use eval::{
+    Builtin, Content, Frame, ImportKind, Loader, Native, NativeCall, Profile, Settings, Source,
+    Variable, evaluate,
+};
+pub use heap::List;
+pub use object::{Field, Fields, Object, ObjectBuilder, Selection, Visibility};
+pub use value::{Array, Deferred, Function, Lazy, Str, Value, View};

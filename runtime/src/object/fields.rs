@@ -1,0 +1,226 @@
+//! Listing the fields of an object.
+
+use std::cell::Cell;
+
+use hashbrown::HashTable;
+
+use super::cell::{HAS_REMOVAL, Object};
+use super::keys::{Key, Keys};
+use super::{Definition, Visibility};
+use crate::error::Eval;
+use crate::eval::Frame;
+use crate::heap::List;
+use crate::value::Str;
+
+/// Up to this many names, comparing hashes in turn beats a hash table.
+const LINEAR: usize = 24;
+
+/// A field that [`Object::read`] can evaluate without looking it up.
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub name: Str,
+    pub(super) definition: Definition,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Selection {
+    /// In order of name.
+    Visible,
+    /// In order of name.
+    All,
+    /// The visible fields: in source order under `--preserve-order`, otherwise in order of name.
+    Output,
+}
+
+#[derive(Clone)]
+pub struct Fields {
+    source: Listing,
+    remaining: usize,
+}
+
+#[derive(Clone)]
+enum Listing {
+    Layer { keys: &'static [Key], order: &'static [Cell<u32>], include_hidden: bool },
+    Merged(&'static [Field]),
+}
+
+impl Iterator for Fields {
+    type Item = Field;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Field> {
+        self.remaining = self.remaining.checked_sub(1)?;
+        match &mut self.source {
+            Listing::Merged(fields) => fields.split_off_first().copied(),
+            Listing::Layer { keys, order, include_hidden } => loop {
+                let position = order.split_off_first()?.get();
+                let key = &keys[position as usize];
+                if *include_hidden || key.visibility().is_shown() {
+                    let definition = Definition { layer: 0, key: position };
+                    return Some(Field { name: key.name(), definition });
+                }
+            },
+        }
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.remaining, Some(self.remaining))
+    }
+}
+
+impl ExactSizeIterator for Fields {}
+
+/// A name met while going down the layers. These may sit in a `Vec`: the object holds their strings.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidate {
+    field: Field,
+    /// The hash while merging, and then the start of the name, for sorting.
+    rank: u64,
+    visibility: Visibility,
+}
+
+/// Orders as the text does, as far as its first eight bytes tell.
+fn prefix(text: &str) -> u64 {
+    match text.as_bytes().first_chunk() {
+        Some(bytes) => u64::from_be_bytes(*bytes),
+        None => (text.bytes().zip((0..8).rev())).fold(0, |n, (b, at)| n | u64::from(b) << (at * 8)),
+    }
+}
+
+pub(super) fn sort_keys(keys: &[Key], positions: &[Cell<u32>]) {
+    let name = |position: u32| keys[position as usize].name().text();
+    let sort = |ranked: &mut [(u64, u32)]| {
+        (0..).zip(&mut *ranked).for_each(|(at, entry)| *entry = (prefix(name(at)), at));
+        ranked.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| name(a.1).cmp(name(b.1))));
+        positions.iter().zip(ranked).for_each(|(position, entry)| position.set(entry.1));
+    };
+    match [(0, 0); LINEAR].get_mut(..keys.len()) {
+        Some(ranked) => sort(ranked),
+        None => sort(&mut vec![(0, 0); keys.len()]),
+    }
+}
+
+impl Object {
+    /// Runs no assert and evaluates no field.
+    #[inline]
+    pub fn fields(self, cx: &Frame, selection: Selection) -> Eval<Fields> {
+        let include_hidden = selection == Selection::All;
+        let in_source_order = selection == Selection::Output && cx.settings().preserve_order;
+        if let Some(layer) = self.only_layer().filter(|_| !in_source_order) {
+            let (keys, order) = (layer.keys.keys(), layer.keys.sorted());
+            let remaining = if include_hidden { keys.len() } else { layer.keys.visible_count() };
+            return Ok(Fields {
+                source: Listing::Layer { keys, order, include_hidden },
+                remaining,
+            });
+        }
+        let fields = if include_hidden || in_source_order {
+            self.merge(cx, include_hidden, in_source_order)?
+        } else if let Some(fields) = self.recall_visible_fields() {
+            fields
+        } else {
+            let fields = self.merge(cx, false, false)?;
+            if selection == Selection::Output {
+                self.reserve_values(cx, fields.len())?;
+            }
+            self.remember_visible_fields(cx, fields)?;
+            fields
+        };
+        Ok(Fields { source: Listing::Merged(fields), remaining: fields.len() })
+    }
+
+    /// How many fields are visible.
+    pub fn len(self, cx: &Frame) -> Eval<usize> {
+        match self.only_layer() {
+            Some(layer) => Ok(layer.keys.visible_count()),
+            None => Ok(self.fields(cx, Selection::Visible)?.len()),
+        }
+    }
+
+    fn merge(self, cx: &Frame, with_hidden: bool, in_source_order: bool) -> Eval<&'static [Field]> {
+        let mut found = cx.evaluation().candidates.take();
+        self.gather(&mut found);
+        if self.0.traits & HAS_REMOVAL != 0 {
+            for candidate in &mut found {
+                let name = candidate.field.name;
+                candidate.visibility = self.visibility(cx, name)?.unwrap_or(Visibility::Removed);
+                if let Some(definition) = self.find(cx, name, self.layer_count())? {
+                    candidate.field.definition = definition;
+                }
+            }
+        }
+        found.retain(|candidate| match candidate.visibility {
+            Visibility::Hidden => with_hidden,
+            other => other.is_shown(),
+        });
+        if in_source_order {
+            self.sort_by_first_definition(&mut found);
+        } else {
+            found.iter_mut().for_each(|candidate| candidate.rank = prefix(&candidate.field.name));
+            found.sort_unstable_by(|a, b| {
+                a.rank.cmp(&b.rank).then_with(|| a.field.name.cmp(&b.field.name))
+            });
+        }
+        let mut fields = List::with_capacity(cx, found.len())?;
+        for candidate in found.drain(..) {
+            fields.push(cx, candidate.field)?;
+        }
+        cx.evaluation().candidates.set(found);
+        Ok(fields.freeze())
+    }
+
+    /// Each name once, with its highest definition and its visibility.
+    fn gather(self, found: &mut Vec<Candidate>) {
+        let mut table = HashTable::<u32>::new();
+        let spread =
+            |hash: u64| hash.wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26) ^ hash << 40;
+        // A table of names that was met higher up adds nothing, and mixins repeat a lot.
+        let mut seen = [std::ptr::null::<Keys>(); 32];
+        for (layer, keys) in self.layers().iter().map(|layer| layer.keys).enumerate().rev() {
+            let address = std::ptr::from_ref(keys);
+            if std::mem::replace(&mut seen[(spread(address as u64) % 32) as usize], address)
+                == address
+            {
+                continue;
+            }
+            let above = found.len();
+            if above > LINEAR {
+                table.reserve(above - table.len(), |&at| spread(found[at as usize].rank));
+                for at in table.len()..above {
+                    let hasher = |&at: &u32| spread(found[at as usize].rank);
+                    table.insert_unique(hasher(&(at as u32)), at as u32, hasher);
+                }
+            }
+            for (position, key) in (0..).zip(keys.keys()) {
+                let (name, rank) = (key.name(), u64::from(key.hash()));
+                let is_same = |other: &Candidate| other.rank == rank && other.field.name == name;
+                let earlier = if above > LINEAR {
+                    table
+                        .find(spread(rank), |&at| is_same(&found[at as usize]))
+                        .map(|&at| at as usize)
+                } else {
+                    found[..above].iter().position(is_same)
+                };
+                match earlier.map(|at| &mut found[at].visibility) {
+                    Some(open @ Visibility::Inherited) => *open = key.visibility(),
+                    Some(_) => {}
+                    None => {
+                        let definition = Definition { layer: layer as u32, key: position };
+                        let field = Field { name, definition };
+                        found.push(Candidate { field, rank, visibility: key.visibility() });
+                    }
+                }
+            }
+        }
+    }
+
+    /// An overridden field keeps the place of its first definition.
+    fn sort_by_first_definition(self, found: &mut [Candidate]) {
+        let mut places = rustc_hash::FxHashMap::default();
+        for key in self.layers().iter().flat_map(|layer| layer.keys.keys()) {
+            let next = places.len();
+            places.entry(key.name().text()).or_insert(next);
+        }
+        found.sort_by_cached_key(|candidate| places[candidate.field.name.text()]);
+    }
+}

@@ -1,0 +1,194 @@
+//! The names of one layer. The compiler writes the same table that the runtime builds for computed
+//! names, so an object literal needs no preparation.
+#![allow(unsafe_code)]
+
+use std::cell::Cell;
+
+use super::Visibility;
+use crate::error::Eval;
+use crate::eval::Frame;
+use crate::heap::{Contents, after, trailing};
+use crate::value::{Str, hash_text};
+
+/// Up to this many names, comparing hashes in turn beats a hash table.
+const LINEAR: usize = 8;
+const RELATIVE: i64 = 1;
+
+/// Followed by `capacity` keys in source order, as many positions in order of name, and the slots
+/// of a hash table that hold a position plus one. A literal's table is never written to.
+#[repr(C)]
+pub(crate) struct Keys {
+    /// Two bits for each name, so that most layers of a chain are passed without a search.
+    filter: Cell<u64>,
+    count: Cell<u32>,
+    capacity: u32,
+    visible: Cell<u32>,
+    is_sorted: Cell<u32>,
+}
+
+#[repr(C)]
+pub(crate) struct Key {
+    /// The address of the string, or its distance from here if the low bit is set.
+    name: Cell<i64>,
+    hash: Cell<u32>,
+    /// The index of the field in its literal, above two bits of visibility.
+    info: Cell<u32>,
+}
+
+impl Key {
+    #[inline(always)]
+    pub fn name(&self) -> Str {
+        let name = self.name.get();
+        let base =
+            if name & RELATIVE != 0 { std::ptr::from_ref(self) as i64 - RELATIVE } else { 0 };
+        // SAFETY: both writers of keys store the place of a string.
+        unsafe { Str::at((base + name) as usize) }
+    }
+
+    #[inline(always)]
+    pub fn hash(&self) -> u32 {
+        self.hash.get()
+    }
+
+    #[inline(always)]
+    pub fn visibility(&self) -> Visibility {
+        Visibility::from_bits(self.info.get())
+    }
+
+    #[inline(always)]
+    pub fn field(&self) -> usize {
+        (self.info.get() >> 2) as usize
+    }
+
+    #[inline(always)]
+    pub fn matches(&self, name: Str, hash: u32) -> bool {
+        self.hash() == hash && self.name() == name
+    }
+}
+
+#[inline(always)]
+fn filter_bits(hash: u32) -> u64 {
+    1 << (hash >> 19 & 63) | 1 << (hash >> 25 & 63)
+}
+
+#[inline(always)]
+fn slot_count(capacity: usize) -> usize {
+    if capacity <= LINEAR { 0 } else { (capacity * 2).next_power_of_two() }
+}
+
+fn fill_slot(slots: &[Cell<u32>], hash: u32, position: usize) {
+    let mut slot = hash as usize;
+    while slots[slot & (slots.len() - 1)].get() != 0 {
+        slot += 1;
+    }
+    slots[slot & (slots.len() - 1)].set(position as u32 + 1);
+}
+
+/// Appends a table to a module's data, which must end on a word boundary. Each field is its name,
+/// the offset of that string in the data, and its visibility. The names must differ.
+pub fn encode_keys(fields: &[(&str, usize, Visibility)], data: &mut Vec<u8>) {
+    let count = fields.len();
+    let hashes: Vec<u32> = fields.iter().map(|(name, ..)| hash_text(name)).collect();
+    let filter = hashes.iter().fold(0, |filter, &hash| filter | filter_bits(hash));
+    let visible = fields.iter().filter(|(.., visibility)| visibility.is_shown()).count();
+    data.extend_from_slice(&filter.to_ne_bytes());
+    data.extend_from_slice(bytemuck::bytes_of(&[count, count, visible, 1].map(|n| n as u32)));
+    for (index, &(_, offset, visibility)) in fields.iter().enumerate() {
+        data.extend_from_slice(&((offset as i64 - data.len() as i64) | RELATIVE).to_ne_bytes());
+        let info = (index as u32) << 2 | visibility as u32;
+        data.extend_from_slice(bytemuck::bytes_of(&[hashes[index], info]));
+    }
+    let mut tail: Vec<u32> = (0..count as u32).collect();
+    tail.sort_unstable_by_key(|&position| fields[position as usize].0);
+    tail.resize(count + slot_count(count), 0);
+    if count > LINEAR {
+        let slots = Cell::from_mut(&mut tail[count..]).as_slice_of_cells();
+        hashes.iter().enumerate().for_each(|(position, &hash)| fill_slot(slots, hash, position));
+    }
+    data.extend_from_slice(bytemuck::cast_slice(&tail));
+}
+
+impl Keys {
+    #[inline]
+    pub fn with_capacity(cx: &Frame, capacity: usize) -> Eval<&'static Keys> {
+        cx.check_array_length(capacity)?;
+        let header = Keys {
+            filter: Cell::new(0),
+            count: Cell::new(0),
+            capacity: capacity as u32,
+            visible: Cell::new(0),
+            is_sorted: Cell::new(u32::from(capacity < 2)),
+        };
+        let extra = capacity * size_of::<Key>() + (capacity + slot_count(capacity)) * 4;
+        cx.place(header, extra, Contents::Words)
+    }
+
+    #[inline(always)]
+    pub fn keys(&self) -> &'static [Key] {
+        // SAFETY: `count` is at most the capacity.
+        unsafe { trailing(self, self.count.get() as usize) }
+    }
+
+    #[inline(always)]
+    fn numbers(&self, skip: usize, length: usize) -> &'static [Cell<u32>] {
+        let start = after(self) + self.capacity as usize * size_of::<Key>() + skip * 4;
+        // SAFETY: the two callers ask for the positions and for the slots, which follow the keys.
+        unsafe { std::slice::from_raw_parts(start as *const Cell<u32>, length) }
+    }
+
+    #[inline(always)]
+    fn slots(&self) -> &'static [Cell<u32>] {
+        self.numbers(self.capacity as usize, slot_count(self.capacity as usize))
+    }
+
+    pub fn visible_count(&self) -> usize {
+        self.visible.get() as usize
+    }
+
+    /// Adds a name that is not there yet to a table of the heap.
+    #[inline]
+    pub fn push(&self, name: Str, visibility: Visibility, field: usize) {
+        let (position, hash) = (self.count.get() as usize, name.hash());
+        assert!(position < self.capacity as usize, "the table has room");
+        self.count.set(position as u32 + 1);
+        self.visible.set(self.visible.get() + u32::from(visibility.is_shown()));
+        self.filter.set(self.filter.get() | filter_bits(hash));
+        let key = &self.keys()[position];
+        key.name.set(name.address() as i64);
+        key.hash.set(hash);
+        key.info.set((field as u32) << 2 | visibility as u32);
+        if self.capacity as usize > LINEAR {
+            fill_slot(self.slots(), hash, position);
+        }
+    }
+
+    #[inline(always)]
+    pub fn find(&self, name: Str, hash: u32) -> Option<(usize, &'static Key)> {
+        if self.filter.get() & filter_bits(hash) != filter_bits(hash) {
+            return None;
+        }
+        let keys = self.keys();
+        if self.capacity as usize <= LINEAR {
+            return keys.iter().enumerate().find(|(_, key)| key.matches(name, hash));
+        }
+        let (slots, mut slot) = (self.slots(), hash as usize);
+        loop {
+            let position = slots[slot & (slots.len() - 1)].get().checked_sub(1)? as usize;
+            if keys[position].matches(name, hash) {
+                return Some((position, &keys[position]));
+            }
+            slot += 1;
+        }
+    }
+
+    /// The positions of the keys in order of name. No key may be added afterwards.
+    #[inline]
+    pub fn sorted(&self) -> &'static [Cell<u32>] {
+        let positions = self.numbers(0, self.keys().len());
+        if self.is_sorted.get() == 0 {
+            self.is_sorted.set(1);
+            super::fields::sort_keys(self.keys(), positions);
+        }
+        positions
+    }
+}

@@ -1,0 +1,127 @@
+//! Finding which layer defines a name, and whether the field is visible.
+
+use super::cell::{HAS_HIDDEN, HAS_REMOVAL, Object};
+use super::index::Indexed;
+use super::keys::Key;
+use super::{Definition, Visibility};
+use crate::error::Eval;
+use crate::eval::Frame;
+use crate::value::Str;
+
+/// Layers that a lookup tries in turn before it considers an index.
+const NEARBY: usize = 12;
+/// Building an index costs about as much as this many walks down the whole chain.
+const WALKS_PER_INDEX: usize = 6;
+
+type Found = Option<(Definition, &'static Key)>;
+
+impl Object {
+    #[inline(always)]
+    fn walk(self, name: Str, hash: u32, layers: std::ops::Range<usize>) -> Found {
+        let lowest = layers.start;
+        self.layers()[layers].iter().enumerate().rev().find_map(|(offset, layer)| {
+            let (key, found) = layer.keys.find(name, hash)?;
+            Some((Definition { layer: (lowest + offset) as u32, key: key as u32 }, found))
+        })
+    }
+
+    /// The highest key for `name` in the layers under `below`, removals included.
+    #[inline(always)]
+    fn search(self, cx: &Frame, name: Str, below: usize) -> Eval<Found> {
+        let (hash, far) = (name.hash(), below.saturating_sub(NEARBY));
+        match self.walk(name, hash, far..below) {
+            None if far != 0 => self.search_far(cx, name, hash, far),
+            found => Ok(found),
+        }
+    }
+
+    #[inline(never)]
+    fn search_far(self, cx: &Frame, name: Str, hash: u32, below: usize) -> Eval<Found> {
+        let buffer = self.buffer().expect("a long chain is in a buffer");
+        let has_paid = || buffer.walked.get() as usize > WALKS_PER_INDEX * self.layer_count();
+        if let Some(index) = Indexed::of(cx, self, buffer, has_paid)? {
+            return Ok(index.find(name, hash, below));
+        }
+        let found = self.walk(name, hash, 0..below);
+        let walked = below as u32 - found.map_or(0, |(definition, _)| definition.layer);
+        buffer.walked.set(buffer.walked.get().saturating_add(walked));
+        Ok(found)
+    }
+
+    /// The field that `name` reads from the layers under `below`.
+    #[inline(always)]
+    pub(super) fn find(self, cx: &Frame, name: Str, below: usize) -> Eval<Option<Definition>> {
+        if self.0.traits & HAS_REMOVAL != 0 {
+            return self.find_among_removals(cx, name, below);
+        }
+        Ok(self.search(cx, name, below)?.map(|(definition, _)| definition))
+    }
+
+    /// As in go-jsonnet, a removal stops a read only if the read starts at it. Further layers on top
+    /// let a removed field be read again, although it is never listed.
+    #[cold]
+    fn find_among_removals(
+        self,
+        cx: &Frame,
+        name: Str,
+        mut below: usize,
+    ) -> Eval<Option<Definition>> {
+        if let Some(covered) = below.checked_sub(1).and_then(|top| self.removal_start(top))
+            && self.visibility_among(cx, name, covered..below)?.is_none()
+        {
+            below = covered;
+        }
+        while let Some((definition, key)) = self.search(cx, name, below)? {
+            if key.visibility() != Visibility::Removed {
+                return Ok(Some(definition));
+            }
+            below = definition.layer as usize;
+        }
+        Ok(None)
+    }
+
+    /// If the layer is a removal, the lowest layer of the object that it applies to.
+    fn removal_start(self, layer: usize) -> Option<usize> {
+        let key = self.layers()[layer].keys.keys().first()?;
+        (key.visibility() == Visibility::Removed).then(|| layer - key.field())
+    }
+
+    /// `None` if there is no such field.
+    pub(super) fn visibility(self, cx: &Frame, name: Str) -> Eval<Option<Visibility>> {
+        self.visibility_among(cx, name, 0..self.layer_count())
+    }
+
+    fn visibility_among(
+        self,
+        cx: &Frame,
+        name: Str,
+        layers: std::ops::Range<usize>,
+    ) -> Eval<Option<Visibility>> {
+        let (mut below, mut visibility) = (layers.end, None);
+        while let Some((definition, key)) = self.search(cx, name, below)? {
+            below = definition.layer as usize;
+            match key.visibility() {
+                _ if below < layers.start => break,
+                Visibility::Removed => below -= key.field(),
+                Visibility::Inherited if self.0.traits & HAS_HIDDEN != 0 => {
+                    visibility = Some(Visibility::Inherited);
+                }
+                settled => return Ok(Some(settled)),
+            }
+        }
+        Ok(visibility)
+    }
+
+    /// Runs no assert and evaluates no field.
+    pub fn has(self, cx: &Frame, name: Str, include_hidden: bool) -> Eval<bool> {
+        if include_hidden && self.0.traits & HAS_REMOVAL == 0 {
+            return Ok(self.search(cx, name, self.layer_count())?.is_some());
+        }
+        Ok(self.visibility(cx, name)?.is_some_and(|found| include_hidden || found.is_shown()))
+    }
+
+    /// `name in super`, asked by the layer at `position`.
+    pub(crate) fn has_below(self, cx: &Frame, name: Str, position: usize) -> Eval<bool> {
+        Ok(self.find(cx, name, position)?.is_some())
+    }
+}

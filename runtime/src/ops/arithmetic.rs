@@ -1,0 +1,158 @@
+//! Arithmetic, bitwise operators and the many meanings of `+`.
+
+use super::{format, to_string};
+use crate::error::{Eval, Raised};
+use crate::eval::Frame;
+use crate::value::Value;
+
+const MAX_SAFE_INTEGER: f64 = ((1u64 << 53) - 1) as f64;
+
+#[cold]
+fn mismatch(cx: &Frame, operator: &str, left: Value, right: Value) -> Raised {
+    let (left, right) = (left.described(), right.described());
+    cx.error(format!("operator {operator} cannot be used on {left} and {right}"))
+}
+
+#[inline(always)]
+fn numbers(cx: &Frame, operator: &str, left: Value, right: Value) -> Eval<(f64, f64)> {
+    left.as_number().zip(right.as_number()).ok_or_else(|| mismatch(cx, operator, left, right))
+}
+
+#[inline(always)]
+fn operand(cx: &Frame, operator: &str, value: Value) -> Eval<f64> {
+    let described = || format!("operator {operator} cannot be used on {}", value.described());
+    value.as_number().ok_or_else(|| cx.error(described()))
+}
+
+#[inline(always)]
+pub fn add(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
+    match left.as_number().zip(right.as_number()) {
+        Some((left, right)) => cx.number(left + right),
+        None => join(cx, left, right),
+    }
+}
+
+#[inline(never)]
+fn join(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
+    if let Some((left, right)) = left.as_object().zip(right.as_object()) {
+        return Ok(left.extend(cx, right)?.into());
+    }
+    if let Some((left, right)) = left.as_array().zip(right.as_array()) {
+        return Ok(left.concat(cx, right)?.into());
+    }
+    let text = match (left.as_string(), right.as_string()) {
+        (Some(left), Some(right)) => left.concat(cx, right),
+        (Some(left), None) => match right.as_number().and_then(crate::number::small_integer) {
+            Some(integer) => left.append(cx, itoa::Buffer::new().format(integer)),
+            None => left.concat(cx, to_string(cx, right)?),
+        },
+        (None, Some(right)) => to_string(cx, left)?.concat(cx, right),
+        (None, None) => Err(mismatch(cx, "+", left, right)),
+    };
+    Ok(text?.into())
+}
+
+#[inline(always)]
+pub(crate) fn subtract(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
+    let (left, right) = numbers(cx, "-", left, right)?;
+    cx.number(left - right)
+}
+
+#[inline(always)]
+pub(crate) fn multiply(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
+    let (left, right) = numbers(cx, "*", left, right)?;
+    cx.number(left * right)
+}
+
+#[inline(always)]
+pub fn divide(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
+    match numbers(cx, "/", left, right)? {
+        (_, 0.0) => cx.fail("Division by zero."),
+        (left, right) => cx.number(left / right),
+    }
+}
+
+/// NaN if the divisor is zero. The result has the sign of the dividend.
+#[inline(always)]
+pub(crate) fn remainder(dividend: f64, divisor: f64) -> f64 {
+    let (whole_dividend, whole_divisor) = (dividend as i64, divisor as i64);
+    let are_whole = whole_dividend as f64 == dividend && whole_divisor as f64 == divisor;
+    if are_whole && (1..1 << 53).contains(&whole_dividend) && (1..1 << 53).contains(&whole_divisor)
+    {
+        return (whole_dividend % whole_divisor) as f64;
+    }
+    dividend % divisor
+}
+
+#[inline(always)]
+pub fn modulo(cx: &Frame, dividend: f64, divisor: f64) -> Eval<Value> {
+    if divisor == 0.0 {
+        cx.fail("Division by zero.")
+    } else {
+        cx.number(remainder(dividend, divisor))
+    }
+}
+
+/// `%`: a remainder, or formatting.
+#[inline(always)]
+pub fn percent(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
+    if let Some(template) = left.as_string() {
+        return Ok(format(cx, template, right)?.into());
+    }
+    let (left, right) = numbers(cx, "%", left, right)?;
+    modulo(cx, left, right)
+}
+
+pub(crate) fn negate(cx: &Frame, value: Value) -> Eval<Value> {
+    cx.number(-operand(cx, "-", value)?)
+}
+
+pub(crate) fn positive(cx: &Frame, value: Value) -> Eval<Value> {
+    operand(cx, "+", value).map(|_| value)
+}
+
+pub(crate) fn complement(cx: &Frame, value: Value) -> Eval<Value> {
+    let number = operand(cx, "~", value)?;
+    // go-jsonnet checks no range here, and gets the least integer for anything outside it.
+    let integer = if number >= -(i64::MIN as f64) { i64::MIN } else { number as i64 };
+    Ok((!integer).into())
+}
+
+#[inline(always)]
+fn integers(cx: &Frame, operator: &str, left: Value, right: Value) -> Eval<(i64, i64)> {
+    let (left, right) = numbers(cx, operator, left, right)?;
+    if let Some(large) = [left, right].into_iter().find(|number| number.abs() > MAX_SAFE_INTEGER) {
+        return cx.fail(format!(
+            "operator {operator} needs numbers within ±{MAX_SAFE_INTEGER}, got {large}"
+        ));
+    }
+    Ok((left as i64, right as i64))
+}
+
+#[inline(always)]
+pub(crate) fn bitwise(
+    cx: &Frame,
+    operator: &str,
+    left: Value,
+    right: Value,
+    apply: fn(i64, i64) -> i64,
+) -> Eval<Value> {
+    let (left, right) = integers(cx, operator, left, right)?;
+    Ok(apply(left, right).into())
+}
+
+fn shift(cx: &Frame, operator: &str, left: Value, right: Value) -> Eval<(i64, i64)> {
+    let (bits, distance) = integers(cx, operator, left, right)?;
+    if right.as_number() < Some(0.0) {
+        return cx.fail("Shift by negative exponent.");
+    }
+    Ok((bits, distance % 64))
+}
+
+pub(crate) fn shift_left(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
+    shift(cx, "<<", left, right).map(|(bits, distance)| (bits << distance).into())
+}
+
+pub(crate) fn shift_right(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
+    shift(cx, ">>", left, right).map(|(bits, distance)| (bits >> distance).into())
+}

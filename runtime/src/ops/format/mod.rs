@@ -1,0 +1,167 @@
+//! `std.format` and `%` on strings.
+
+mod number;
+mod template;
+
+use std::rc::Rc;
+
+pub(crate) use template::Template;
+
+use crate::error::Eval;
+use crate::eval::Frame;
+use crate::object::Object;
+use crate::value::{Lazy, Str, Value};
+use number::{NumberWriter, pad};
+use template::{Amount, Directive};
+
+const SPACES: &str = "                                ";
+
+/// What the directives draw on. Each value is evaluated only if it is printed.
+enum Values<'a> {
+    InOrder { values: &'a [Lazy], used: usize },
+    ByName(Object),
+}
+
+impl Values<'_> {
+    /// Claims the value for a `*`, without evaluating it.
+    fn claim(&mut self, amount: Option<Amount>) -> Option<Claimed> {
+        Some(match (amount?, self) {
+            (Amount::Given(given), _) => Claimed::Given(given),
+            (Amount::Star, Values::ByName(_)) => Claimed::Missing("Cannot use * with an object."),
+            (Amount::Star, Values::InOrder { values, used }) => {
+                *used += 1;
+                let missing = Claimed::Missing("Not enough values to format.");
+                values.get(*used - 1).map_or(missing, |value| Claimed::Value(*value))
+            }
+        })
+    }
+
+    #[inline]
+    fn next(&mut self, cx: &Frame, text: Str, directive: &Directive) -> Eval<Value> {
+        match (self, &directive.key) {
+            (Values::InOrder { values, used }, _) => {
+                let Some(value) = values.get(*used) else {
+                    let given = values.len();
+                    return cx.fail(format!(
+                        "Not enough values to format: {given}, expected more than {used}"
+                    ));
+                };
+                *used += 1;
+                value.force(cx)
+            }
+            (Values::ByName(object), Some(key)) => {
+                let name = text.byte_slice(cx, key.clone())?;
+                if !object.has(cx, name, true)? {
+                    return cx.fail(format!("No such field: {name}"));
+                }
+                object.field(cx, name)
+            }
+            (Values::ByName(_), None) => cx.fail("Mapping keys required."),
+        }
+    }
+}
+
+/// A width or a precision.
+#[derive(Clone, Copy)]
+enum Claimed {
+    Given(f64),
+    Value(Lazy),
+    Missing(&'static str),
+}
+
+impl Claimed {
+    /// `None` for null.
+    #[inline]
+    fn resolve(self, cx: &Frame) -> Eval<Option<f64>> {
+        match self {
+            Claimed::Given(given) => Ok(Some(given)),
+            Claimed::Missing(message) => cx.fail(message),
+            Claimed::Value(value) => match value.force(cx)? {
+                value if value.is_null() || value.as_number().is_some() => Ok(value.as_number()),
+                value => {
+                    cx.fail(format!("a * in a format needs a number, got {}", value.described()))
+                }
+            },
+        }
+    }
+}
+
+fn template(cx: &Frame, text: Str) -> Eval<Rc<Template>> {
+    let parse = || Template::parse(&text).map(Rc::new).map_err(|message| cx.error(message));
+    if !text.is_literal() {
+        return parse();
+    }
+    let templates = &cx.evaluation().templates;
+    if let Some(known) = templates.borrow().get(&text.address()) {
+        return Ok(known.clone());
+    }
+    let parsed = parse()?;
+    templates.borrow_mut().insert(text.address(), parsed.clone());
+    Ok(parsed)
+}
+
+pub fn format(cx: &Frame, text: Str, values: Value) -> Eval<Str> {
+    let template = template(cx, text)?;
+    let single = [values.into()];
+    let mut values = match (values.as_object(), values.as_array()) {
+        (Some(object), _) => Values::ByName(object),
+        (_, array) => {
+            Values::InOrder { values: array.map_or(&single, |array| array.elements()), used: 0 }
+        }
+    };
+    cx.build_string(|out| {
+        for directive in &template.directives {
+            out.push_str(&text[directive.before.clone()]);
+            write_directive(cx, text, directive, &mut values, out)?;
+        }
+        out.push_str(&text[template.rest..]);
+        match values {
+            Values::InOrder { values, used } if used < values.len() => {
+                cx.fail(format!("Too many values to format: {}, expected {used}", values.len()))
+            }
+            _ => Ok(()),
+        }
+    })
+}
+
+#[inline(always)]
+fn write_directive(
+    cx: &Frame,
+    text: Str,
+    directive: &Directive,
+    values: &mut Values,
+    out: &mut String,
+) -> Eval<()> {
+    let Directive { flags, conversion, .. } = *directive;
+    let (width, precision) =
+        (values.claim(Some(directive.width)), values.claim(directive.precision));
+    let Some(width) = width.map_or(Ok(None), |width| width.resolve(cx))? else {
+        return cx.fail("a * width in a format needs a number, got null");
+    };
+    let start = out.len();
+    if conversion == b'%' {
+        out.push('%');
+    } else {
+        let value = values.next(cx, text, directive)?;
+        match (conversion, value.as_number(), value.as_string()) {
+            (b's', ..) => super::write_string(cx, value, out)?,
+            (b'c', Some(code), _) => out.push(super::character(cx, code)?),
+            (b'c', _, Some(string)) if string.char_count() == 1 => out.push_str(&string),
+            (b'c', ..) => return cx.fail("%c needs a number or a string of one character"),
+            (_, Some(number), _) => {
+                let precision = precision.map_or(Ok(None), |precision| precision.resolve(cx))?;
+                let zeros = if flags.zero_padded && !flags.left_aligned { width } else { 0.0 };
+                NumberWriter { cx, out, flags }.convert(conversion, number, zeros, precision)?;
+            }
+            _ => {
+                let (conversion, value) = (char::from(conversion), value.described());
+                return cx.fail(format!("%{conversion} needs a number, got {value}"));
+            }
+        }
+    }
+    if width > 0.0 {
+        let missing = width - out[start..].chars().count() as f64;
+        pad(cx, out, if flags.left_aligned { out.len() } else { start }, missing, SPACES)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! Indexing, slicing and `in`.
+
+use crate::error::{Eval, Raised};
+use crate::eval::Frame;
+use crate::heap::List;
+use crate::value::{Array, Str, Value, View};
+
+#[inline(always)]
+pub(crate) fn field(cx: &Frame, target: Value, name: Str) -> Eval<Value> {
+    match target.as_object() {
+        Some(object) => object.field(cx, name),
+        None => Err(cannot_index(cx, target, name.into())),
+    }
+}
+
+#[inline(always)]
+pub(crate) fn field_name(cx: &Frame, name: Value) -> Eval<Str> {
+    let described = || format!("a field name must be a string, got {}", name.described());
+    name.as_string().ok_or_else(|| cx.error(described()))
+}
+
+#[cold]
+fn cannot_index(cx: &Frame, target: Value, index: Value) -> Raised {
+    let target = target.described();
+    cx.error(match index.as_string() {
+        Some(name) => format!("cannot read field {} of {target}", crate::json::quoted(&name)),
+        None => format!("cannot index {target} with {}", index.described()),
+    })
+}
+
+#[cold]
+fn out_of_bounds(cx: &Frame, index: f64, length: usize) -> Raised {
+    cx.error(format!("Index {} out of bounds, not within [0, {length})", index.trunc()))
+}
+
+/// A fraction is dropped, as in go-jsonnet. A negative index becomes too large for any array.
+#[inline(always)]
+fn position(index: f64) -> usize {
+    index as i64 as usize
+}
+
+#[inline(always)]
+pub fn index(cx: &Frame, target: Value, index: Value) -> Eval<Value> {
+    if let Some((array, at)) = target.as_array().zip(index.as_number()) {
+        let element = array.elements().get(position(at));
+        return element.ok_or_else(|| out_of_bounds(cx, at, array.len()))?.force(cx);
+    }
+    if let Some((object, name)) = target.as_object().zip(index.as_string()) {
+        return object.field(cx, name);
+    }
+    let Some((string, at)) = target.as_string().zip(index.as_number()) else {
+        return Err(cannot_index(cx, target, index));
+    };
+    match string.char_at(cx, position(at)) {
+        Some(character) => Ok(Str::from_char(cx, character)?.into()),
+        None => Err(out_of_bounds(cx, at, string.char_count())),
+    }
+}
+
+pub(crate) fn contains(cx: &Frame, name: Value, object: Value) -> Eval<bool> {
+    match object.as_object() {
+        Some(object) => object.has(cx, field_name(cx, name)?, true),
+        None => cx.fail(format!("`in` needs an object on its right, got {}", object.described())),
+    }
+}
+
+/// `target[start:end:step]`, where null stands for a part left out.
+pub fn slice(cx: &Frame, target: Value, start: Value, end: Value, step: Value) -> Eval<Value> {
+    let length = match target.view() {
+        View::String(string) => string.char_count() as f64,
+        View::Array(array) => array.len() as f64,
+        _ => {
+            return cx.fail(format!(
+                "only a string or an array can be sliced, got {}",
+                target.described()
+            ));
+        }
+    };
+    let part = |value: Value, name: &str, default: f64| match value.as_number() {
+        None if value.is_null() => Ok(default),
+        None => cx.fail(format!("a slice's {name} must be a number, got {}", value.described())),
+        Some(number) => Ok(number),
+    };
+    let step = part(step, "step", 1.0)?;
+    if step <= 0.0 {
+        return cx.fail(format!("a slice's step must be greater than 0, got {step}"));
+    }
+    let bound = |at: f64| if at < 0.0 { (length + at).max(0.0) } else { at.min(length) };
+    let (start, end) = (bound(part(start, "start", 0.0)?), bound(part(end, "end", length)?));
+
+    if step == 1.0 && position(start) as f64 == start && position(end) as f64 == end {
+        let range = position(start)..position(end.max(start));
+        return match target.view() {
+            View::String(string) => Ok(string.char_slice(cx, range)?.into()),
+            View::Array(array) => Ok(array.slice(cx, range)?.into()),
+            _ => unreachable!("the target has a length"),
+        };
+    }
+    // Fractions add up before they are dropped, as in go-jsonnet.
+    cx.check_array_length(((end - start) / step) as usize)?;
+    let positions = std::iter::successors(Some(start), |at| Some(at + step));
+    let mut positions = positions.take_while(|&at| at < end).map(position);
+    if let Some(array) = target.as_array() {
+        let mut elements = List::new();
+        positions.try_for_each(|at| elements.push(cx, array.elements()[at]))?;
+        return Ok(Array::from_list(cx, elements)?.into());
+    }
+    let string = target.as_string().expect("the target has a length");
+    let text: String = positions.filter_map(|at| string.char_at(cx, at)).collect();
+    Ok(Str::new(cx, &text)?.into())
+}

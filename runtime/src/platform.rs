@@ -1,0 +1,111 @@
+//! Everything in the runtime that depends on the CPU or the operating system.
+#![allow(unsafe_code)]
+
+#[cfg(not(all(target_arch = "x86_64", target_os = "linux")))]
+compile_error!(
+    "jitsonnet supports only Linux on x86-64; docs/architecture.md says what a port needs"
+);
+
+use std::arch::asm;
+use std::io;
+
+use crate::eval::Frame;
+
+/// The unit in which memory protection changes.
+pub const PAGE: usize = 4096;
+/// The size and alignment of a transparent huge page.
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
+
+/// Calls generated code, after noting in `frame` where [`abandon`] should land.
+///
+/// # Safety
+/// `code` must be the code of the frame's site, and the frame's scope must be the one it expects.
+#[inline(always)]
+pub(crate) unsafe fn enter(code: usize, frame: &Frame) -> u64 {
+    let result;
+    // SAFETY: an abandoned callee restores no register, so each one is either saved here or
+    // declared clobbered. Two pushes keep the stack aligned.
+    unsafe {
+        asm!(
+            "push rbx",
+            "push rbp",
+            "lea rcx, [rsp - 8]",
+            "mov [rdi + {landing}], rcx",
+            "call rax",
+            "pop rbp",
+            "pop rbx",
+            landing = const crate::abi::offset::LANDING,
+            inout("rax") code => result,
+            in("rdi") frame,
+            lateout("r12") _, lateout("r13") _, lateout("r14") _, lateout("r15") _,
+            clobber_abi("C"),
+        );
+    }
+    result
+}
+
+/// Makes the [`enter`] that recorded `landing` return zero.
+///
+/// # Safety
+/// Only generated code, and a caller that owns nothing, may be on the stack below `landing`.
+#[inline(always)]
+pub(crate) unsafe fn abandon(landing: usize) -> ! {
+    // SAFETY: `landing` is the address of the return address that `enter` pushed.
+    unsafe { asm!("mov rsp, {}", "xor eax, eax", "ret", in(reg) landing, options(noreturn)) }
+}
+
+/// Shows `visit` every word in which a caller below `stack_top` may be keeping a pointer.
+#[inline(never)]
+pub(crate) fn visit_stack(stack_top: usize, mut visit: impl FnMut(u64)) {
+    let mut registers = [0u64; 6];
+    let stack_pointer: usize;
+    // SAFETY: writes the six callee-saved registers into an array of six words. Any that this
+    // function has already reused were pushed above the stack pointer.
+    unsafe {
+        asm!(
+            "mov [rdi], rbx",
+            "mov [rdi + 8], rbp",
+            "mov [rdi + 16], r12",
+            "mov [rdi + 24], r13",
+            "mov [rdi + 32], r14",
+            "mov [rdi + 40], r15",
+            "mov rax, rsp",
+            in("rdi") registers.as_mut_ptr(),
+            out("rax") stack_pointer,
+        );
+    }
+    registers.into_iter().for_each(&mut visit);
+    for address in (stack_pointer..stack_top).step_by(8) {
+        let word;
+        // SAFETY: the address is in the live stack. Assembly may read the padding and unset slots
+        // that Rust may not.
+        unsafe {
+            asm!("mov {}, [{}]", out(reg) word, in(reg) address, options(nostack, readonly));
+        }
+        visit(word);
+    }
+}
+
+/// Backs a range with memory in one step, which is cheaper than a fault for each page.
+pub(crate) fn populate(start: usize, length: usize) {
+    // SAFETY: the advice changes no contents, and the kernel checks the range.
+    unsafe { libc::madvise(start as *mut _, length, libc::MADV_POPULATE_WRITE) };
+}
+
+/// Asks for huge pages under the whole pages of a range.
+pub fn prefer_huge_pages(start: usize, length: usize) {
+    let first = start.next_multiple_of(PAGE);
+    let length = (start + length).saturating_sub(first) / PAGE * PAGE;
+    // SAFETY: the advice changes no contents, and the kernel checks the range.
+    unsafe { libc::madvise(first as *mut _, length, libc::MADV_HUGEPAGE) };
+}
+
+/// Lets the CPU run `code`, which starts a page of read-only memory.
+pub fn allow_execution(code: &'static [u8]) -> io::Result<()> {
+    let protection = libc::PROT_READ | libc::PROT_EXEC;
+    // SAFETY: the pages stay readable, and nothing writes through a shared slice.
+    match unsafe { libc::mprotect(code.as_ptr() as *mut _, code.len(), protection) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
+}

@@ -1,0 +1,38 @@
+//! Text on its way into and out of string values.
+
+use std::borrow::Cow;
+
+use crate::error::Eval;
+use crate::eval::Frame;
+use crate::value::Str;
+
+/// A larger buffer goes back to the system instead of being kept for the next string.
+const LARGEST_KEPT: usize = 1 << 20;
+
+/// Reads bytes as go-jsonnet does: each one that is not part of a character becomes U+FFFD.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = simdutf8::basic::from_utf8(bytes) {
+        return Cow::Borrowed(text);
+    }
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|_| char::REPLACEMENT_CHARACTER));
+    }
+    Cow::Owned(text)
+}
+
+impl Frame {
+    /// The string that `write` puts into an empty buffer.
+    #[inline]
+    pub fn build_string(&self, write: impl FnOnce(&mut String) -> Eval<()>) -> Eval<Str> {
+        let mut text = self.evaluation().texts.borrow_mut().pop().unwrap_or_default();
+        write(&mut text)?;
+        let string = Str::new(self, &text);
+        if text.capacity() <= LARGEST_KEPT {
+            text.clear();
+            self.evaluation().texts.borrow_mut().push(text);
+        }
+        string
+    }
+}
