@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use jitsonnet_launcher::source::SourceFile;
+
 use crate::program::{Configuration, Rooted, Workspace};
 use crate::{Error, Evaluation};
 
@@ -27,7 +29,7 @@ use crate::{Error, Evaluation};
 /// # Ok::<(), jitsonnet::Error>(())
 /// ```
 pub trait Importer: Send + Sync {
-    /// Finds `path` for the file whose own path is `from`. That is empty for a snippet, a variable,
+    /// Finds `path` for the file whose own path is `from`. That is empty for a variable,
     /// and the file given to [`Compiler::file`]. A program keeps each answer that it gets.
     fn import(&self, from: &str, path: &str) -> Result<Imported, String>;
 }
@@ -85,9 +87,9 @@ impl Compiler {
         Ok(self.open(|workspace| workspace.open(path))?)
     }
 
-    /// Compiles `code`, which errors call `name`. Its imports start from the working folder.
+    /// Compiles `code` as if it were the file `name`, which need not exist.
     pub fn snippet(&self, name: &str, code: &str) -> Result<Program, Error> {
-        Ok(self.open(|workspace| Ok(workspace.add_snippet(name, code.into())))?)
+        Ok(self.open(|workspace| Ok(workspace.add(SourceFile::new(name.to_owned(), code.into()))))?)
     }
 
     pub(crate) fn open(

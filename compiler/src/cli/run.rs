@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use jitsonnet_launcher::cli::{self, Options};
+use jitsonnet_launcher::source::SourceFile;
 use jitsonnet_runtime::Error;
 
 use super::compiling;
@@ -31,14 +32,14 @@ pub fn command() -> Command {
 fn entry(matches: &ArgMatches, workspace: &Workspace) -> Result<usize, Error> {
     let input = matches.get_one::<OsString>("input").expect("the argument is required");
     if matches.get_flag("exec") {
-        return Ok(workspace.add_snippet("<cmdline>", input.as_encoded_bytes().to_vec()));
+        return Ok(workspace.add(SourceFile::snippet("<cmdline>", input.as_encoded_bytes().to_vec())));
     }
     if input == "-" {
         let mut code = Vec::new();
         std::io::stdin()
             .read_to_end(&mut code)
             .map_err(|cause| Error::io(format!("cannot read standard input: {cause}")))?;
-        return Ok(workspace.add_snippet("<stdin>", code));
+        return Ok(workspace.add(SourceFile::snippet("<stdin>", code)));
     }
     workspace.open(
         input

@@ -82,8 +82,9 @@ impl Workspace {
         &self.units[position]
     }
 
-    pub fn add_snippet(&self, name: &str, code: Vec<u8>) -> usize {
-        self.units.push(Unit::new(SourceFile::snippet(name, code), false))
+    /// Adds code that no import leads to.
+    pub fn add(&self, source: SourceFile) -> usize {
+        self.units.push(Unit::new(source, false))
     }
 
     /// Two threads may read one file, and the first to arrive here wins.

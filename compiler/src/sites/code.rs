@@ -32,6 +32,9 @@ impl<'a> Splitter<'a> {
             Kind::Boolean(boolean) => self.step(Step::Boolean(boolean)),
             Kind::Number(_) => self.with_literal(Step::Number, expr),
             Kind::String(_) => self.with_literal(Step::String, expr),
+            Kind::Variable(variable) if self.optimise && let Some(var) = self.variables.receiver(variable) => {
+                self.step(Step::Load(var));
+            }
             Kind::Variable(variable) if self.heat == Heat::Recursive => {
                 self.force_inline(variable, span)
             }

@@ -198,8 +198,8 @@ impl<'a> Splitter<'a> {
     #[inline(never)]
     pub(super) fn object(&mut self, object: &'a Object<'a>, names: Option<Row>) -> Operand {
         let outer = self.variables.open_closure();
-        self.variables.define(object.this, Area::Arguments, 0);
-        self.variables.define(object.position, Area::Arguments, 1);
+        self.variables.define_receiver(object.this, 0);
+        self.variables.define_receiver(object.position, 1);
         for (index, (variable, _)) in object.locals.bindings.iter().enumerate() {
             self.variables.define(*variable, Area::ObjectLocals, index);
         }

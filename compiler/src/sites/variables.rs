@@ -11,6 +11,7 @@ struct Home {
     /// How many closures enclose it.
     level: u32,
     var: Var,
+    is_receiver: bool,
 }
 
 pub struct Variables {
@@ -32,7 +33,7 @@ pub struct Outer {
 
 impl Variables {
     pub fn new(count: usize) -> Variables {
-        let homes = vec![Home { level: 0, var: Var::new(Area::Locals, 0) }; count];
+        let homes = vec![Home { level: 0, var: Var::new(Area::Locals, 0), is_receiver: false }; count];
         Variables {
             homes,
             level: 0,
@@ -44,7 +45,19 @@ impl Variables {
 
     pub fn define(&mut self, variable: VarId, area: Area, index: usize) {
         self.homes[variable.0 as usize] =
-            Home { level: self.level, var: Var::new(area, index as u32) };
+            Home { level: self.level, var: Var::new(area, index as u32), is_receiver: false };
+    }
+
+    /// Defines `self` or the layer's position, for the innermost closure, which is an object.
+    pub fn define_receiver(&mut self, variable: VarId, index: usize) {
+        self.define(variable, Area::Arguments, index);
+        self.homes[variable.0 as usize].is_receiver = true;
+    }
+
+    /// Where the variable is, if it is one of those two and needs no capturing. It is never a thunk.
+    pub fn receiver(&self, variable: VarId) -> Option<Var> {
+        let home = self.homes[variable.0 as usize];
+        (home.is_receiver && home.level == self.level).then_some(home.var)
     }
 
     /// Captures the variable if it is outside the innermost closure.

@@ -34,7 +34,7 @@ pub(crate) enum Once {
     Variable(usize),
     Library,
     TypeNames,
-    JsonShapes,
+    JsonScratch,
 }
 
 #[repr(C)]

@@ -1,6 +1,8 @@
 //! Building values from a validated JSON text, only for the parts that are read.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
+
 use super::validate::{Extent, Rules, next_special, skip_space, unescape, validate};
 use crate::error::{Eval, Place};
 use crate::eval::{Frame, Once};
@@ -20,14 +22,14 @@ pub struct Document<'a> {
     pub extents: &'a [Extent],
 }
 
-static PART: Deferred = Deferred {
-    name: "JSON data",
-    run: |cx, document, start| {
-        // SAFETY: `Reader::child` passes the address of a document in the heap.
-        let document = unsafe { &*document.internal_address::<Document>() };
-        read_part(cx, document, start.force(cx)?.as_number().unwrap_or(0.0) as usize)
-    },
-};
+fn resume<const IS_LAZY: bool>(cx: &Frame, document: Lazy, start: Lazy) -> Eval<Value> {
+    // SAFETY: `Reader::child` passes the address of a document in the heap.
+    let document = unsafe { &*document.internal_address::<Document>() };
+    read_part(cx, document, start.force(cx)?.as_number().unwrap_or(0.0) as u32 as usize, IS_LAZY)
+}
+
+static SMALL_PART: Deferred = Deferred { name: "JSON data", run: resume::<false> };
+static LARGE_PART: Deferred = Deferred { name: "JSON data", run: resume::<true> };
 
 impl Document<'static> {
     pub(crate) fn address(self) -> usize {
@@ -35,12 +37,8 @@ impl Document<'static> {
     }
 
     pub(crate) fn read(self, cx: &Frame) -> Eval<Value> {
-        read_part(cx, cx.place(self, 0, Contents::Words)?, skip_space(self.text.as_bytes(), 0))
-    }
-
-    fn recorded_end(&self, start: usize) -> Option<usize> {
-        let found = self.extents.binary_search_by_key(&(start as u32), |extent| extent.start);
-        Some(self.extents[found.ok()?].end as usize)
+        let start = skip_space(self.text.as_bytes(), 0);
+        read_part(cx, cx.place(self, 0, Contents::Words)?, start, self.text.len() >= BUILT_WHOLE)
     }
 }
 
@@ -55,21 +53,37 @@ pub fn parse(cx: &Frame, text: Str) -> Eval<Value> {
     Document { text: text.text(), extents: extents.freeze() }.read(cx)
 }
 
-fn read_part(cx: &Frame, document: &'static Document<'static>, start: usize) -> Eval<Value> {
-    let shapes =
-        cx.once(Once::JsonShapes, || Ok(Lazy::internal(cx.zeroed::<Slot>(SHAPES)?.as_ptr())))?;
+/// What all reading in an evaluation shares. Reading runs no Jsonnet code, so it never nests.
+struct Scratch {
+    shapes: [Slot; SHAPES],
+    values: Cell<List<Lazy>>,
+    keys: Cell<List<Raw>>,
+}
+
+fn read_part(cx: &Frame, document: &'static Document<'static>, start: usize, is_lazy: bool) -> Eval<Value> {
+    let scratch = cx.once(Once::JsonScratch, || {
+        let scratch = Scratch { shapes: [const { Cell::new(None) }; SHAPES], values: Cell::default(), keys: Cell::default() };
+        Ok(Lazy::internal(cx.place(scratch, 0, Contents::Words)?))
+    })?;
+    // SAFETY: the address is that of the cell made above.
+    let scratch: &'static Scratch = unsafe { &*scratch.internal_address() };
     let mut reader = Reader {
         cx,
         document,
         text: document.text.as_bytes(),
         at: start,
-        is_lazy: document.recorded_end(start).is_some_and(|end| end - start >= BUILT_WHOLE),
-        // SAFETY: the address is that of the slots made above.
-        shapes: unsafe { &*shapes.internal_address() },
-        values: List::with_capacity(cx, 16)?,
-        keys: Vec::new(),
+        is_lazy,
+        next_extent: if is_lazy { document.extents.partition_point(|extent| extent.start as usize <= start) } else { 0 },
+        shapes: &scratch.shapes,
+        values: scratch.values.take(),
+        keys: scratch.keys.take(),
     };
-    reader.value()
+    let value = reader.value();
+    if !is_lazy {
+        scratch.values.set(reader.values);
+        scratch.keys.set(reader.keys);
+    }
+    value
 }
 
 /// A string as it stands in the text, without its quotes.
@@ -85,10 +99,12 @@ struct Reader<'a> {
     text: &'static [u8],
     at: usize,
     is_lazy: bool,
+    /// The first extent that does not start before `at`.
+    next_extent: usize,
     shapes: &'static [Slot; SHAPES],
-    /// The items of the containers that are open. The document keeps the keys alive.
+    /// The items of the containers that are open.
     values: List<Lazy>,
-    keys: Vec<Raw>,
+    keys: List<Raw>,
 }
 
 impl Reader<'_> {
@@ -149,7 +165,8 @@ impl Reader<'_> {
         let item = if self.is_lazy && matches!(self.text[self.at], b'{' | b'[') {
             let start = self.at;
             self.skip_container();
-            Lazy::defer(self.cx, &PART, Lazy::internal(self.document), start)?
+            let part = if self.at - start < BUILT_WHOLE { &SMALL_PART } else { &LARGE_PART };
+ Lazy::defer(self.cx, part, Lazy::internal(self.document), start)?
         } else {
             self.value()?.into()
         };
@@ -157,8 +174,13 @@ impl Reader<'_> {
     }
 
     fn skip_container(&mut self) {
-        if let Some(end) = self.document.recorded_end(self.at) {
-            self.at = end;
+        let extents = &self.document.extents[self.next_extent..];
+        if let Some(&Extent { end, .. }) = extents.first().filter(|extent| extent.start as usize == self.at) {
+            // Those inside it are usually few, so look near before searching the rest.
+            let is_inside = |extent: &Extent| extent.start < end;
+            let near = extents.iter().take(32).position(|extent| !is_inside(extent));
+            self.next_extent += near.unwrap_or_else(|| extents.partition_point(is_inside));
+            self.at = end as usize;
             return;
         }
         let mut depth = 0;
@@ -215,7 +237,7 @@ impl Reader<'_> {
             let ends = [self.text[self.at - key.text.len() - 1], self.text[self.at - 2]];
             let summary = (key.text.len() as u64) << 16 | u64::from(u16::from_le_bytes(ends));
             signature = (signature.rotate_left(23) ^ summary).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            self.keys.push(key);
+            self.keys.push(self.cx, key)?;
             self.at = skip_space(self.text, skip_space(self.text, self.at) + 1);
             self.child()?;
         }

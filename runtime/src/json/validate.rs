@@ -10,7 +10,7 @@ use crate::limits;
 use crate::value::hash_text;
 
 /// Containers of at least this many bytes are recorded. Shorter ones are quick to skip.
-const RECORDED: usize = 256;
+const RECORDED: usize = 64;
 /// Up to this many keys, comparing hashes in pairs beats a set.
 const FEW_KEYS: usize = 16;
 

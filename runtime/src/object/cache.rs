@@ -1,46 +1,51 @@
 //! What a final object remembers: field values, object locals and its list of fields.
+//!
+//! Each layer has an *entry*. For a layer of one field that is the field's value. For any other it is
+//! the address of a row of slots, one for each name and a last for the object locals.
+//!
+//! - An object of one layer holds its entry itself.
+//! - A short chain holds a row: its list of fields, then an entry for each layer.
+//! - Other chains hold a hash [`Table`], since few of their many fields may ever be read.
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
 
 use super::Definition;
-use super::cell::Object;
-use super::fields::Field;
+use super::cell::{HAS_WIDE_LAYER, Layer, Object};
 use crate::error::Eval;
 use crate::eval::Frame;
 use crate::heap::{Contents, trailing};
 use crate::value::{Lazy, Slot};
 
-/// Empty until something is stored. For one layer it is a row of slots, one for each name and a last
-/// for the object locals. For a chain it is a [`Table`], since few of its fields may ever be read.
-#[derive(Default)]
-pub(super) struct Cache(Cell<usize>);
+const SHORT_CHAIN: usize = 32;
 
-/// Followed by a power of two of entries.
+/// Followed by a power of two of pairs.
+#[repr(C)]
 struct Table {
+    /// First, as in the row of a short chain.
+    visible_fields: Slot,
     count: Cell<u32>,
     mask: u32,
-    visible_fields: Cell<Option<&'static &'static [Field]>>,
 }
 
 /// A definition packed into a word that is never zero, and its value.
-struct Entry(Cell<u64>, Slot);
+struct Pair(Cell<u64>, Slot);
 
 impl Table {
-    fn entries(&self) -> &'static [Entry] {
-        // SAFETY: `grow` made room for that many, and zero is an empty entry.
+    fn pairs(&self) -> &'static [Pair] {
+        // SAFETY: `grow` made room for that many, and zero is an empty pair.
         unsafe { trailing(self, self.mask as usize + 1) }
     }
 
-    /// The entry for `id`, or the empty one where it belongs.
+    /// The pair for `id`, or the empty one where it belongs.
     #[inline(always)]
-    fn entry(&self, id: u64) -> &'static Entry {
-        let entries = self.entries();
+    fn pair(&self, id: u64) -> &'static Pair {
+        let pairs = self.pairs();
         let mut slot = (id.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 36) as usize;
         loop {
-            let entry = &entries[slot & self.mask as usize];
-            if entry.0.get() == id || entry.0.get() == 0 {
-                return entry;
+            let pair = &pairs[slot & self.mask as usize];
+            if pair.0.get() == id || pair.0.get() == 0 {
+                return pair;
             }
             slot += 1;
         }
@@ -55,101 +60,151 @@ impl Definition {
     }
 }
 
+/// # Safety
+/// `row` must be the address of more than `index` slots.
+#[inline(always)]
+unsafe fn slot_in(row: Lazy, index: usize) -> &'static Slot {
+    // SAFETY: the caller's promise.
+    unsafe { &*row.internal_address::<Slot>().add(index) }
+}
+
+/// The address in `holder`, after putting a new row of `length` slots there if it was empty.
+#[inline(always)]
+fn row_in(cx: &Frame, holder: &Slot, length: usize) -> Eval<Lazy> {
+    if let Some(row) = holder.get() {
+        return Ok(row);
+    }
+    let row = Lazy::internal(cx.zeroed::<Slot>(length)?.as_ptr());
+    holder.set(Some(row));
+    Ok(row)
+}
+
 impl Object {
     #[inline(always)]
-    fn row(self, names: usize) -> Option<&'static [Slot]> {
-        let address = self.0.cache.0.get();
-        // SAFETY: for one layer, `remember` stores only a row of this length.
-        (address != 0).then(|| unsafe { std::slice::from_raw_parts(address as _, names + 1) })
+    fn has_table(self) -> bool {
+        self.layer_count() > SHORT_CHAIN || (self.0.traits & HAS_WIDE_LAYER != 0 && self.layer_count() > 1)
     }
 
     #[inline(always)]
     fn table(self) -> Option<&'static Table> {
-        debug_assert!(self.only_layer().is_none());
-        // SAFETY: for a chain, `grow` stores only a table.
-        unsafe { (self.0.cache.0.get() as *const Table).as_ref() }
+        // SAFETY: callers have asked `has_table`, and then `grow` is what stored the address.
+        self.0.cache.get().map(|table| unsafe { &*table.internal_address() })
     }
 
-    /// A definition with the key just past the layer's last stands for the layer's locals.
+    /// `layer` is that of the definition. The key just past its last stands for its locals.
     #[inline(always)]
-    pub(super) fn recall(self, definition: Definition) -> Option<Lazy> {
-        match self.only_layer() {
-            Some(layer) => self.row(layer.keys.keys().len())?[definition.key as usize].get(),
-            None => self.table()?.entry(definition.id()).1.get(),
+    pub(super) fn recall(self, layer: &Layer, definition: Definition) -> Option<Lazy> {
+        let mut held = self.0.cache.get()?;
+        if self.has_table() {
+            return self.table()?.pair(definition.id()).1.get();
+        }
+        // SAFETY: `remember` made these rows, long enough for every layer and key.
+        unsafe {
+            if self.layer_count() > 1 {
+                held = slot_in(held, definition.layer as usize + 1).get()?;
+            }
+            if layer.needs_row() { slot_in(held, definition.key as usize).get() } else { Some(held) }
         }
     }
 
     #[inline(always)]
-    pub(super) fn remember(self, cx: &Frame, definition: Definition, value: Lazy) -> Eval<()> {
-        if let Some(layer) = self.only_layer() {
-            let names = layer.keys.keys().len();
-            let row = match self.row(names) {
-                Some(row) => row,
-                None => cx.zeroed(names + 1)?,
-            };
-            self.0.cache.0.set(row.as_ptr() as usize);
-            row[definition.key as usize].set(Some(value));
-            return Ok(());
+    pub(super) fn remember(self, cx: &Frame, layer: &Layer, definition: Definition, value: Lazy) -> Eval<()> {
+        if self.has_table() {
+            return self.remember_in_table(cx, definition, value);
         }
-        let table = self.reserve(cx, 1)?;
-        let entry = table.entry(definition.id());
-        table.count.set(table.count.get() + u32::from(entry.0.replace(definition.id()) == 0));
-        entry.1.set(Some(value));
+        let mut slot = &self.0.cache;
+        // SAFETY: each row is made long enough for every layer or key.
+        unsafe {
+            if self.layer_count() > 1 {
+                slot = slot_in(row_in(cx, slot, self.layer_count() + 1)?, definition.layer as usize + 1);
+            }
+            if layer.needs_row() {
+                slot = slot_in(row_in(cx, slot, layer.keys.keys().len() + 1)?, definition.key as usize);
+            }
+        }
+        slot.set(Some(value));
         Ok(())
     }
 
-    /// Makes room in a chain's table for `extra` more values.
+    #[inline(never)]
+    fn remember_in_table(self, cx: &Frame, definition: Definition, value: Lazy) -> Eval<()> {
+        let table = self.reserve(cx, 1)?;
+        let pair = table.pair(definition.id());
+        table.count.set(table.count.get() + u32::from(pair.0.replace(definition.id()) == 0));
+        pair.1.set(Some(value));
+        Ok(())
+    }
+
+    /// Makes room in the table for `extra` more values.
     #[inline(always)]
     fn reserve(self, cx: &Frame, extra: usize) -> Eval<&'static Table> {
         match self.table() {
-            Some(table) if table.count.get() as usize + extra <= room(table.mask as usize + 1) => {
-                Ok(table)
-            }
+            Some(table) if table.count.get() as usize + extra <= room(table.mask as usize + 1) => Ok(table),
             old => self.grow(cx, old, extra),
         }
     }
 
     fn grow(self, cx: &Frame, old: Option<&Table>, extra: usize) -> Eval<&'static Table> {
         let count = old.map_or(0, |old| old.count.get());
-        let mut capacity = old.map_or(4, |old| old.entries().len() * 4);
+        let mut capacity = 4;
         while room(capacity) < count as usize + extra {
             capacity *= 2;
         }
-        let table = Table {
-            count: Cell::new(count),
-            mask: capacity as u32 - 1,
-            visible_fields: Cell::new(old.and_then(|old| old.visible_fields.get())),
-        };
-        let table = cx.place(table, capacity * size_of::<Entry>(), Contents::Words)?;
-        for Entry(id, value) in old.map_or(&[][..], Table::entries) {
+        let visible_fields = Cell::new(old.and_then(|old| old.visible_fields.get()));
+        let table = Table { visible_fields, count: Cell::new(count), mask: capacity as u32 - 1 };
+        let table = cx.place(table, capacity * size_of::<Pair>(), Contents::Words)?;
+        for Pair(id, value) in old.map_or(&[][..], Table::pairs) {
             if id.get() != 0 {
-                let entry = table.entry(id.get());
-                entry.0.set(id.get());
-                entry.1.set(value.get());
+                let pair = table.pair(id.get());
+                pair.0.set(id.get());
+                pair.1.set(value.get());
             }
         }
-        self.0.cache.0.set(std::ptr::from_ref(table) as usize);
+        self.0.cache.set(Some(Lazy::internal(table)));
         Ok(table)
     }
 
-    /// Only for a chain.
-    pub(super) fn reserve_values(self, cx: &Frame, extra: usize) -> Eval<()> {
-        self.reserve(cx, extra).map(drop)
+    /// Says that this many more values are about to be remembered, to spare growing in steps.
+    pub(super) fn expect_values(self, cx: &Frame, extra: usize) -> Eval<()> {
+        if self.has_table() { self.reserve(cx, extra).map(drop) } else { Ok(()) }
     }
 
-    /// Only for a chain.
-    pub(super) fn recall_visible_fields(self) -> Option<&'static [Field]> {
-        self.table()?.visible_fields.get().copied()
-    }
-
-    /// Only for a chain.
-    pub(super) fn remember_visible_fields(self, cx: &Frame, fields: &'static [Field]) -> Eval<()> {
-        let fields = cx.place(fields, 0, Contents::Words)?;
-        self.reserve(cx, 0)?.visible_fields.set(Some(fields));
-        Ok(())
+    /// Where a chain keeps its list of visible fields.
+    pub(super) fn visible_fields_slot(self, cx: &Frame) -> Eval<&'static Slot> {
+        assert!(self.layer_count() > 1, "the object is a chain");
+        if self.has_table() {
+            return Ok(&self.reserve(cx, 0)?.visible_fields);
+        }
+        // SAFETY: the row is not empty.
+        Ok(unsafe { slot_in(row_in(cx, &self.0.cache, self.layer_count() + 1)?, 0) })
     }
 }
 
+/// How many pairs a table of this capacity may hold.
 fn room(capacity: usize) -> usize {
     capacity - capacity / 4
+}
+
+/// A list of definitions in the heap, after its length. One word is enough to keep it.
+pub(super) struct Listing(usize);
+
+impl Listing {
+    pub fn new(cx: &Frame, definitions: impl ExactSizeIterator<Item = Definition>) -> Eval<Lazy> {
+        let length = definitions.len();
+        let listing = cx.place(Listing(length), length * size_of::<Definition>(), Contents::Bytes)?;
+        for (index, definition) in (0..length).zip(definitions) {
+            // SAFETY: the cell has room for `length` definitions.
+            unsafe { (crate::heap::after(listing) as *mut Definition).add(index).write(definition) };
+        }
+        Ok(Lazy::internal(listing))
+    }
+
+    /// `listing` is what [`Listing::new`] gave.
+    pub fn definitions(listing: Lazy) -> &'static [Definition] {
+        // SAFETY: `new` wrote the length and that many definitions.
+        unsafe {
+            let listing: &Listing = &*listing.internal_address();
+            trailing(listing, listing.0)
+        }
+    }
 }

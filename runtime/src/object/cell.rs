@@ -3,7 +3,6 @@
 
 use std::cell::Cell;
 
-use super::cache::Cache;
 use super::keys::Keys;
 use crate::abi::{ObjectSite, word};
 use crate::error::Eval;
@@ -20,13 +19,19 @@ pub(super) const HAS_ASSERTS: u8 = 1;
 pub(super) const HAS_REMOVAL: u8 = 2;
 /// Some layer has a field that is not shown.
 pub(super) const HAS_HIDDEN: u8 = 4;
+/// Some layer has so many fields with code that a slot for each, in every final object, is too much.
+pub(super) const HAS_WIDE_LAYER: u8 = 8;
+const WIDE: usize = 64;
 
 #[repr(C)]
 pub(super) struct Header {
     layer_count: u32,
     pub traits: u8,
     pub asserts_pending: Cell<bool>,
-    pub cache: Cache,
+    /// These two are for a layer, and spare looking at its site.
+    needs_row: bool,
+    is_comprehension: bool,
+    pub cache: Slot,
 }
 
 /// Followed by slots, whose meaning depends on the site:
@@ -56,7 +61,13 @@ impl Layer {
     /// Each field has captures of its own.
     #[inline(always)]
     pub fn is_comprehension(&self) -> bool {
-        self.site.is_some_and(|site| site.keys().is_none() && site.extras.get().is_none())
+        self.header.is_comprehension
+    }
+
+    /// A final object may have more than one thing to remember for this layer.
+    #[inline(always)]
+    pub fn needs_row(&self) -> bool {
+        self.header.needs_row
     }
 }
 
@@ -79,7 +90,7 @@ impl Header {
             layer_count: layer_count as u32,
             traits,
             asserts_pending: Cell::new(traits & HAS_ASSERTS != 0),
-            cache: Cache::default(),
+            needs_row: false, is_comprehension: false, cache: Slot::default(),
         }
     }
 }
@@ -95,7 +106,14 @@ impl Object {
         slot_count: usize,
     ) -> Eval<(Object, &'static [Slot])> {
         let hidden = if keys.visible_count() < keys.keys().len() { HAS_HIDDEN } else { 0 };
-        let layer = Layer { header: Header::new(1, traits | hidden), keys, site };
+        let wide = if site.is_some() && keys.capacity() > WIDE { HAS_WIDE_LAYER } else { 0 };
+        let extras = site.and_then(|site| site.extras.get());
+        let header = Header {
+            needs_row: keys.capacity() > 1 || extras.is_some_and(|extras| !extras.locals.recipes.get().is_empty()),
+            is_comprehension: extras.is_none() && site.is_some_and(|site| site.keys().is_none()),
+            ..Header::new(1, traits | hidden | wide)
+        };
+        let layer = Layer { header, keys, site };
         let layer = cx.place(layer, slot_count * 8, Contents::Words)?;
         // SAFETY: the cell has that many zeroed slots.
         Ok((Object(&layer.header), unsafe { trailing(layer, slot_count) }))
@@ -131,6 +149,11 @@ impl Object {
             self.chain().map_or(std::ptr::from_ref(self) as usize, |chain| chain.start.get());
         // SAFETY: either place holds the addresses of `layer_count` layers.
         unsafe { std::slice::from_raw_parts(start as *const _, self.layer_count()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn layer(self, definition: super::Definition) -> &'static Layer {
+        self.only_layer().unwrap_or_else(|| self.layers()[definition.layer as usize])
     }
 
     pub(super) fn buffer(self) -> Option<&'static Buffer> {

@@ -4,13 +4,13 @@ use std::cell::Cell;
 
 use hashbrown::HashTable;
 
+use super::cache::Listing;
 use super::cell::{HAS_REMOVAL, Object};
 use super::keys::{Key, Keys};
 use super::{Definition, Visibility};
 use crate::error::Eval;
 use crate::eval::Frame;
-use crate::heap::List;
-use crate::value::Str;
+use crate::value::{Lazy, Str};
 
 /// Up to this many names, comparing hashes in turn beats a hash table.
 const LINEAR: usize = 24;
@@ -34,14 +34,14 @@ pub enum Selection {
 
 #[derive(Clone)]
 pub struct Fields {
-    source: Listing,
+    source: Source,
     remaining: usize,
 }
 
 #[derive(Clone)]
-enum Listing {
+enum Source {
     Layer { keys: &'static [Key], order: &'static [Cell<u32>], include_hidden: bool },
-    Merged(&'static [Field]),
+    Merged(Object, &'static [Definition]),
 }
 
 impl Iterator for Fields {
@@ -51,8 +51,12 @@ impl Iterator for Fields {
     fn next(&mut self) -> Option<Field> {
         self.remaining = self.remaining.checked_sub(1)?;
         match &mut self.source {
-            Listing::Merged(fields) => fields.split_off_first().copied(),
-            Listing::Layer { keys, order, include_hidden } => loop {
+            Source::Merged(object, definitions) => {
+                let definition = *definitions.split_off_first()?;
+                let name = object.layer(definition).keys.keys()[definition.key as usize].name();
+                Some(Field { name, definition })
+            }
+            Source::Layer { keys, order, include_hidden } => loop {
                 let position = order.split_off_first()?.get();
                 let key = &keys[position as usize];
                 if *include_hidden || key.visibility().is_shown() {
@@ -110,23 +114,21 @@ impl Object {
             let (keys, order) = (layer.keys.keys(), layer.keys.sorted());
             let remaining = if include_hidden { keys.len() } else { layer.keys.visible_count() };
             return Ok(Fields {
-                source: Listing::Layer { keys, order, include_hidden },
+                source: Source::Layer { keys, order, include_hidden },
                 remaining,
             });
         }
-        let fields = if include_hidden || in_source_order {
-            self.merge(cx, include_hidden, in_source_order)?
-        } else if let Some(fields) = self.recall_visible_fields() {
-            fields
-        } else {
-            let fields = self.merge(cx, false, false)?;
-            if selection == Selection::Output {
-                self.reserve_values(cx, fields.len())?;
-            }
-            self.remember_visible_fields(cx, fields)?;
-            fields
-        };
-        Ok(Fields { source: Listing::Merged(fields), remaining: fields.len() })
+        let is_kept = !include_hidden && !in_source_order;
+        let known = if is_kept { self.visible_fields_slot(cx)?.get() } else { None };
+        let listing = known.map_or_else(|| self.merge(cx, include_hidden, in_source_order), Ok)?;
+        let definitions = Listing::definitions(listing);
+        if is_kept {
+            self.visible_fields_slot(cx)?.set(Some(listing));
+        }
+        if selection == Selection::Output && known.is_none() {
+            self.expect_values(cx, definitions.len())?;
+        }
+        Ok(Fields { source: Source::Merged(self, definitions), remaining: definitions.len() })
     }
 
     /// How many fields are visible.
@@ -137,7 +139,7 @@ impl Object {
         }
     }
 
-    fn merge(self, cx: &Frame, with_hidden: bool, in_source_order: bool) -> Eval<&'static [Field]> {
+    fn merge(self, cx: &Frame, with_hidden: bool, in_source_order: bool) -> Eval<Lazy> {
         let mut found = cx.evaluation().candidates.take();
         self.gather(&mut found);
         if self.0.traits & HAS_REMOVAL != 0 {
@@ -161,12 +163,9 @@ impl Object {
                 a.rank.cmp(&b.rank).then_with(|| a.field.name.cmp(&b.field.name))
             });
         }
-        let mut fields = List::with_capacity(cx, found.len())?;
-        for candidate in found.drain(..) {
-            fields.push(cx, candidate.field)?;
-        }
+        let listing = Listing::new(cx, found.drain(..).map(|candidate| candidate.field.definition));
         cx.evaluation().candidates.set(found);
-        Ok(fields.freeze())
+        listing
     }
 
     /// Each name once, with its highest definition and its visibility.

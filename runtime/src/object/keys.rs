@@ -141,6 +141,10 @@ impl Keys {
         self.numbers(self.capacity as usize, slot_count(self.capacity as usize))
     }
 
+    pub fn capacity(&self) -> usize {
+        self.capacity as usize
+    }
+
     pub fn visible_count(&self) -> usize {
         self.visible.get() as usize
     }
@@ -169,7 +173,12 @@ impl Keys {
         }
         let keys = self.keys();
         if self.capacity as usize <= LINEAR {
-            return keys.iter().enumerate().find(|(_, key)| key.matches(name, hash));
+            for (position, key) in keys.iter().enumerate() {
+                if key.matches(name, hash) {
+                    return Some((position, key));
+                }
+            }
+            return None;
         }
         let (slots, mut slot) = (self.slots(), hash as usize);
         loop {

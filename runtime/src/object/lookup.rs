@@ -18,11 +18,13 @@ type Found = Option<(Definition, &'static Key)>;
 impl Object {
     #[inline(always)]
     fn walk(self, name: Str, hash: u32, layers: std::ops::Range<usize>) -> Found {
-        let lowest = layers.start;
-        self.layers()[layers].iter().enumerate().rev().find_map(|(offset, layer)| {
-            let (key, found) = layer.keys.find(name, hash)?;
-            Some((Definition { layer: (lowest + offset) as u32, key: key as u32 }, found))
-        })
+        let all = &self.layers()[..layers.end];
+        for layer in layers.rev() {
+            if let Some((key, found)) = all[layer].keys.find(name, hash) {
+                return Some((Definition { layer: layer as u32, key: key as u32 }, found));
+            }
+        }
+        None
     }
 
     /// The highest key for `name` in the layers under `below`, removals included.

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::cell::{Layer, Object};
 use super::{Definition, Field, Selection};
-use crate::abi::{Area, FieldSite, ObjectSite, Op, Plan};
+use crate::abi::{Area, FieldSite, Op, Plan};
 use crate::error::{Eval, Raised, closest_name};
 use crate::eval::{Frame, Scope};
 use crate::heap::List;
@@ -61,15 +61,8 @@ impl Object {
             },
         };
         let Field { definition, .. } = field;
-        if !self.0.asserts_pending.get() {
-            let layer = self.layers()[definition.layer as usize];
-            let known = match layer.site {
-                None => layer.field_slot(definition.key as usize).get(),
-                Some(_) => self.recall(definition),
-            };
-            if let Some(known) = known {
-                return Ok(known);
-            }
+        if !self.0.asserts_pending.get() && let Some(known) = self.known(self.layer(definition), definition) {
+            return Ok(known);
         }
         // Any 64 bits that start with binary 01 travel as a number.
         let packed = u64::from(definition.key | 1 << 30) << 32 | u64::from(definition.layer);
@@ -97,7 +90,7 @@ impl Object {
             for assert in extras.asserts.get() {
                 let arguments = self.arguments(position as u32);
                 let scope = Scope::of(layer.slots(), arguments.as_ptr());
-                self.add_locals(cx, layer, position as u32, &scope)?;
+                scope.set(Area::ObjectLocals, self.locals(cx, layer, position as u32)?);
                 cx.evaluate(assert, &scope)?;
             }
         }
@@ -109,115 +102,117 @@ impl Object {
         [Lazy::from(self), Lazy::from(position as usize)].map(|value| Cell::new(Some(value)))
     }
 
-    /// Points `scope` at the layer's object locals, which are made once for each final object.
+    /// The layer's object locals, which are made once for each final object.
     #[inline(never)]
-    fn add_locals(self, cx: &Frame, layer: &Layer, position: u32, scope: &Scope) -> Eval<()> {
-        let Some(extras) = layer.site.and_then(|site| site.extras.get()) else { return Ok(()) };
+    fn locals(self, cx: &Frame, layer: &Layer, position: u32) -> Eval<*const Slot> {
+        let bindings = layer.site.and_then(|site| site.extras.get()).map(|extras| &extras.locals);
+        let Some(bindings) = bindings.filter(|bindings| !bindings.recipes.get().is_empty()) else {
+            return Ok(std::ptr::null());
+        };
         let definition = Definition { layer: position, key: layer.keys.keys().len() as u32 };
-        if let Some(locals) = self.recall(definition) {
-            scope.set(Area::ObjectLocals, locals.internal_address());
-            return Ok(());
+        if let Some(locals) = self.recall(layer, definition) {
+            return Ok(locals.internal_address());
         }
-        let locals: &[Slot] = cx.zeroed(extras.locals.recipes.get().len())?;
+        let locals: &[Slot] = cx.zeroed(bindings.recipes.get().len())?;
+        let arguments = self.arguments(position);
+        let scope = Scope::of(layer.slots(), arguments.as_ptr());
         scope.set(Area::ObjectLocals, locals.as_ptr());
-        cx.bind(&extras.locals, locals, scope)?;
-        self.remember(cx, definition, Lazy::internal(locals.as_ptr()))
+        cx.bind(bindings, locals, &scope)?;
+        self.remember(cx, layer, definition, Lazy::internal(locals.as_ptr()))?;
+        Ok(locals.as_ptr())
+    }
+
+    /// What needs no code to run for this final object: a stored thunk, or a remembered value.
+    #[inline(always)]
+    fn known(self, layer: &Layer, definition: Definition) -> Option<Lazy> {
+        match layer.site {
+            None => layer.field_slot(definition.key as usize).get(),
+            Some(_) => self.recall(layer, definition),
+        }
     }
 
     #[inline(always)]
     fn value(self, cx: &Frame, definition: Definition) -> Eval<Value> {
-        let layer = self.layers()[definition.layer as usize];
-        let known = match layer.site {
-            None => layer.field_slot(definition.key as usize).get(),
-            Some(_) => self.recall(definition),
-        };
-        match known {
+        let layer = self.layer(definition);
+        match self.known(layer, definition) {
             Some(value) => value.force(cx),
-            None => self.compute(cx, definition),
+            None => self.compute(cx, layer, definition),
         }
-    }
-
-    /// The layer, its site and the field, for a definition that has code.
-    #[inline(always)]
-    fn site_of(self, definition: Definition) -> Option<(&'static Layer, &'static FieldSite)> {
-        let layer = self.layers()[definition.layer as usize];
-        let site: &ObjectSite = layer.site?;
-        let field = layer.keys.keys()[definition.key as usize].field();
-        Some((layer, &site.fields.get()[field]))
     }
 
     #[inline(never)]
-    fn compute(self, cx: &Frame, definition: Definition) -> Eval<Value> {
-        let (layer, field) =
-            self.site_of(definition).expect("a layer of values needs no computing");
-        let plus = field.plus.get();
-        if let (Plan::Constant(value), None) = (field.value.plan(), plus) {
-            return Ok(value);
-        }
-        let mut value = self.own_value(cx, definition, layer, field)?;
-        if let Some(plus) = plus {
-            value = self.add_to_inherited(cx, definition, plus, value)?;
-        }
-        self.remember(cx, definition, value.into())?;
+    fn compute(self, cx: &Frame, layer: &Layer, definition: Definition) -> Eval<Value> {
+        let field = layer.field(definition).expect("a layer of values needs no computing");
+        let value = match (field.plus.get(), field.value.plan()) {
+            (Some(plus), _) => self.sum_of_layers(cx, definition, field, plus)?,
+            (None, Plan::Constant(value)) => return Ok(value),
+            // A captured thunk remembers its own value.
+            (None, Plan::Variable(var)) if matches!(var.area(), Area::Captures) => {
+                return Scope::of(layer.captures(definition), std::ptr::null()).get(var).force(cx);
+            }
+            (None, _) => self.own_value(cx, definition, layer, field)?,
+        };
+        self.remember(cx, layer, definition, value.into())?;
         Ok(value)
     }
 
     /// What stands after the colon.
     #[inline(always)]
-    fn own_value(
-        self,
-        cx: &Frame,
-        definition: Definition,
-        layer: &Layer,
-        field: &'static FieldSite,
-    ) -> Eval<Value> {
-        let captures =
-            match layer.is_comprehension().then(|| layer.field_slot(definition.key as usize)) {
-                Some(slot) => slot.get().map_or(std::ptr::null(), Lazy::internal_address),
-                None => layer.slots(),
-            };
+    fn own_value(self, cx: &Frame, definition: Definition, layer: &Layer, field: &'static FieldSite) -> Eval<Value> {
         let arguments = self.arguments(definition.layer);
-        let scope = Scope::of(captures, arguments.as_ptr());
+        let scope = Scope::of(layer.captures(definition), arguments.as_ptr());
         if field.uses_object_locals != 0 {
-            self.add_locals(cx, layer, definition.layer, &scope)?;
+            scope.set(Area::ObjectLocals, self.locals(cx, layer, definition.layer)?);
         }
         cx.evaluate(&field.value, &scope)
     }
 
-    /// `super[name] + own`, or `own` if nothing is inherited. A fold can stack any number of `+:`
-    /// fields, so this goes down them in a loop and then adds on the way back up.
+    /// A `+:` field: its own value, added to the inherited one if there is any. A fold can stack any
+    /// number of these, so this goes down them in a loop and then adds on the way back up.
     #[inline(never)]
-    fn add_to_inherited(
-        self,
-        cx: &Frame,
-        definition: Definition,
-        plus: &'static Op,
-        own: Value,
-    ) -> Eval<Value> {
-        let cx = &cx.native_frame(&PLUS, Some(plus))?;
-        let name =
-            self.layers()[definition.layer as usize].keys.keys()[definition.key as usize].name();
-        let mut waiting = List::new();
-        let mut current = (definition, plus, own);
+    fn sum_of_layers(self, cx: &Frame, top: Definition, field: &'static FieldSite, plus: &'static Op) -> Eval<Value> {
+        let cx = &cx.native_frame(&PLUS, None)?;
+        let name = self.layer(top).keys.keys()[top.key as usize].name();
+        let mut current = (top, self.own_value(cx, top, self.layer(top), field)?);
+        cx.at.set(Some(plus));
+        // The first few wait on the stack, which is all that most chains need.
+        let (mut nearest, mut further, mut waiting) = ([current; 4], List::new(), 0);
         let mut sum = loop {
-            let Some(lower) = self.find(cx, name, current.0.layer as usize)? else {
-                break current.2;
-            };
-            match self.site_of(lower).map(|(layer, field)| (layer, field, field.plus.get())) {
-                Some((layer, field, Some(plus))) if self.recall(lower).is_none() => {
-                    waiting.push(cx, current)?;
-                    cx.at.set(Some(plus));
-                    current = (lower, plus, self.own_value(cx, lower, layer, field)?);
-                }
-                _ => break ops::add(cx, self.value(cx, lower)?, current.2)?,
+            let Some(lower) = self.find(cx, name, current.0.layer as usize)? else { break current.1 };
+            let layer = self.layer(lower);
+            let unsummed = layer.field(lower).filter(|field| field.plus.get().is_some() && self.recall(layer, lower).is_none());
+            let Some(field) = unsummed else { break ops::add(cx, self.value(cx, lower)?, current.1)? };
+            match nearest.get_mut(waiting) {
+                Some(place) => *place = current,
+                None => further.push(cx, current)?,
             }
+            waiting += 1;
+            current = (lower, self.own_value(cx, lower, layer, field)?);
+            cx.at.set(field.plus.get());
         };
-        for &upper in waiting.iter().rev() {
-            self.remember(cx, current.0, sum.into())?;
-            current = upper;
-            cx.at.set(Some(upper.1));
-            sum = ops::add(cx, sum, upper.2)?;
+        self.expect_values(cx, waiting + 1)?;
+        for &(upper, own) in further.iter().rev().chain(nearest.iter().take(waiting).rev()) {
+            self.remember(cx, self.layer(current.0), current.0, sum.into())?;
+            current.0 = upper;
+            cx.at.set(self.layer(upper).field(upper).and_then(|field| field.plus.get()));
+            sum = ops::add(cx, sum, own)?;
         }
         Ok(sum)
+    }
+}
+
+impl Layer {
+    /// `None` in a layer of values.
+    #[inline(always)]
+    fn field(&self, definition: Definition) -> Option<&'static FieldSite> {
+        Some(&self.site?.fields.get()[self.keys.keys()[definition.key as usize].field()])
+    }
+
+    #[inline(always)]
+    fn captures(&self, definition: Definition) -> *const Slot {
+        if !self.is_comprehension() {
+            return self.slots();
+        }
+        self.field_slot(definition.key as usize).get().map_or(std::ptr::null(), Lazy::internal_address)
     }
 }

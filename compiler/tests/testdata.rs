@@ -1,0 +1,94 @@
+//! Runs each program under `testdata/` through the real compiler, in every mode.
+//!
+//! `NAME.out` holds the expected standard output. `NAME.err` holds the expected standard error, and
+//! on its own means that the program fails. `UPDATE_TESTDATA=1` rewrites these files.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Output};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Mode {
+    Run,
+    Built,
+    Unoptimised,
+    CollectAlways,
+}
+
+fn execute(program: &Path, mode: Mode) -> Result<Output, Failed> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_jitsonnet"));
+    command.current_dir(program.parent().unwrap()).env_remove("JSONNET_PATH");
+    command.arg(if mode == Mode::Built { "build" } else { "run" });
+    command.arg("--no-cache").arg(program.file_name().unwrap());
+    match mode {
+        Mode::Run => {}
+        Mode::Unoptimised => _ = command.arg("--no-optimise"),
+        Mode::CollectAlways => _ = command.env("JITSONNET_COLLECT_ALWAYS", "1"),
+        Mode::Built => {
+            let elsewhere = tempfile::tempdir()?;
+            let executable = elsewhere.path().join("program");
+            let built = command.arg("-o").arg(&executable).output()?;
+            if !built.status.success() {
+                return Ok(built);
+            }
+            return Ok(Command::new(executable).current_dir(&elsewhere).output()?);
+        }
+    }
+    Ok(command.output()?)
+}
+
+/// Unoptimised code has more thunks, and so more frames. The innermost place must still agree.
+fn without_outer_frames(stderr: &str) -> Vec<&str> {
+    let (frames, mut rest): (Vec<_>, Vec<_>) = stderr.lines().partition(|line| line.starts_with('\t'));
+    rest.extend(frames.first().and_then(|frame| frame.split('\t').nth(1)));
+    rest
+}
+
+fn check(program: &Path, mode: Mode) -> Result<(), Failed> {
+    let output = execute(program, mode)?;
+    let (stdout, stderr) = (String::from_utf8(output.stdout)?, String::from_utf8(output.stderr)?);
+    let [out_file, err_file] = ["out", "err"].map(|extension| program.with_extension(extension));
+    if mode == Mode::Run && std::env::var_os("UPDATE_TESTDATA").is_some() {
+        for (file, text) in [(&out_file, &stdout), (&err_file, &stderr)] {
+            _ = if text.is_empty() { fs::remove_file(file) } else { fs::write(file, text) };
+        }
+    }
+    let [want_out, want_err] = [&out_file, &err_file].map(|file| fs::read_to_string(file).ok());
+    if want_out.is_none() && want_err.is_none() {
+        return Err("the program has neither a .out nor a .err file".into());
+    }
+    let want_status = i32::from(want_out.is_none());
+    let (want_out, want_err) = (want_out.unwrap_or_default(), want_err.unwrap_or_default());
+    let errors_agree = match mode {
+        Mode::Unoptimised => without_outer_frames(&stderr) == without_outer_frames(&want_err),
+        _ => stderr == want_err,
+    };
+    if output.status.code() == Some(want_status) && stdout == want_out && errors_agree {
+        return Ok(());
+    }
+    let status = output.status;
+    Err(format!("want status {want_status}:\n{want_out}{want_err}\ngot {status}:\n{stdout}{stderr}").into())
+}
+
+fn main() -> ExitCode {
+    let root = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("testdata");
+    let mut trials = Vec::new();
+    for entry in walkdir::WalkDir::new(&root).sort_by_file_name() {
+        let program = entry.unwrap().into_path();
+        if program.extension().is_none_or(|extension| extension != "jsonnet") {
+            continue;
+        }
+        // A collection at every allocation would take hours on a deep stack or a large heap.
+        let is_large = program.starts_with(root.join("large"));
+        for mode in [Mode::Run, Mode::Built, Mode::Unoptimised, Mode::CollectAlways] {
+            let name = format!("{}::{mode:?}", program.strip_prefix(&root).unwrap().display());
+            let program = program.clone();
+            if !(is_large && mode == Mode::CollectAlways) {
+                trials.push(Trial::test(name, move || check(&program, mode)));
+            }
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
