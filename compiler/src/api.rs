@@ -89,7 +89,8 @@ impl Compiler {
 
     /// Compiles `code` as if it were the file `name`, which need not exist.
     pub fn snippet(&self, name: &str, code: &str) -> Result<Program, Error> {
-        Ok(self.open(|workspace| Ok(workspace.add(SourceFile::new(name.to_owned(), code.into()))))?)
+        Ok(self
+            .open(|workspace| Ok(workspace.add(SourceFile::new(name.to_owned(), code.into()))))?)
     }
 
     pub(crate) fn open(

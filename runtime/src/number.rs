@@ -2,12 +2,27 @@
 
 use std::fmt::Write;
 
-/// The number as an integer, if it is whole, exact and not negative zero.
+/// The number as an integer, if it is whole, below 2^49, and has no minus sign.
+#[inline(always)]
+pub fn natural(number: f64) -> Option<u64> {
+    // Adding 2^52 rounds to a whole number and leaves it in the low bits, faster than `as` does.
+    const SHIFT: f64 = (1u64 << 52) as f64;
+    let shifted = number + SHIFT;
+    let integer = shifted.to_bits().wrapping_sub(SHIFT.to_bits());
+    (integer < 1 << 49 && (shifted - SHIFT).to_bits() == number.to_bits()).then_some(integer)
+}
+
+/// The same with either sign, except for negative zero.
 #[inline(always)]
 pub fn small_integer(number: f64) -> Option<i64> {
-    let integer = number as i64;
-    ((integer as f64).to_bits() == number.to_bits() && integer.unsigned_abs() < 1 << 49)
-        .then_some(integer)
+    let negative = || natural(-number).filter(|&size| size != 0).map(|size| -(size as i64));
+    natural(number).map(|size| size as i64).or_else(negative)
+}
+
+/// The baseline CPU has no instruction for this, so whole numbers take a shortcut.
+#[inline(always)]
+pub fn floor(number: f64) -> f64 {
+    if natural(number).is_some() { number } else { libm::floor(number) }
 }
 
 /// As in output and `std.toString`: whole numbers in full, others with 17 significant digits.

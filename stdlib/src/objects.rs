@@ -112,18 +112,18 @@ fn merge_patch(cx: &Frame, target: Lazy, patch: Value) -> Eval<Value> {
     let mut merged = ObjectBuilder::with_capacity(cx, old.len() + changes.len())?;
     for change in changes {
         while let Some(field) = old.next_if(|field| *field.name < *change.name) {
-            merged.insert(field.name, target.read_lazily(cx, field)?);
+            merged.append(field.name, target.read_lazily(cx, field)?);
         }
         let replaced = old.next_if(|field| field.name == change.name);
         let value = patch.read(cx, change)?;
         if !value.is_null() {
             let before =
                 replaced.map_or(Ok(Value::NULL.into()), |field| target.read_lazily(cx, field))?;
-            merged.insert(change.name, patched_field(cx, before, value)?);
+            merged.append(change.name, patched_field(cx, before, value)?);
         }
     }
     for field in old {
-        merged.insert(field.name, target.read_lazily(cx, field)?);
+        merged.append(field.name, target.read_lazily(cx, field)?);
     }
     if cx.settings().preserve_order {
         return Ok(in_order_of(cx, merged.finish(), [target, patch])?.into());

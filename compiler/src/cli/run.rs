@@ -32,7 +32,9 @@ pub fn command() -> Command {
 fn entry(matches: &ArgMatches, workspace: &Workspace) -> Result<usize, Error> {
     let input = matches.get_one::<OsString>("input").expect("the argument is required");
     if matches.get_flag("exec") {
-        return Ok(workspace.add(SourceFile::snippet("<cmdline>", input.as_encoded_bytes().to_vec())));
+        return Ok(
+            workspace.add(SourceFile::snippet("<cmdline>", input.as_encoded_bytes().to_vec()))
+        );
     }
     if input == "-" {
         let mut code = Vec::new();

@@ -94,6 +94,7 @@ impl Translator<'_> {
 
     fn step(&mut self, step: Step) {
         let result = match step {
+            Step::Absent => Operand::Word(self.constant(0)),
             Step::Null => Operand::Word(self.constant(word::NULL)),
             Step::Boolean(boolean) => {
                 Operand::Boolean(self.constant(if boolean { word::TRUE } else { word::FALSE }))

@@ -49,7 +49,8 @@ pub enum Kind<'a> {
     Call(&'a Call<'a>),
     /// A builtin, by its position in the table.
     Builtin(u32),
-    BuiltinCall(u32, &'a [Expr<'a>]),
+    /// The arguments are in the order of the parameters, and an optional one may be left out.
+    BuiltinCall(u32, &'a [Option<Expr<'a>>]),
     Import(ImportKind, &'a str),
     Comprehension(&'a Comprehension<'a>),
 }

@@ -121,12 +121,17 @@ impl Printer<'_> {
                 self.text(")(").list(call.arguments, call.names).text(")")
             }
             Kind::Builtin(position) => self.text("@").text(BUILTINS[position as usize].name),
-            Kind::BuiltinCall(position, arguments) => self
-                .text("@")
-                .text(BUILTINS[position as usize].name)
-                .text("(")
-                .list(arguments, &[])
-                .text(")"),
+            Kind::BuiltinCall(position, arguments) => {
+                self.text("@").text(BUILTINS[position as usize].name).text("(");
+                for (index, argument) in arguments.iter().enumerate() {
+                    self.text(if index == 0 { "" } else { ", " });
+                    match argument {
+                        Some(argument) => self.expr(argument),
+                        None => self.text("_"),
+                    };
+                }
+                self.text(")")
+            }
             Kind::Import(ImportKind::Code, path) => self.text("import ").text(&quoted(path)),
             Kind::Import(ImportKind::Text, path) => self.text("importstr ").text(&quoted(path)),
             Kind::Import(ImportKind::Bytes, path) => self.text("importbin ").text(&quoted(path)),

@@ -1,10 +1,11 @@
 //! Local simplifications of a node whose children are already simplified.
 
 use bumpalo::Bump;
+use jitsonnet_runtime::Builtin;
 use jitsonnet_runtime::abi::Entry;
 use jitsonnet_stdlib::{BUILTINS, SOURCE_FIELDS};
 
-use crate::ir::{Expr, Kind};
+use crate::ir::{Call, Expr, Kind};
 
 /// Longer literals are joined at run time, so that folding a chain of them stays linear.
 const LONGEST_FOLDED_STRING: usize = 1024;
@@ -22,20 +23,8 @@ pub fn simplify<'a>(kind: Kind<'a>, arena: &'a Bump, own_std: bool) -> Kind<'a> 
         Kind::Field(Expr { kind: Kind::Primitive(Entry::Std, _), .. }, name) if own_std => {
             std_field(name)
         }
-        Kind::Call(call) if call.names.is_empty() && !call.tailstrict => match call.function.kind {
-            Kind::Builtin(position) => {
-                let builtin = BUILTINS[position as usize];
-                let accepted = builtin.required.max(1)..=builtin.parameters.len();
-                accepted
-                    .contains(&call.arguments.len())
-                    .then_some(Kind::BuiltinCall(position, call.arguments))
-            }
-            _ => None,
-        },
         Kind::Call(call) if !call.tailstrict => match call.function.kind {
-            Kind::Builtin(position) if are_in_order(position, call.arguments.len(), call.names) => {
-                Some(Kind::BuiltinCall(position, call.arguments))
-            }
+            Kind::Builtin(position) => place_arguments(position, call, arena),
             _ => None,
         },
         _ => None,
@@ -43,11 +32,26 @@ pub fn simplify<'a>(kind: Kind<'a>, arena: &'a Bump, own_std: bool) -> Kind<'a> 
     simpler.unwrap_or(kind)
 }
 
-/// Whether the named arguments stand where their parameters do, and none is missing.
-fn are_in_order(builtin: u32, count: usize, names: &[&str]) -> bool {
-    let builtin = BUILTINS[builtin as usize];
-    let parameters = builtin.parameters.get(count - names.len()..count);
-    count >= builtin.required && parameters.is_some_and(|parameters| parameters == names)
+/// A call that gets its arguments wrong is left for the runtime to report.
+fn place_arguments<'a>(position: u32, call: &Call<'a>, arena: &'a Bump) -> Option<Kind<'a>> {
+    let builtin = BUILTINS[position as usize];
+    let positional = call.arguments.len() - call.names.len();
+    let mut placed = [None; Builtin::MOST_PARAMETERS];
+    for (index, argument) in call.arguments.iter().enumerate() {
+        let place = match index.checked_sub(positional) {
+            None => index,
+            Some(named) => builtin
+                .parameters
+                .iter()
+                .position(|names| names.split('|').any(|name| name == call.names[named]))?,
+        };
+        if placed[..builtin.parameters.len()].get_mut(place)?.replace(*argument).is_some() {
+            return None;
+        }
+    }
+    let given = &placed[..=placed.iter().rposition(Option::is_some)?];
+    let is_complete = placed[..builtin.required].iter().all(Option::is_some);
+    is_complete.then(|| Kind::BuiltinCall(position, arena.alloc_slice_copy(given)))
 }
 
 fn std_field<'a>(name: &str) -> Option<Kind<'a>> {

@@ -32,7 +32,10 @@ impl<'a> Splitter<'a> {
             Kind::Boolean(boolean) => self.step(Step::Boolean(boolean)),
             Kind::Number(_) => self.with_literal(Step::Number, expr),
             Kind::String(_) => self.with_literal(Step::String, expr),
-            Kind::Variable(variable) if self.optimise && let Some(var) = self.variables.receiver(variable) => {
+            Kind::Variable(variable)
+                if self.optimise
+                    && let Some(var) = self.variables.receiver(variable) =>
+            {
                 self.step(Step::Load(var));
             }
             Kind::Variable(variable) if self.heat == Heat::Recursive => {
@@ -258,11 +261,12 @@ impl<'a> Splitter<'a> {
 
     /// An argument that the builtin is sure to force needs no thunk.
     #[inline(never)]
-    fn builtin_call(&mut self, builtin: usize, arguments: &'a [Expr<'a>], span: Span) {
+    fn builtin_call(&mut self, builtin: usize, arguments: &'a [Option<Expr<'a>>], span: Span) {
         for (index, argument) in arguments.iter().enumerate() {
-            match BUILTINS[builtin].lazy >> index & 1 {
-                0 => self.value(argument, Position::Inner),
-                _ => self.lazy(argument, None),
+            match (argument, BUILTINS[builtin].lazy >> index & 1) {
+                (None, _) => self.step(Step::Absent),
+                (Some(argument), 0) => self.value(argument, Position::Inner),
+                (Some(argument), _) => self.lazy(argument, None),
             }
         }
         let entries = [Entry::Builtin1, Entry::Builtin2, Entry::Builtin3, Entry::Builtin4];

@@ -15,6 +15,8 @@ pub struct Shape {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Step {
+    /// In the place of an optional argument that a builtin is not given.
+    Absent,
     Null,
     Boolean(bool),
     /// The next op's operand.

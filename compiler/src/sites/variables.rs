@@ -33,7 +33,8 @@ pub struct Outer {
 
 impl Variables {
     pub fn new(count: usize) -> Variables {
-        let homes = vec![Home { level: 0, var: Var::new(Area::Locals, 0), is_receiver: false }; count];
+        let homes =
+            vec![Home { level: 0, var: Var::new(Area::Locals, 0), is_receiver: false }; count];
         Variables {
             homes,
             level: 0,

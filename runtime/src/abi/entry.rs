@@ -18,6 +18,9 @@ use crate::object::Object;
 use crate::value::{Array, Function, Lazy, Slot, Str, Value};
 use crate::{ops, platform};
 
+/// An argument of a builtin, unless it was left out.
+type Given = Option<Lazy>;
+
 /// The state of a comprehension.
 type Collector = &'static Cell<List<Lazy>>;
 
@@ -83,11 +86,11 @@ entries! { |cx, op|
     Slice(target: Value, start: Value, end: Value, step: Value) {
         ops::slice(cx, target, start, end, step)
     }
-    SuperIndex(this: Value, position: Value, name: Value) {
+    SuperIndex(this: Value, position: Lazy, name: Value) {
         let (this, position, name) = below(cx, this, position, name)?;
         this.field_below(cx, name, position)
     }
-    InSuper(this: Value, position: Value, name: Value) {
+    InSuper(this: Value, position: Lazy, name: Value) {
         let (this, position, name) = below(cx, this, position, name)?;
         this.has_below(cx, name, position)
     }
@@ -116,10 +119,10 @@ entries! { |cx, op|
     /// Generated code that called itself got a tail call back.
     FinishTailCalls(result: Value) { finish_tail_calls(cx, result) }
     /// Calls the builtin at the operand's position.
-    Builtin1(a: Lazy) { builtin(cx, op, [Some(a), None, None, None]) }
-    Builtin2(a: Lazy, b: Lazy) { builtin(cx, op, [Some(a), Some(b), None, None]) }
-    Builtin3(a: Lazy, b: Lazy, c: Lazy) { builtin(cx, op, [Some(a), Some(b), Some(c), None]) }
-    Builtin4(a: Lazy, b: Lazy, c: Lazy, d: Lazy) { builtin(cx, op, [a, b, c, d].map(Some)) }
+    Builtin1(a: Given) { builtin(cx, op, [a, None, None, None]) }
+    Builtin2(a: Given, b: Given) { builtin(cx, op, [a, b, None, None]) }
+    Builtin3(a: Given, b: Given, c: Given) { builtin(cx, op, [a, b, c, None]) }
+    Builtin4(a: Given, b: Given, c: Given, d: Given) { builtin(cx, op, [a, b, c, d]) }
     BuiltinValue() { Function::builtin(cx, cx.settings().builtins[count(op)]) }
 
     Std() { cx.std_object(op) }
@@ -227,7 +230,7 @@ fn builtin(cx: &Frame, op: &Op, arguments: [Option<Lazy>; 4]) -> Eval<Value> {
 }
 
 #[inline(always)]
-fn below(cx: &Frame, this: Value, position: Value, name: Value) -> Eval<(Object, usize, Str)> {
-    let (this, position) = this.as_object().zip(position.as_number()).expect("a field is running");
-    Ok((this, position as u32 as usize, ops::field_name(cx, name)?))
+fn below(cx: &Frame, this: Value, position: Lazy, name: Value) -> Eval<(Object, usize, Str)> {
+    let this = this.as_object().expect("a field is running");
+    Ok((this, position.internal_address::<()>() as usize, ops::field_name(cx, name)?))
 }

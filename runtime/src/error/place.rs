@@ -46,7 +46,8 @@ impl Place {
         let shown_at = position(text, start);
         let line_end =
             memchr::memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |n| start + n);
-        let shown = start - (shown_at.column as usize - 1).min(CONTEXT)..line_end.min(start + CONTEXT);
+        let shown =
+            start - (shown_at.column as usize - 1).min(CONTEXT)..line_end.min(start + CONTEXT);
         let mark_end = end.clamp(start, shown.end);
         let [before, marked, after] = [shown.start..start, start..mark_end, mark_end..shown.end]
             .map(|part| String::from_utf8_lossy(&text[part]));

@@ -14,6 +14,8 @@ use crate::abi::word;
 pub struct Marker<'a> {
     space: &'a mut Space,
     unscanned: Vec<Range<usize>>,
+    /// Words that were dealt with lately. Sites, names and mixins recur all over the heap.
+    recent: [u64; 256],
 }
 
 impl<'a> Marker<'a> {
@@ -21,7 +23,7 @@ impl<'a> Marker<'a> {
         for block in space.regions.iter_mut().flat_map(|region| &mut region.blocks) {
             block.marks = Marks::default();
         }
-        Marker { space, unscanned: Vec::new() }
+        Marker { space, unscanned: Vec::new(), recent: [0; 256] }
     }
 
     /// Optimised loops may hold only the address just past what they are reading.
@@ -35,6 +37,11 @@ impl<'a> Marker<'a> {
         if word >= word::FIRST_NUMBER || word == 0 {
             return;
         }
+        let recent = &mut self.recent[(word.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 56) as usize];
+        if *recent == word {
+            return;
+        }
+        *recent = word;
         let address = (word & word::PAYLOAD) as usize;
         let Some((region, mut index)) = self.space.find(address) else { return };
         if let Use::InsideLarge { back } = region.blocks[index].usage {

@@ -60,9 +60,18 @@ struct Scratch {
     keys: Cell<List<Raw>>,
 }
 
-fn read_part(cx: &Frame, document: &'static Document<'static>, start: usize, is_lazy: bool) -> Eval<Value> {
+fn read_part(
+    cx: &Frame,
+    document: &'static Document<'static>,
+    start: usize,
+    is_lazy: bool,
+) -> Eval<Value> {
     let scratch = cx.once(Once::JsonScratch, || {
-        let scratch = Scratch { shapes: [const { Cell::new(None) }; SHAPES], values: Cell::default(), keys: Cell::default() };
+        let scratch = Scratch {
+            shapes: [const { Cell::new(None) }; SHAPES],
+            values: Cell::default(),
+            keys: Cell::default(),
+        };
         Ok(Lazy::internal(cx.place(scratch, 0, Contents::Words)?))
     })?;
     // SAFETY: the address is that of the cell made above.
@@ -73,7 +82,11 @@ fn read_part(cx: &Frame, document: &'static Document<'static>, start: usize, is_
         text: document.text.as_bytes(),
         at: start,
         is_lazy,
-        next_extent: if is_lazy { document.extents.partition_point(|extent| extent.start as usize <= start) } else { 0 },
+        next_extent: if is_lazy {
+            document.extents.partition_point(|extent| extent.start as usize <= start)
+        } else {
+            0
+        },
         shapes: &scratch.shapes,
         values: scratch.values.take(),
         keys: scratch.keys.take(),
@@ -166,7 +179,7 @@ impl Reader<'_> {
             let start = self.at;
             self.skip_container();
             let part = if self.at - start < BUILT_WHOLE { &SMALL_PART } else { &LARGE_PART };
- Lazy::defer(self.cx, part, Lazy::internal(self.document), start)?
+            Lazy::defer(self.cx, part, Lazy::internal(self.document), start)?
         } else {
             self.value()?.into()
         };
@@ -175,7 +188,9 @@ impl Reader<'_> {
 
     fn skip_container(&mut self) {
         let extents = &self.document.extents[self.next_extent..];
-        if let Some(&Extent { end, .. }) = extents.first().filter(|extent| extent.start as usize == self.at) {
+        if let Some(&Extent { end, .. }) =
+            extents.first().filter(|extent| extent.start as usize == self.at)
+        {
             // Those inside it are usually few, so look near before searching the rest.
             let is_inside = |extent: &Extent| extent.start < end;
             let near = extents.iter().take(32).position(|extent| !is_inside(extent));

@@ -138,6 +138,14 @@ impl ObjectBuilder {
         self.slots[position].set(Some(value.into()));
     }
 
+    /// Faster than [`Self::insert`], if every name is added this way and in increasing order.
+    #[inline]
+    pub fn append(&mut self, name: Str, value: impl Into<Lazy>) {
+        let keys = self.object.layers()[0].keys;
+        self.slots[keys.keys().len()].set(Some(value.into()));
+        keys.push_greatest(name, self.visibility);
+    }
+
     pub fn finish(self) -> Object {
         self.object
     }

@@ -82,7 +82,8 @@ fn row_in(cx: &Frame, holder: &Slot, length: usize) -> Eval<Lazy> {
 impl Object {
     #[inline(always)]
     fn has_table(self) -> bool {
-        self.layer_count() > SHORT_CHAIN || (self.0.traits & HAS_WIDE_LAYER != 0 && self.layer_count() > 1)
+        self.layer_count() > SHORT_CHAIN
+            || (self.0.traits & HAS_WIDE_LAYER != 0 && self.layer_count() > 1)
     }
 
     #[inline(always)]
@@ -103,12 +104,22 @@ impl Object {
             if self.layer_count() > 1 {
                 held = slot_in(held, definition.layer as usize + 1).get()?;
             }
-            if layer.needs_row() { slot_in(held, definition.key as usize).get() } else { Some(held) }
+            if layer.needs_row() {
+                slot_in(held, definition.key as usize).get()
+            } else {
+                Some(held)
+            }
         }
     }
 
     #[inline(always)]
-    pub(super) fn remember(self, cx: &Frame, layer: &Layer, definition: Definition, value: Lazy) -> Eval<()> {
+    pub(super) fn remember(
+        self,
+        cx: &Frame,
+        layer: &Layer,
+        definition: Definition,
+        value: Lazy,
+    ) -> Eval<()> {
         if self.has_table() {
             return self.remember_in_table(cx, definition, value);
         }
@@ -116,10 +127,16 @@ impl Object {
         // SAFETY: each row is made long enough for every layer or key.
         unsafe {
             if self.layer_count() > 1 {
-                slot = slot_in(row_in(cx, slot, self.layer_count() + 1)?, definition.layer as usize + 1);
+                slot = slot_in(
+                    row_in(cx, slot, self.layer_count() + 1)?,
+                    definition.layer as usize + 1,
+                );
             }
             if layer.needs_row() {
-                slot = slot_in(row_in(cx, slot, layer.keys.keys().len() + 1)?, definition.key as usize);
+                slot = slot_in(
+                    row_in(cx, slot, layer.keys.keys().len() + 1)?,
+                    definition.key as usize,
+                );
             }
         }
         slot.set(Some(value));
@@ -139,7 +156,9 @@ impl Object {
     #[inline(always)]
     fn reserve(self, cx: &Frame, extra: usize) -> Eval<&'static Table> {
         match self.table() {
-            Some(table) if table.count.get() as usize + extra <= room(table.mask as usize + 1) => Ok(table),
+            Some(table) if table.count.get() as usize + extra <= room(table.mask as usize + 1) => {
+                Ok(table)
+            }
             old => self.grow(cx, old, extra),
         }
     }
@@ -191,10 +210,13 @@ pub(super) struct Listing(usize);
 impl Listing {
     pub fn new(cx: &Frame, definitions: impl ExactSizeIterator<Item = Definition>) -> Eval<Lazy> {
         let length = definitions.len();
-        let listing = cx.place(Listing(length), length * size_of::<Definition>(), Contents::Bytes)?;
+        let listing =
+            cx.place(Listing(length), length * size_of::<Definition>(), Contents::Bytes)?;
         for (index, definition) in (0..length).zip(definitions) {
             // SAFETY: the cell has room for `length` definitions.
-            unsafe { (crate::heap::after(listing) as *mut Definition).add(index).write(definition) };
+            unsafe {
+                (crate::heap::after(listing) as *mut Definition).add(index).write(definition)
+            };
         }
         Ok(Lazy::internal(listing))
     }

@@ -23,6 +23,13 @@ pub(super) const HAS_HIDDEN: u8 = 4;
 pub(super) const HAS_WIDE_LAYER: u8 = 8;
 const WIDE: usize = 64;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Names {
+    Fixed,
+    Computed,
+    Comprehension,
+}
+
 #[repr(C)]
 pub(super) struct Header {
     layer_count: u32,
@@ -30,7 +37,7 @@ pub(super) struct Header {
     pub asserts_pending: Cell<bool>,
     /// These two are for a layer, and spare looking at its site.
     needs_row: bool,
-    is_comprehension: bool,
+    names: Names,
     pub cache: Slot,
 }
 
@@ -61,7 +68,13 @@ impl Layer {
     /// Each field has captures of its own.
     #[inline(always)]
     pub fn is_comprehension(&self) -> bool {
-        self.header.is_comprehension
+        self.header.names == Names::Comprehension
+    }
+
+    /// Each key has the position of its field in the literal.
+    #[inline(always)]
+    pub fn has_fixed_names(&self) -> bool {
+        self.header.names == Names::Fixed
     }
 
     /// A final object may have more than one thing to remember for this layer.
@@ -90,7 +103,9 @@ impl Header {
             layer_count: layer_count as u32,
             traits,
             asserts_pending: Cell::new(traits & HAS_ASSERTS != 0),
-            needs_row: false, is_comprehension: false, cache: Slot::default(),
+            needs_row: false,
+            names: Names::Fixed,
+            cache: Slot::default(),
         }
     }
 }
@@ -109,8 +124,13 @@ impl Object {
         let wide = if site.is_some() && keys.capacity() > WIDE { HAS_WIDE_LAYER } else { 0 };
         let extras = site.and_then(|site| site.extras.get());
         let header = Header {
-            needs_row: keys.capacity() > 1 || extras.is_some_and(|extras| !extras.locals.recipes.get().is_empty()),
-            is_comprehension: extras.is_none() && site.is_some_and(|site| site.keys().is_none()),
+            needs_row: keys.capacity() > 1
+                || extras.is_some_and(|extras| !extras.locals.recipes.get().is_empty()),
+            names: match site.filter(|site| site.keys().is_none()) {
+                None => Names::Fixed,
+                Some(_) if extras.is_some() => Names::Computed,
+                Some(_) => Names::Comprehension,
+            },
             ..Header::new(1, traits | hidden | wide)
         };
         let layer = Layer { header, keys, site };

@@ -113,10 +113,7 @@ impl Object {
         if let Some(layer) = self.only_layer().filter(|_| !in_source_order) {
             let (keys, order) = (layer.keys.keys(), layer.keys.sorted());
             let remaining = if include_hidden { keys.len() } else { layer.keys.visible_count() };
-            return Ok(Fields {
-                source: Source::Layer { keys, order, include_hidden },
-                remaining,
-            });
+            return Ok(Fields { source: Source::Layer { keys, order, include_hidden }, remaining });
         }
         let is_kept = !include_hidden && !in_source_order;
         let known = if is_kept { self.visible_fields_slot(cx)?.get() } else { None };

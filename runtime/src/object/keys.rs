@@ -132,7 +132,7 @@ impl Keys {
     #[inline(always)]
     fn numbers(&self, skip: usize, length: usize) -> &'static [Cell<u32>] {
         let start = after(self) + self.capacity as usize * size_of::<Key>() + skip * 4;
-        // SAFETY: the two callers ask for the positions and for the slots, which follow the keys.
+        // SAFETY: callers ask for positions or for the slots, which follow the keys.
         unsafe { std::slice::from_raw_parts(start as *const Cell<u32>, length) }
     }
 
@@ -164,6 +164,16 @@ impl Keys {
         if self.capacity as usize > LINEAR {
             fill_slot(self.slots(), hash, position);
         }
+    }
+
+    /// Adds a name to a table that gets them all in increasing order, and so needs no sorting.
+    #[inline]
+    pub fn push_greatest(&self, name: Str, visibility: Visibility) {
+        let position = self.keys().len();
+        debug_assert!(self.keys().last().is_none_or(|last| *last.name() < *name));
+        self.push(name, visibility, 0);
+        self.numbers(position, 1)[0].set(position as u32);
+        self.is_sorted.set(1);
     }
 
     #[inline(always)]

@@ -61,7 +61,9 @@ impl Object {
             },
         };
         let Field { definition, .. } = field;
-        if !self.0.asserts_pending.get() && let Some(known) = self.known(self.layer(definition), definition) {
+        if !self.0.asserts_pending.get()
+            && let Some(known) = self.known(self.layer(definition), definition)
+        {
             return Ok(known);
         }
         // Any 64 bits that start with binary 01 travel as a number.
@@ -99,7 +101,8 @@ impl Object {
 
     #[inline(always)]
     fn arguments(self, position: u32) -> [Slot; 2] {
-        [Lazy::from(self), Lazy::from(position as usize)].map(|value| Cell::new(Some(value)))
+        [Lazy::from(self), Lazy::internal(position as usize as *const ())]
+            .map(|value| Cell::new(Some(value)))
     }
 
     /// The layer's object locals, which are made once for each final object.
@@ -158,7 +161,13 @@ impl Object {
 
     /// What stands after the colon.
     #[inline(always)]
-    fn own_value(self, cx: &Frame, definition: Definition, layer: &Layer, field: &'static FieldSite) -> Eval<Value> {
+    fn own_value(
+        self,
+        cx: &Frame,
+        definition: Definition,
+        layer: &Layer,
+        field: &'static FieldSite,
+    ) -> Eval<Value> {
         let arguments = self.arguments(definition.layer);
         let scope = Scope::of(layer.captures(definition), arguments.as_ptr());
         if field.uses_object_locals != 0 {
@@ -170,7 +179,13 @@ impl Object {
     /// A `+:` field: its own value, added to the inherited one if there is any. A fold can stack any
     /// number of these, so this goes down them in a loop and then adds on the way back up.
     #[inline(never)]
-    fn sum_of_layers(self, cx: &Frame, top: Definition, field: &'static FieldSite, plus: &'static Op) -> Eval<Value> {
+    fn sum_of_layers(
+        self,
+        cx: &Frame,
+        top: Definition,
+        field: &'static FieldSite,
+        plus: &'static Op,
+    ) -> Eval<Value> {
         let cx = &cx.native_frame(&PLUS, None)?;
         let name = self.layer(top).keys.keys()[top.key as usize].name();
         let mut current = (top, self.own_value(cx, top, self.layer(top), field)?);
@@ -178,10 +193,16 @@ impl Object {
         // The first few wait on the stack, which is all that most chains need.
         let (mut nearest, mut further, mut waiting) = ([current; 4], List::new(), 0);
         let mut sum = loop {
-            let Some(lower) = self.find(cx, name, current.0.layer as usize)? else { break current.1 };
+            let Some(lower) = self.find(cx, name, current.0.layer as usize)? else {
+                break current.1;
+            };
             let layer = self.layer(lower);
-            let unsummed = layer.field(lower).filter(|field| field.plus.get().is_some() && self.recall(layer, lower).is_none());
-            let Some(field) = unsummed else { break ops::add(cx, self.value(cx, lower)?, current.1)? };
+            let unsummed = layer
+                .field(lower)
+                .filter(|field| field.plus.get().is_some() && self.recall(layer, lower).is_none());
+            let Some(field) = unsummed else {
+                break ops::add(cx, self.value(cx, lower)?, current.1)?;
+            };
             match nearest.get_mut(waiting) {
                 Some(place) => *place = current,
                 None => further.push(cx, current)?,
@@ -205,7 +226,11 @@ impl Layer {
     /// `None` in a layer of values.
     #[inline(always)]
     fn field(&self, definition: Definition) -> Option<&'static FieldSite> {
-        Some(&self.site?.fields.get()[self.keys.keys()[definition.key as usize].field()])
+        let key = definition.key as usize;
+        Some(
+            &self.site?.fields.get()
+                [if self.has_fixed_names() { key } else { self.keys.keys()[key].field() }],
+        )
     }
 
     #[inline(always)]
@@ -213,6 +238,8 @@ impl Layer {
         if !self.is_comprehension() {
             return self.slots();
         }
-        self.field_slot(definition.key as usize).get().map_or(std::ptr::null(), Lazy::internal_address)
+        self.field_slot(definition.key as usize)
+            .get()
+            .map_or(std::ptr::null(), Lazy::internal_address)
     }
 }

@@ -3,6 +3,7 @@
 use super::{format, to_string};
 use crate::error::{Eval, Raised};
 use crate::eval::Frame;
+use crate::number::{natural, small_integer};
 use crate::value::Value;
 
 const MAX_SAFE_INTEGER: f64 = ((1u64 << 53) - 1) as f64;
@@ -42,7 +43,7 @@ fn join(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
     }
     let text = match (left.as_string(), right.as_string()) {
         (Some(left), Some(right)) => left.concat(cx, right),
-        (Some(left), None) => match right.as_number().and_then(crate::number::small_integer) {
+        (Some(left), None) => match right.as_number().and_then(small_integer) {
             Some(integer) => left.append(cx, itoa::Buffer::new().format(integer)),
             None => left.concat(cx, to_string(cx, right)?),
         },
@@ -75,11 +76,8 @@ pub fn divide(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
 /// NaN if the divisor is zero. The result has the sign of the dividend.
 #[inline(always)]
 pub(crate) fn remainder(dividend: f64, divisor: f64) -> f64 {
-    let (whole_dividend, whole_divisor) = (dividend as i64, divisor as i64);
-    let are_whole = whole_dividend as f64 == dividend && whole_divisor as f64 == divisor;
-    if are_whole && (1..1 << 53).contains(&whole_dividend) && (1..1 << 53).contains(&whole_divisor)
-    {
-        return (whole_dividend % whole_divisor) as f64;
+    if let (Some(dividend), Some(divisor @ 1..)) = (natural(dividend), natural(divisor)) {
+        return (dividend % divisor) as i64 as f64;
     }
     dividend % divisor
 }

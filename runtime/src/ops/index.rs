@@ -36,7 +36,7 @@ fn out_of_bounds(cx: &Frame, index: f64, length: usize) -> Raised {
 /// A fraction is dropped, as in go-jsonnet. A negative index becomes too large for any array.
 #[inline(always)]
 fn position(index: f64) -> usize {
-    index as i64 as usize
+    crate::number::natural(index).map_or_else(|| index as i64 as usize, |whole| whole as usize)
 }
 
 #[inline(always)]

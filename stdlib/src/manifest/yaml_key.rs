@@ -23,6 +23,12 @@ const WORDS: [&str; 18] = [
 ];
 
 pub fn is_safe_bare(key: &str) -> bool {
+    // Most keys are plain words, and few start as one of `WORDS` does.
+    if key.bytes().all(|byte| byte.is_ascii_alphabetic()) && !key.is_empty() {
+        let could_be_word =
+            matches!(key.as_bytes()[0] | 0x20, b'y' | b'n' | b'o' | b't' | b'f' | b'i');
+        return !(could_be_word && is_word(key));
+    }
     let is_allowed =
         |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'/' | b'.');
     let starts_hex =
@@ -31,9 +37,20 @@ pub fn is_safe_bare(key: &str) -> bool {
         return false;
     };
     key.bytes().all(is_allowed)
-        && !(key.len() <= 9 && WORDS.iter().any(|word| word.eq_ignore_ascii_case(key)))
+        && !is_word(key)
         && !key.as_bytes().windows(3).any(starts_hex)
         && (first.is_ascii_alphabetic() || !is_numeric(key))
+}
+
+fn is_word(key: &str) -> bool {
+    let mut lower = [0; 9];
+    lower.get_mut(..key.len()).is_some_and(|lower| {
+        lower
+            .iter_mut()
+            .zip(key.bytes())
+            .for_each(|(slot, byte)| *slot = byte.to_ascii_lowercase());
+        WORDS.iter().any(|word| word.as_bytes() == lower)
+    })
 }
 
 fn is_numeric(key: &str) -> bool {

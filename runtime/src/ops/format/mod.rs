@@ -160,7 +160,10 @@ fn write_directive(
         }
     }
     if width > 0.0 {
-        let missing = width - out[start..].chars().count() as f64;
+        let written = &out[start..];
+        let missing = width
+            - if written.is_ascii() { written.len() } else { written.chars().count() } as i64
+                as f64;
         pad(cx, out, if flags.left_aligned { out.len() } else { start }, missing, SPACES)?;
     }
     Ok(())

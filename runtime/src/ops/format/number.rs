@@ -6,7 +6,7 @@
 use super::template::Flags;
 use crate::error::Eval;
 use crate::eval::Frame;
-use crate::number::{self, power};
+use crate::number::{self, floor, power};
 
 pub(super) struct NumberWriter<'a> {
     pub cx: &'a Frame,
@@ -16,7 +16,7 @@ pub(super) struct NumberWriter<'a> {
 
 pub(super) fn pad(cx: &Frame, out: &mut String, at: usize, count: f64, fill: &str) -> Eval<()> {
     if count > 0.0 {
-        let count = libm::ceil(count) as usize;
+        let count = number::natural(count).unwrap_or_else(|| libm::ceil(count) as u64) as usize;
         cx.check_string_length(out.len().saturating_add(count))?;
         match fill.get(..count) {
             Some(padding) => out.insert_str(at, padding),
@@ -29,12 +29,17 @@ pub(super) fn pad(cx: &Frame, out: &mut String, at: usize, count: f64, fill: &st
 const ZEROS: &str = "00000000000000000000000000000000";
 
 fn write_digits(out: &mut String, magnitude: f64, radix: u32) {
-    if radix == 10
-        && let Some(integer) = number::small_integer(magnitude)
-    {
-        return out.push_str(itoa::Buffer::new().format(integer));
+    match (number::natural(magnitude), radix) {
+        (Some(integer), 10) => return out.push_str(itoa::Buffer::new().format(integer)),
+        (Some(integer), _) => {
+            let bits = radix.ilog2();
+            let digit =
+                |place| char::from_digit((integer >> (place * bits)) as u32 & (radix - 1), radix);
+            return out.extend((0..=(integer | 1).ilog2() / bits).rev().filter_map(digit));
+        }
+        (None, _) => {}
     }
-    let (base, quotient) = (f64::from(radix), libm::floor(magnitude / f64::from(radix)));
+    let (base, quotient) = (f64::from(radix), floor(magnitude / f64::from(radix)));
     if quotient != 0.0 {
         write_digits(out, quotient, radix);
     }
@@ -63,9 +68,9 @@ impl NumberWriter<'_> {
     }
 
     /// Writes `prefix` and the digits, with zeros in front up to `least` characters.
-    fn digits(&mut self, prefix: &str, magnitude: f64, radix: u32, least: f64) -> Eval<()> {
+    fn digits(&mut self, prefix: Option<char>, magnitude: f64, radix: u32, least: f64) -> Eval<()> {
         let start = self.out.len();
-        self.out.push_str(prefix);
+        self.out.extend(prefix);
         write_digits(self.out, magnitude.abs(), radix);
         pad(self.cx, self.out, start, least - (self.out.len() - start) as f64, ZEROS)
     }
@@ -82,13 +87,13 @@ impl NumberWriter<'_> {
         let (least_digits, decimals) = (precision.unwrap_or(0.0), precision.unwrap_or(6.0));
         match conversion.to_ascii_lowercase() {
             b'x' => {
-                let value = libm::floor(value);
+                let value = floor(value);
                 let mut width = width - self.sign(value < 0.0);
                 if self.flags.alternate {
                     self.out.push_str("0x");
                     width -= 2.0;
                 }
-                self.digits("", value, 16, width.max(least_digits))?;
+                self.digits(None, value, 16, width.max(least_digits))?;
             }
             b'f' => self.fixed(value, width, decimals, true)?,
             b'e' => self.scientific(value, width, decimals, true)?,
@@ -102,11 +107,11 @@ impl NumberWriter<'_> {
                 }
             },
             other => {
-                let magnitude = libm::floor(value.abs());
+                let magnitude = floor(value.abs());
                 let width = width - self.sign(value <= -1.0);
                 let (radix, is_marked) =
                     if other == b'o' { (8, self.flags.alternate) } else { (10, false) };
-                let prefix = if is_marked && magnitude != 0.0 { "0" } else { "" };
+                let prefix = (is_marked && magnitude != 0.0).then_some('0');
                 self.digits(prefix, magnitude, radix, width.max(least_digits))?;
             }
         }
@@ -117,20 +122,23 @@ impl NumberWriter<'_> {
     }
 
     fn fixed(&mut self, value: f64, width: f64, decimals: f64, keep_zeros: bool) -> Eval<()> {
-        let scale = self.checked(power(10.0, decimals))?;
+        let scale = match number::natural(decimals) {
+            Some(decimals @ ..=15) => 10i64.pow(decimals as u32) as f64,
+            _ => self.checked(power(10.0, decimals))?,
+        };
         let scaled = self.checked(value.abs() * scale)? + 0.5;
-        let whole = if value == 0.0 { 0.0 } else { libm::floor(self.checked(scaled / scale)?) };
+        let whole = if value == 0.0 { 0.0 } else { floor(self.checked(scaled / scale)?) };
         let has_point = decimals != 0.0 || self.flags.alternate;
         let width = width - decimals - f64::from(u8::from(has_point)) - self.sign(value < 0.0);
-        self.digits("", whole, 10, width)?;
+        self.digits(None, whole, 10, width)?;
         if decimals == 0.0 {
             self.out.extend(has_point.then_some('.'));
             return Ok(());
         }
-        let fraction = self.checked(crate::ops::remainder(libm::floor(scaled), scale))?;
+        let fraction = self.checked(crate::ops::remainder(floor(scaled), scale))?;
         if keep_zeros || fraction > 0.0 {
             self.out.push('.');
-            self.digits("", fraction, 10, decimals)?;
+            self.digits(None, fraction, 10, decimals)?;
             if !keep_zeros {
                 self.out.truncate(self.out.trim_end_matches('0').len());
             }
@@ -153,5 +161,5 @@ impl NumberWriter<'_> {
 }
 
 fn decimal_exponent(value: f64) -> f64 {
-    if value == 0.0 { 0.0 } else { libm::floor(number::log(value.abs()) / number::log(10.0)) }
+    if value == 0.0 { 0.0 } else { floor(number::log(value.abs()) / number::log(10.0)) }
 }
