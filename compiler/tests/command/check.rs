@@ -1,0 +1,78 @@
+//! `--check` and `--verify-sources`.
+
+use crate::support::{Expect, Project, assert_mentions};
+
+#[test]
+fn drift_exits_3_with_a_diff_and_writes_nothing() {
+    let project = Project::of("{ a: { k: 1, m: 2 }, b: 'new', c: 'same' }");
+    project.jitsonnet("main.jsonnet -c -m out -f yaml").succeeds();
+    let mut check = project.jitsonnet("main.jsonnet -c -m out -o /dev/stdout -f yaml --check");
+    check.prints("");
+
+    project.write("out/a.yaml", "k: 1\nm: 1\n");
+    project.remove("out/b.yaml");
+    let before = project.snapshot("");
+    let changed = "--- out/a.yaml\n+++ out/a.yaml\n@@ -1,2 +1,2 @@\n k: 1\n-m: 1\n+m: 2\n";
+    let missing = "--- /dev/null\n+++ out/b.yaml\n@@ -0,0 +1 @@\n+new\n";
+    assert_eq!(check.exits(3).stdout, [changed, missing].concat());
+    assert_eq!(project.snapshot(""), before);
+
+    project.remove("out");
+    check.exits(3);
+    assert!(!project.has("out"));
+}
+
+#[test]
+fn one_file_can_be_checked() {
+    let project = Project::new(&[("out.json", "1\n")]);
+    project.eval("-o out.json --check", "1").prints("");
+    assert_mentions(&project.eval("-o out.json --check", "2").exits(3).stdout, &["-1\n+2\n"]);
+    assert_eq!(project.read("out.json"), "1\n");
+}
+
+#[test]
+fn an_error_is_not_drift() {
+    let project = Project::new(&[]);
+    project.eval("-o out.json --check", "error 'broken'").fails(&["broken"]);
+    project.eval("--check", "1").fails(&["-o or -m"]);
+}
+
+#[test]
+fn a_stale_executable_cannot_pass() {
+    let sources = [
+        ("main.jsonnet", "{ a: import 'x.libsonnet', b:: importstr 'note', c:: import 'later' }"),
+        ("vendor/x.libsonnet", "1"),
+        ("note", "text"),
+    ];
+    let project = Project::new(&sources);
+    project.jitsonnet("build main.jsonnet -J lib -J vendor -J first").exits(0);
+    project.execute("main", "-c -m out").succeeds();
+
+    // Another checkout, as in a later CI job.
+    let verify = |change: &dyn Fn(&Project)| {
+        let checkout = Project::new(&sources);
+        change(&checkout);
+        let mut command = project.execute("main", "-m out --check --verify-sources");
+        command.arg(checkout.path(""));
+        (command, checkout)
+    };
+    verify(&|_| {}).0.prints("");
+    for harmless in ["unrelated.libsonnet", "lib/x.libsonnet"] {
+        verify(&|checkout| checkout.write(harmless, "2")).0.prints("");
+    }
+    for name in ["main.jsonnet", "vendor/x.libsonnet", "note"] {
+        verify(&|checkout| checkout.write(name, "2")).0.fails(&[name, "has changed"]);
+        verify(&|checkout| checkout.remove(name)).0.fails(&[name, "is gone"]);
+    }
+    for name in ["x.libsonnet", "first/x.libsonnet", "lib/later"] {
+        verify(&|checkout| checkout.write(name, "2")).0.fails(&[name, "is new"]);
+    }
+}
+
+#[test]
+fn sources_given_by_absolute_path_cannot_vouch_for_another_folder() {
+    let (project, edited) = (Project::of("1"), Project::of("2"));
+    project.jitsonnet("build").arg(project.path("main.jsonnet")).prints("");
+    project.execute("main", "--verify-sources .").prints("1\n");
+    project.execute("main", "--verify-sources").arg(edited.path("")).fails(&["main.jsonnet"]);
+}

@@ -1,0 +1,61 @@
+//! `--std`.
+
+use serde_json::json;
+
+use crate::support::{Expect, Project};
+
+/// Written as upstream's is: through `self`, and relying on natives that it does not define.
+const LIBRARY: &str = "{
+    local std = self,
+    abs(n):: 'replaced',
+    size(x):: std.length(x),
+    isEmpty(x):: std.size(x) == 0,
+}";
+
+#[test]
+fn its_fields_replace_ours_and_natives_supply_the_rest() {
+    let project = Project::new(&[
+        ("std.jsonnet", LIBRARY),
+        ("lib.libsonnet", "std.abs(-1)"),
+        (
+            "main.jsonnet",
+            "function(extra=null) [
+                std.abs(-1), import 'lib.libsonnet', std.size([1, 2]), std.asciiUpper('a'),
+                (std { size(x):: 0 }).isEmpty([1]), '%d' % 7, std.thisFile, extra,
+            ]",
+        ),
+    ]);
+    let expected = json!(["replaced", "replaced", 2, "A", true, "7", "main.jsonnet", 3]);
+    let extra = "--tla-code extra=std.size('abc')";
+    project.jitsonnet(&format!("main.jsonnet --std std.jsonnet {extra}")).gives(expected.clone());
+    project.jitsonnet("build main.jsonnet --std std.jsonnet").prints("");
+    project.remove("std.jsonnet");
+    project.execute("main", extra).gives(expected);
+    project.execute("main", "--verify-sources .").fails(&["std.jsonnet"]);
+}
+
+#[test]
+fn the_cache_keeps_libraries_apart() {
+    let project = Project::new(&[("main.jsonnet", "std.abs(-1)"), ("std.jsonnet", LIBRARY)]);
+    project.jitsonnet("main.jsonnet").gives(json!(1));
+    project.jitsonnet("main.jsonnet --std std.jsonnet").gives(json!("replaced"));
+    project.write("std.jsonnet", "{ abs(n):: 'edited' }");
+    project.jitsonnet("main.jsonnet --std std.jsonnet").gives(json!("edited"));
+    project.jitsonnet("main.jsonnet").gives(json!(1));
+}
+
+#[test]
+fn the_percent_operator_goes_through_it() {
+    let project = Project::new(&[("std.jsonnet", "{ mod(a, b):: 'mine' }")]);
+    project.eval("--std std.jsonnet", "'%d' % 1").gives(json!("mine"));
+}
+
+#[test]
+fn a_bad_library_is_named() {
+    let project = Project::new(&[("main.jsonnet", "std.abs(-1)"), ("broken.jsonnet", "{ a: }")]);
+    for command in ["run", "build --emit obj"] {
+        let with = |file| project.jitsonnet(&format!("{command} main.jsonnet --std {file}"));
+        with("gone.jsonnet").fails(&["gone.jsonnet", "--std"]);
+        with("broken.jsonnet").fails(&["broken.jsonnet:1:6"]);
+    }
+}

@@ -1,0 +1,22 @@
+//! The `jitsonnet` command and the executables that it builds, run as people run them.
+//!
+//! An executable is as large as the compiler, so a test that builds one asks it several things.
+
+mod build;
+mod cache;
+mod check;
+mod custom_std;
+mod deps;
+mod encodings;
+mod errors;
+mod faults;
+mod help;
+mod link;
+mod natives;
+mod profile;
+mod prune;
+mod run;
+mod support;
+mod variables;
+mod writes;
+mod yaml;

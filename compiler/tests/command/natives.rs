@@ -1,0 +1,59 @@
+//! `--natives`.
+
+use serde_json::json;
+
+use crate::support::{Expect, Project};
+
+#[test]
+fn the_flag_or_the_environment_chooses_them() {
+    let project = Project::of("[std.native(name) != null for name in ['sha256', 'manifestYaml']]");
+    let mut command = project.jitsonnet("main.jsonnet");
+    command.gives(json!([false, false]));
+    command.env("JITSONNET_NATIVES", "other").fails(&["JITSONNET_NATIVES", "tanka"]);
+    command.env("JITSONNET_NATIVES", "tanka").gives(json!([true, false]));
+    command.args(["--natives", "kubecfg"]).gives(json!([false, true]));
+}
+
+#[test]
+fn each_gives_what_its_tool_gives() {
+    let (both, tanka, kubecfg) = (&["tanka", "kubecfg"][..], &["tanka"][..], &["kubecfg"][..]);
+    let digest = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+    let project = Project::new(&[]);
+    for (tools, name, arguments, expected) in [
+        (both, "parseJson", r#"'{"a": [1]}'"#, json!({ "a": [1] })),
+        (both, "parseYaml", r"'a: 1\n---\nb: 2'", json!([{ "a": 1 }, { "b": 2 }])),
+        (both, "escapeStringRegex", "'a.b-c'", json!(r"a\.b-c")),
+        (both, "regexMatch", "'b+', 'abbc'", json!(true)),
+        (both, "regexSubst", "regex='(b+)', src='abbcb', repl='<$1>'", json!("a<bb>c<b>")),
+        (tanka, "manifestJsonFromJson", r#"'{"a":1}', 2"#, json!("{\n  \"a\": 1\n}\n")),
+        (tanka, "manifestYamlFromJson", r#"'{"a":[1]}'"#, json!("a:\n    - 1\n")),
+        (tanka, "sha256", "'abc'", json!(digest)),
+        (kubecfg, "manifestJson", "{ a: 1 }, 2", json!("{\n  \"a\": 1\n}\n")),
+        (kubecfg, "manifestYaml", "{ a: [1] }", json!("a:\n- 1\n")),
+    ] {
+        let code = format!("std.native('{name}')({arguments})");
+        for tool in tools {
+            project.eval(&format!("--natives {tool}"), &code).gives(expected.clone());
+        }
+    }
+}
+
+#[test]
+fn those_that_need_a_program_say_so() {
+    let project = Project::new(&[]);
+    for (call, program) in [
+        ("std.native('helmTemplate')('name', './chart', {})", "helm"),
+        ("std.native('kustomizeBuild')('./path', {})", "kustomize"),
+    ] {
+        project.eval("--natives tanka", call).fails(&[&format!("outside program, {program}")]);
+    }
+}
+
+#[test]
+fn tk_is_the_environment_for_tanka_alone() {
+    let project = Project::of("(import 'tk').env.name");
+    let mut command = project.jitsonnet("main.jsonnet --ext-code tanka.dev/environment={name:'a'}");
+    command.fails(&["couldn't open import \"tk\""]);
+    command.env("JITSONNET_NATIVES", "kubecfg").fails(&["couldn't open import \"tk\""]);
+    command.env("JITSONNET_NATIVES", "tanka").gives(json!("a"));
+}
