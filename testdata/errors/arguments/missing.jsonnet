@@ -1,0 +1,2 @@
+local url(host, port, scheme='http') = scheme + host + port;
+url('localhost')

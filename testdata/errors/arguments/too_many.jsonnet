@@ -1,0 +1,2 @@
+local double(x) = x * 2;
+double(1, 2)

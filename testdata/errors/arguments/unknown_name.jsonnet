@@ -1,0 +1,2 @@
+local url(host, port=80) = host + port;
+url('localhost', prot=443)

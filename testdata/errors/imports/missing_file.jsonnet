@@ -1,0 +1,2 @@
+local unread = import 'also_absent.libsonnet';
+{ lib: import 'absent.libsonnet' }

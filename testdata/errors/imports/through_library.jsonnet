@@ -1,0 +1,2 @@
+local service = import 'service.libsonnet';
+{ web: service.new(-1) }

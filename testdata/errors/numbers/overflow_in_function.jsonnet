@@ -1,0 +1,2 @@
+local scale(x) = x * 1e308;
+scale(10)

@@ -1,0 +1,1 @@
+{ [std.asciiLower(name)]: name for name in ['Web', 'WEB'] }

@@ -1,0 +1,1 @@
+{ helpers: { double(x): x * 2 } }

@@ -1,0 +1,2 @@
+{ args: error 'args must be set' }
++ { args+: ['--verbose'] }

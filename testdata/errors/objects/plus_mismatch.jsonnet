@@ -1,0 +1,3 @@
+{ labels: { app: 'web' } }
++ { labels+: ['tier'] }
++ { labels+: { zone: 'a' } }

@@ -1,0 +1,2 @@
+local enabled = 'yes';
+true && enabled

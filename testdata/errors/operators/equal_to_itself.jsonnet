@@ -1,0 +1,1 @@
+local a = [error "x"]; a == a

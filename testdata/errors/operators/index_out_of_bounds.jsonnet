@@ -1,0 +1,2 @@
+local ports = [80, 443];
+ports[2]

@@ -1,0 +1,2 @@
+local down(n) = if n == 0 then 0 else down(n - 1);
+down('3')

@@ -1,0 +1,1 @@
+{ [k]: 1, other: 2 for k in ['a'] }

@@ -1,0 +1,1 @@
+{ name: 'web', [self.name]: 1 }

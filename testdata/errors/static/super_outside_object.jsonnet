@@ -1,0 +1,2 @@
+local f() = super.a;
+{ a: f() }

@@ -1,0 +1,1 @@
+{ 'config.yaml': std.manifestYamlDoc({ servers: [{ host: error 'no host' }] }) }

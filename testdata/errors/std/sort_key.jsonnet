@@ -1,0 +1,1 @@
+std.sort([{ rank: 2 }, null], function(item) item.rank)

@@ -1,0 +1,2 @@
+local name = 'lib';
+import name + '.libsonnet'

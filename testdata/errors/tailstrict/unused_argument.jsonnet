@@ -1,0 +1,2 @@
+local first(a, b) = a;
+first(1, error 'forced by tailstrict') tailstrict

@@ -1,0 +1,8 @@
+{
+  spec: {
+    containers: [
+      { image: 'web' },
+      { image: error 'image is required' },
+    ],
+  },
+}

@@ -1,0 +1,4 @@
+local f() = error "msg";
+local g() = f();
+local h = g();
+h

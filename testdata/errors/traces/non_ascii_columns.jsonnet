@@ -1,0 +1,2 @@
+// Columns count bytes, as in go-jsonnet.
+{ 'größe': error { reason: 'zu groß' } }

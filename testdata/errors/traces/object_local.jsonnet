@@ -1,0 +1,4 @@
+{
+  local port = error 'no port',
+  url: 'http://localhost:' + port,
+}
