@@ -100,6 +100,23 @@ pub fn prefer_huge_pages(start: usize, length: usize) {
     unsafe { libc::madvise(first as *mut _, length, libc::MADV_HUGEPAGE) };
 }
 
+/// Sets up `malloc` for a short process, in which page faults cost more than the work. Freed memory
+/// is kept for reuse, and all but the first of it comes in huge pages.
+pub fn tune_malloc() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: these calls change only the allocator's policy, and `sbrk(0)` only reads.
+    unsafe {
+        const RESERVE: i32 = 32 << 20;
+        const SMALL_PAGES: usize = 512 << 10;
+        libc::mallopt(libc::M_MMAP_THRESHOLD, RESERVE / 2);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, RESERVE * 2);
+        libc::mallopt(libc::M_TOP_PAD, RESERVE);
+        let start = libc::sbrk(0) as usize + SMALL_PAGES;
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(SMALL_PAGES)));
+        prefer_huge_pages(start, (libc::sbrk(0) as usize).saturating_sub(start));
+    }
+}
+
 /// Lets the CPU run `code`, which starts a page of read-only memory.
 pub fn allow_execution(code: &'static [u8]) -> io::Result<()> {
     let protection = libc::PROT_READ | libc::PROT_EXEC;

@@ -64,7 +64,7 @@ fn fail(error: &Error) -> ExitCode {
 }
 
 pub fn main() -> ExitCode {
-    cli::install_panic_hook();
+    cli::prepare_process();
     match image::attached() {
         None => dispatch(std::env::args_os().collect()),
         Some(Err(error)) => fail(&error),

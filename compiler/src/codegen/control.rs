@@ -34,7 +34,11 @@ impl Translator<'_> {
 
     /// Goes on in a new block if `condition` holds, and to `otherwise` if not.
     pub fn require(&mut self, condition: ir::Value, otherwise: Block, arguments: &[ir::BlockArg]) {
-        let next = self.builder.create_block();
+        let is_cold = self
+            .builder
+            .current_block()
+            .is_some_and(|block| self.builder.func.layout.is_cold(block));
+        let next = if is_cold { self.cold_block() } else { self.builder.create_block() };
         self.builder.ins().brif(condition, next, &[], otherwise, arguments);
         self.builder.switch_to_block(next);
     }

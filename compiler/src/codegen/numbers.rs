@@ -24,6 +24,7 @@ impl Translator<'_> {
     pub fn word(&mut self, operand: Operand) -> ir::Value {
         match operand {
             Operand::Word(word) | Operand::Boolean(word) | Operand::BoxedNumber(word) => word,
+            Operand::Constant(number) => self.constant(word::number(number)),
             Operand::Number(number) => {
                 let bits = self.builder.ins().bitcast(I64, MemFlagsData::new(), number);
                 self.builder.ins().bnot(bits)
@@ -48,6 +49,7 @@ impl Translator<'_> {
     fn number_or(&mut self, operand: Operand, otherwise: Block) -> ir::Value {
         let word = match operand {
             Operand::Number(number) => return number,
+            Operand::Constant(number) => return self.builder.ins().f64const(number),
             Operand::BoxedNumber(word) => return self.unbox(word),
             other => self.word(other),
         };
@@ -60,10 +62,10 @@ impl Translator<'_> {
     fn finite_result_or(
         &mut self,
         entry: Entry,
-        left: ir::Value,
-        right: ir::Value,
+        operands: [Operand; 2],
         otherwise: Block,
     ) -> ir::Value {
+        let [left, right] = operands.map(|operand| self.number_or(operand, otherwise));
         let result = match entry {
             Entry::Add => self.builder.ins().fadd(left, right),
             Entry::Subtract => self.builder.ins().fsub(left, right),
@@ -71,6 +73,12 @@ impl Translator<'_> {
             Entry::Divide => self.builder.ins().fdiv(left, right),
             _ => unreachable!("{entry:?} is not arithmetic"),
         };
+        // Next to the largest number, this much is lost in rounding.
+        let is_small =
+            |operand| matches!(operand, Operand::Constant(number) if f64::abs(number) < 1e290);
+        if matches!(entry, Entry::Add | Entry::Subtract) && operands.into_iter().any(is_small) {
+            return result;
+        }
         // Zero for a finite number, and NaN otherwise.
         let difference = self.builder.ins().fsub(result, result);
         let is_finite = self.builder.ins().fcmp(FloatCC::Ordered, difference, difference);
@@ -80,7 +88,6 @@ impl Translator<'_> {
 
     pub fn inline_operator(&mut self, entry: Entry) -> Operand {
         let (right, left, slow) = (self.pop(), self.pop(), self.cold_block());
-        let numbers = (self.number_or(left, slow), self.number_or(right, slow));
         // Only `+` can give anything but a number.
         let (merge, result) = self.block_with(match entry {
             Entry::Add => I64,
@@ -88,8 +95,11 @@ impl Translator<'_> {
             _ => F64,
         });
         let fast = match comparison(entry) {
-            Some(condition) => self.builder.ins().fcmp(condition, numbers.0, numbers.1),
-            None => self.finite_result_or(entry, numbers.0, numbers.1, slow),
+            Some(condition) => {
+                let [left, right] = [left, right].map(|operand| self.number_or(operand, slow));
+                self.builder.ins().fcmp(condition, left, right)
+            }
+            None => self.finite_result_or(entry, [left, right], slow),
         };
         let fast = if entry == Entry::Add { self.word(Operand::Number(fast)) } else { fast };
         self.builder.ins().jump(merge, &[fast.into()]);
@@ -111,13 +121,16 @@ impl Translator<'_> {
     }
 
     pub fn try_variable(&mut self, var: Var) -> Operand {
-        let lazy = self.variable(var);
-        let is_thunk = self.is_thunk(lazy);
-        // A thunk's first word is its value once it has one, and never looks like a number before.
-        let word = self.unless(is_thunk, lazy, |this| this.load(lazy, 0));
-        Operand::Number(
-            self.number_or(Operand::Word(word), self.give_up.expect("an attempt is open")),
-        )
+        let (lazy, give_up) = (self.variable(var), self.give_up.expect("an attempt is open"));
+        let is_other = self.compare(IntCC::UnsignedLessThan, lazy, word::FIRST_NUMBER);
+        Operand::BoxedNumber(self.unless(is_other, lazy, |this| {
+            let is_thunk = this.is_thunk(lazy);
+            this.require(is_thunk, give_up, &[]);
+            // A thunk's first word is its value once it has one, and never looks like a number before.
+            let state = this.load(lazy, 0);
+            this.number_or(Operand::Word(state), give_up);
+            state
+        }))
     }
 
     pub fn try_operator(&mut self, entry: Entry) -> Operand {
@@ -128,8 +141,7 @@ impl Translator<'_> {
             let remainder = self.call_runtime(Entry::TryRemainder, &words);
             return Operand::Number(self.number_or(Operand::Word(remainder), give_up));
         }
-        let (left, right) = (self.number_or(left, give_up), self.number_or(right, give_up));
-        Operand::Number(self.finite_result_or(entry, left, right, give_up))
+        Operand::Number(self.finite_result_or(entry, [left, right], give_up))
     }
 
     pub fn end_attempt(&mut self) -> Operand {

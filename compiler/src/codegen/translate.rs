@@ -22,6 +22,7 @@ pub enum Operand {
     Boolean(ir::Value),
     /// A word that is a number.
     BoxedNumber(ir::Value),
+    Constant(f64),
     /// An unboxed `f64`.
     Number(ir::Value),
     /// The result of a comparison, as a branch takes it.
@@ -34,6 +35,8 @@ pub struct Translator<'a> {
     /// By number of parameters.
     signatures: [Option<SigRef>; 7],
     next_op: u32,
+    /// The function may return a tail call instead of a value.
+    has_tail_calls: bool,
     /// Where [`Step::Restart`] goes.
     start: Option<Block>,
     pub operands: Vec<Operand>,
@@ -61,6 +64,9 @@ pub fn translate(shape: &Shape, function: &mut ir::Function, context: &mut Funct
         builder,
         signatures: Default::default(),
         next_op: 0,
+        has_tail_calls: shape.steps.iter().any(|step| {
+            matches!(step, Step::Runtime(Entry::TailCall | Entry::TailCondition | Entry::Fragment))
+        }),
         start: None,
         operands: Vec::new(),
         branches: Vec::new(),
@@ -99,6 +105,7 @@ impl Translator<'_> {
             Step::Boolean(boolean) => {
                 Operand::Boolean(self.constant(if boolean { word::TRUE } else { word::FALSE }))
             }
+            Step::Immediate(bits) => Operand::Constant(f64::from_bits(bits)),
             Step::Number => self.number_literal(),
             Step::String => self.string_literal(),
             Step::Runtime(entry) => {
@@ -270,7 +277,7 @@ impl Translator<'_> {
                     inherited
                 },
             );
-        let (op, nothing) = (self.op(), self.constant(0));
+        let (op, nothing) = (self.add(site, offset::op(self.next_op).into()), self.constant(0));
         self.store(op, frame, offset::AT);
         self.store(nothing, callee, offset::AT);
         let budget = self.load(frame, offset::BUDGET);
@@ -289,6 +296,9 @@ impl Translator<'_> {
         let code = self.builder.ins().iadd(slot, distance);
         let code = self.add(code, offset::SITE_CODE.into());
         let result = self.call(code, &[callee]);
+        if !self.has_tail_calls {
+            return Operand::Word(result);
+        }
         let tag_shift = self.constant(word::TAG_SHIFT.into());
         let tag = self.builder.ins().ushr(result, tag_shift);
         let is_tail_call = self.compare(IntCC::Equal, tag, word::TAIL_CALL);

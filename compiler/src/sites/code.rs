@@ -30,6 +30,9 @@ impl<'a> Splitter<'a> {
         match expr.kind {
             Kind::Null => self.step(Step::Null),
             Kind::Boolean(boolean) => self.step(Step::Boolean(boolean)),
+            Kind::Number(number) if self.heat == Heat::Recursive => {
+                self.step(Step::Immediate(number.to_bits()))
+            }
             Kind::Number(_) => self.with_literal(Step::Number, expr),
             Kind::String(_) => self.with_literal(Step::String, expr),
             Kind::Variable(variable)
@@ -141,7 +144,7 @@ impl<'a> Splitter<'a> {
                 operands.iter().for_each(|operand| self.attempt(operand));
                 self.op(Step::TryOperator(entry), expr.span, Operand::none());
             }
-            _ => self.with_literal(Step::Number, expr),
+            _ => self.value(expr, Position::Inner),
         }
     }
 

@@ -19,6 +19,8 @@ pub enum Step {
     Absent,
     Null,
     Boolean(bool),
+    /// The bits of a number, in code that is hot enough to give up sharing for.
+    Immediate(u64),
     /// The next op's operand.
     Number,
     String,

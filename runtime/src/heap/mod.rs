@@ -20,10 +20,12 @@ use classes::{BLOCK, LARGEST_CELL, SIZES, class_of};
 use collect::Marker;
 use space::{Space, Use};
 
-/// Reusing a small heap costs less than touching fresh memory, so the first collection is early.
-/// A program whose data survives it goes a long way before the next.
-const LEAST_ALLOWANCE: usize = 4 << 20;
-const EAGER_GROWTH_UNTIL: usize = 96 << 20;
+/// Marking memory costs several times what touching fresh memory does, and most programs end before
+/// they have allocated this much.
+const FIRST_ALLOWANCE: usize = 24 << 20;
+/// Later, the allowance is a multiple of what survived, within these bounds. Past them it equals it.
+const GROWTH: usize = 4;
+const USUAL_ALLOWANCE: std::ops::RangeInclusive<usize> = 4 << 20..=256 << 20;
 
 /// What a cell holds, which decides whether the collector reads it.
 #[derive(Clone, Copy, PartialEq)]
@@ -76,7 +78,7 @@ impl Heap {
         });
         let reusable = vec![Vec::new(); 2 * SIZES.len()];
         let books =
-            RefCell::new(Books { reusable, allowance: LEAST_ALLOWANCE, ..Books::default() });
+            RefCell::new(Books { reusable, allowance: FIRST_ALLOWANCE, ..Books::default() });
         Heap { cursors, books, stack_top, limit: limit.unwrap_or(usize::MAX), collect_always }
     }
 
@@ -149,7 +151,8 @@ impl Heap {
         });
         let scanned = books.live + (self.stack_top - cx.address());
         books.allocated = 0;
-        books.allowance = (scanned * 12).clamp(LEAST_ALLOWANCE, EAGER_GROWTH_UNTIL).max(scanned);
+        books.allowance =
+            (scanned * GROWTH).clamp(*USUAL_ALLOWANCE.start(), *USUAL_ALLOWANCE.end()).max(scanned);
     }
 }
 

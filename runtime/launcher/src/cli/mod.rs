@@ -13,4 +13,4 @@ mod variables;
 pub use arguments::{arguments, jpath, parse, search_paths};
 pub use execute::{Outcome, execute};
 pub use options::Options;
-pub use process::{install_panic_hook, report};
+pub use process::{prepare_process, report};

@@ -29,7 +29,8 @@ fn wants_colour() -> bool {
 
 /// Makes a panic exit with status 1 before it can unwind into generated code, and makes a closed
 /// pipe or a limit on file size an ordinary write error. Only `main` should call this.
-pub fn install_panic_hook() {
+pub fn prepare_process() {
+    jitsonnet_runtime::platform::tune_malloc();
     std::panic::set_hook(Box::new(|panic| {
         let message = panic.payload_as_str().unwrap_or("panic");
         let place = panic.location().map_or(String::new(), |place| format!(" ({place})"));

@@ -61,7 +61,7 @@ pub fn attached() -> Option<Result<Image, Error>> {
 /// `header` must start an image that some build of the compiler wrote.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn jitsonnet_main(header: &'static Header) -> c_int {
-    cli::install_panic_hook();
+    cli::prepare_process();
     let status = if header.fingerprint == fingerprint() {
         // SAFETY: the caller's promise.
         super::main(unsafe { Image::at(header) }, |search_paths, _| JsonOnly::new(search_paths))
