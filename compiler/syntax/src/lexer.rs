@@ -137,6 +137,28 @@ fn block_comment<'a>(lexer: &mut Lexer<'a, Token<'a>>) -> FilterResult<(), Fault
     FilterResult::Skip
 }
 
+/// Looks after the last token, which ends at `from`, for a line comment that ran past a lone CR.
+/// As in go-jsonnet, only LF ends one.
+pub fn runaway_comment(text: &str, from: usize) -> Option<SyntaxError> {
+    let mut rest = text[from..].trim_ascii_start();
+    while !rest.is_empty() {
+        let after = if let Some(inside) = rest.strip_prefix("/*") {
+            inside.split_once("*/")?.1
+        } else {
+            let (comment, after) = rest.split_once('\n').unwrap_or((rest, ""));
+            if let Some(length) = comment.trim_ascii_end().find('\r') {
+                let start = (text.len() - rest.len()) as u32;
+                let message = "this comment swallows the lines after it, because they end in CR \
+                               alone; save the file with LF or CRLF line ends";
+                return Some(SyntaxError::new(Span { start, end: start + length as u32 }, message));
+            }
+            after
+        };
+        rest = after.trim_ascii_start();
+    }
+    None
+}
+
 pub fn tokens<'a>(
     text: &'a str,
     arena: &'a Bump,

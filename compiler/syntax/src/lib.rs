@@ -12,6 +12,7 @@ lalrpop_util::lalrpop_mod!(
 );
 
 use bumpalo::Bump;
+use lalrpop_util::ParseError;
 
 pub use error::SyntaxError;
 
@@ -19,5 +20,12 @@ pub use error::SyntaxError;
 pub fn parse<'a>(text: &'a str, arena: &'a Bump) -> Result<&'a ast::Expr<'a>, SyntaxError> {
     let tokens = lexer::tokens(text, arena);
     let parsed = grammar::ExprParser::new().parse(actions::Builder { arena }, tokens);
-    parsed.map_err(|failure| error::explain(failure, text))
+    parsed.map_err(|failure| {
+        if let ParseError::UnrecognizedEof { location, .. } = failure
+            && let Some(error) = lexer::runaway_comment(text, location as usize)
+        {
+            return error;
+        }
+        error::explain(failure, text)
+    })
 }

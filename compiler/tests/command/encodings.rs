@@ -40,6 +40,19 @@ fn crlf_works_everywhere() {
 }
 
 #[test]
+fn a_comment_that_runs_past_lone_crs_is_named() {
+    let project = Project::new(&[]);
+    for text in ["// one\r{}\r", "{\r  a: 1, /* x */ # one\r}\r"] {
+        project.write("main.jsonnet", text);
+        project.jitsonnet("main.jsonnet").fails(&["end in CR alone"]);
+    }
+    for text in ["{ // one\r\n", "{\r/* # one\r two */\r"] {
+        project.write("main.jsonnet", text);
+        project.jitsonnet("main.jsonnet").fails(&["found the end of the file"]);
+    }
+}
+
+#[test]
 fn utf16_is_named() {
     let project = Project::new(&[]);
     for text in ["\u{feff}{ \"a\": 1 }", "{ \"a\": 1 }"] {
@@ -49,6 +62,7 @@ fn utf16_is_named() {
             for arguments in ["wide.json", "build wide.json", "-e import'wide.json'"] {
                 project.jitsonnet(arguments).fails(&["wide.json", "UTF-16"]);
             }
+            project.eval("", "std.parseJson(importstr 'wide.json')").fails(&["UTF-16"]);
             project.eval("", "importbin 'wide.json'").gives(json!(bytes));
         }
     }

@@ -273,6 +273,10 @@ pub fn validate(text: &str, rules: Rules) -> Result<Vec<Extent>, Fault> {
     }
     let mut validator =
         Validator { text, rules, open: Vec::new(), extents: Vec::new(), keys: Vec::new() };
-    validator.run()?;
+    validator.run().map_err(|fault| {
+        // UTF-16 has a zero byte in its first character, which may follow a byte-order mark.
+        let zero = text.char_indices().take(4).find(|&(_, character)| character == '\0');
+        zero.map_or(fault, |(at, _)| (at, "a zero byte (is the text UTF-16?)"))
+    })?;
     Ok(validator.extents)
 }

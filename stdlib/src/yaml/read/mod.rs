@@ -91,8 +91,10 @@ fn read(text: &str, stream: Option<Version>) -> Result<Vec<Node<'_>>, String> {
                 general::read(document, &mut builder)
             }
         };
-        result
-            .map_err(|fault| source::describe(text, range.start + fault.offset, &fault.message))?;
+        result.map_err(|fault| {
+            let offset = range.start + fault.offset;
+            source::describe(text, offset, &(fault.message + &source::space_hint(text, offset)))
+        })?;
         roots.push(builder.root());
     }
     let mut nodes = builder.finish();

@@ -67,6 +67,20 @@ pub fn offset(text: &str, line: usize, column: usize) -> usize {
     found.map_or(text.len(), |(offset, _)| start + offset)
 }
 
+/// A no-break space after a key's colon makes the line plain text, which may fail only on the next.
+pub fn space_hint(text: &str, offset: usize) -> String {
+    let last = text[..text.floor_char_boundary(offset)].matches('\n').count() + 1;
+    let has_content = |line: &str| !matches!(line.trim_start().bytes().next(), None | Some(b'#'));
+    let lines: Vec<_> =
+        (1..=last).zip(text.lines()).filter(|(_, line)| has_content(line)).collect();
+    let is_suspect =
+        |line: &str| line.find(":\u{a0}").is_some_and(|colon| !line[..colon].contains(": "));
+    let found = lines.iter().rev().take(2).find(|(_, line)| is_suspect(line));
+    found.map_or_else(String::new, |(number, _)| {
+        format!("; line {number} has a no-break space (U+00A0) after its colon")
+    })
+}
+
 pub fn describe(text: &str, offset: usize, message: &str) -> String {
     let before = &text[..text.floor_char_boundary(offset)];
     let line = before.matches('\n').count() + 1;

@@ -117,6 +117,16 @@ fn files_read_as_people_save_them() {
 }
 
 #[test]
+fn a_no_break_space_after_a_key_is_named() {
+    let hint = |line| format!("; line {line} has a no-break space (U+00A0)");
+    fails("a:\u{a0}1\nb: 2", &hint(1));
+    fails("a:\u{a0}1\n\n# comment\nb: 2", &hint(1));
+    fails("b: 2\na:\u{a0}1", &hint(2));
+    fails("---\nb: 2\na:\u{a0}1\nc: 3\n", &hint(3));
+    assert!(!parse("a: note:\u{a0}1\nb: c: d").unwrap_err().contains("no-break"));
+}
+
+#[test]
 fn limits_are_named() {
     for opener in ["[", "{a: ", "- ", "? ", "&a ["] {
         assert!(parse(&opener.repeat(100_000)).is_err());
