@@ -82,6 +82,14 @@ impl Compiler {
         self
     }
 
+    /// For fuzzing the cache. Entries are complete only after [`Program::flush_cache`].
+    #[doc(hidden)]
+    #[must_use]
+    pub fn cache(mut self, folder: impl Into<PathBuf>) -> Compiler {
+        self.configuration.cache_root = Some(folder.into());
+        self
+    }
+
     /// Compiles the file at `path`.
     pub fn file(&self, path: &str) -> Result<Program, Error> {
         Ok(self.open(|workspace| workspace.open(path))?)
@@ -113,5 +121,11 @@ impl Program {
     /// Starts an evaluation, which shares nothing but code with any other.
     pub fn evaluation(&self) -> Evaluation<'_> {
         Evaluation::new(&self.0)
+    }
+
+    /// For fuzzing the cache.
+    #[doc(hidden)]
+    pub fn flush_cache(&self) {
+        self.0.workspace.finish();
     }
 }
