@@ -22,7 +22,9 @@ fn speed_up_loading() {
         // At a fixed address, a hundred pages of tables need no relocating.
         println!("cargo::rustc-link-arg-bins=-no-pie");
         // With the unwinder linked in, libgcc_s is not loaded.
-        println!("cargo::rustc-link-arg-bins=-Wl,--push-state,--whole-archive,-lgcc_eh,--pop-state");
+        println!(
+            "cargo::rustc-link-arg-bins=-Wl,--push-state,--whole-archive,-lgcc_eh,--pop-state"
+        );
     }
 }
 

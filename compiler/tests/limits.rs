@@ -10,7 +10,7 @@ const JITSONNET: &str = env!("CARGO_BIN_EXE_jitsonnet");
 
 const STACK: &str = "RUNTIME ERROR: max stack frames exceeded.";
 const NESTING: &str = "expressions may nest at most 50000 levels deep";
-const STRING: &str = "a string or an output may hold at most 1073741824 bytes";
+const STRING: &str = "a string or an output may hold at most 536870912 bytes";
 const ARRAY: &str = "an array may hold at most 134217728 elements";
 const INTEGER: &str = "must be a whole number that fits in 32 bits";
 const MEMORY: &str = "the --max-memory limit of 4194304 bytes";

@@ -41,7 +41,8 @@ fn execute(program: &Path, mode: Mode) -> Result<Output, Failed> {
 
 /// Unoptimised code has more thunks, and so more frames. The innermost place must still agree.
 fn without_outer_frames(stderr: &str) -> Vec<&str> {
-    let (frames, mut rest): (Vec<_>, Vec<_>) = stderr.lines().partition(|line| line.starts_with('\t'));
+    let (frames, mut rest): (Vec<_>, Vec<_>) =
+        stderr.lines().partition(|line| line.starts_with('\t'));
     rest.extend(frames.first().and_then(|frame| frame.split('\t').nth(1)));
     rest
 }
@@ -69,7 +70,10 @@ fn check(program: &Path, mode: Mode) -> Result<(), Failed> {
         return Ok(());
     }
     let status = output.status;
-    Err(format!("want status {want_status}:\n{want_out}{want_err}\ngot {status}:\n{stdout}{stderr}").into())
+    Err(format!(
+        "want status {want_status}:\n{want_out}{want_err}\ngot {status}:\n{stdout}{stderr}"
+    )
+    .into())
 }
 
 fn main() -> ExitCode {

@@ -7,6 +7,6 @@ pub const OUTPUT_NESTING: u32 = 1_000;
 /// Nesting of a JSON text, the same as in go-jsonnet.
 pub const JSON_NESTING: usize = 10_000;
 /// Bytes in one string or one output document.
-pub const STRING_BYTES: usize = 1 << 30;
+pub const STRING_BYTES: usize = 1 << 29;
 /// Elements in one array, and layers in one object.
 pub const ARRAY_ELEMENTS: usize = 1 << 27;

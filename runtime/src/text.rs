@@ -27,7 +27,14 @@ impl Frame {
     #[inline]
     pub fn build_string(&self, write: impl FnOnce(&mut String) -> Eval<()>) -> Eval<Str> {
         let mut text = self.evaluation().texts.borrow_mut().pop().unwrap_or_default();
+        // Writing may evaluate, and so start another text, without end.
+        let (open, enclosing) = (&self.evaluation().open_text, &self.evaluation().enclosing_text);
+        let outer = (open.take(), enclosing.get());
+        enclosing.set(outer.0 + outer.1);
+        self.check_string_length(enclosing.get())?;
         write(&mut text)?;
+        open.set(outer.0);
+        enclosing.set(outer.1);
         let string = Str::new(self, &text);
         if text.capacity() <= LARGEST_KEPT {
             text.clear();

@@ -69,8 +69,7 @@ impl<'a> Reach<'a> {
         // A file that does not compile fails only if it is forced.
         _ = unit.compile(self.workspace);
         let mut paths = BTreeMap::new();
-        for (kind, path) in unit.module().map(|module| module.summary().imports).unwrap_or_default()
-        {
+        for (kind, path) in unit.imports() {
             *paths.entry(path).or_default() |= kind == ImportKind::Code;
         }
         let find = |(path, as_code): (&str, bool)| {
@@ -90,7 +89,8 @@ impl<'a> Reach<'a> {
             let missing = file.imports.iter().filter_map(|(path, found)| {
                 Some((file.unit, Some(&**path), found.as_ref().err()?))
             });
-            invalid.into_iter().chain(missing)
+            // `import "tk"` may be supplied at run time.
+            invalid.into_iter().chain(missing.filter(|(_, path, _)| *path != Some("tk")))
         })
     }
 }

@@ -81,7 +81,14 @@ pub struct Cache {
 /// The name of a module's entry. Paths and imports are bound at load, so they are no part of it.
 pub fn module_name(text: &str, options: Options) -> String {
     let hash = blake3::hash(text.as_bytes()).to_hex();
-    format!("{}-{}{}", &hash[..40], u8::from(options.optimise), u8::from(options.custom_std))
+    let Options { optimise, custom_std, is_library } = options;
+    format!(
+        "{}-{}{}{}",
+        &hash[..40],
+        u8::from(optimise),
+        u8::from(custom_std),
+        u8::from(is_library)
+    )
 }
 
 impl Cache {

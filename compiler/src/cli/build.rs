@@ -57,13 +57,19 @@ pub fn build(matches: &ArgMatches) -> Result<ExitCode, Error> {
     let program = compiling::compiler(matches).open(|workspace| workspace.open(input))?.0;
     let workspace = &program.workspace;
     if !matches!(emit, "exe" | "obj") {
-        protect_sources(output.into_iter(), &workspace.paths_read())?;
+        if depfile.is_some() {
+            return Err(Error::io("--depfile goes only with --emit exe or --emit obj"));
+        }
+        protect_sources(output.into_iter(), &workspace.paths_reachable())?;
         return super::print(output, listing(&program, emit)?.as_bytes());
     }
 
     let mut default = Path::new(input).file_stem().unwrap_or_default().to_owned();
     default.push(if emit == "obj" { ".o" } else { "" });
     let output = &output.cloned().unwrap_or(default.into());
+    if depfile == Some(output) {
+        return Err(Error::io("--depfile and the output must be different files"));
+    }
     let (warnings, object_file) = build::in_parallel(|| {
         let progress = Progress::new();
         let build = Build::gather(&program, &progress)?;
@@ -112,8 +118,7 @@ fn protect_sources<'a>(
 fn warnings(reach: &Reach) -> String {
     let mut distinct: Vec<(String, usize)> = Vec::new();
     let mut positions = rustc_hash::FxHashMap::default();
-    // `import "tk"` is supplied at run time.
-    for (unit, import, error) in reach.faults().filter(|(_, import, _)| *import != Some("tk")) {
+    for (unit, import, error) in reach.faults() {
         let name = &unit.source.name;
         let position = *positions.entry(import.unwrap_or(name)).or_insert_with(|| {
             let place = error.frames.first().and_then(|frame| frame.place.as_ref());

@@ -72,7 +72,10 @@ fn manual() -> io::Result<String> {
     }
     Ok(page
         + ".SH EXAMPLES\n.nf\n"
-        + &super::EXAMPLES.replace("Examples:\n", "").replace('-', "\\-")
+        + &super::EXAMPLES
+            .replace("Examples:\n", "")
+            .replace("\nEnvironment:\n", ".SH ENVIRONMENT\n.nf\n")
+            .replace('-', "\\-")
         + "\n.fi\n")
 }
 

@@ -26,7 +26,14 @@ Examples:
   jitsonnet run -c -m manifests -f yaml --prune main.jsonnet
                                                 Write a YAML file for each key
   jitsonnet build -J vendor main.jsonnet        Write the executable ./main
-  ./main --tla-str env=prod                     Run it, with no sources needed";
+  ./main --tla-str env=prod                     Run it, with no sources needed
+
+Environment:
+  JSONNET_PATH          Folders to look for imports in, after those of -J
+  JITSONNET_NATIVES     The default for --natives
+  JITSONNET_CACHE_DIR   The compile cache; by default, jitsonnet in the user's cache folder
+  JITSONNET_CACHE_MB    The most that the cache may hold; 512 by default
+  NO_COLOR              Print errors without colour";
 
 type Action = fn(&ArgMatches) -> Result<ExitCode, Error>;
 
@@ -102,20 +109,27 @@ fn dispatch(arguments: Vec<OsString>) -> ExitCode {
 }
 
 fn write_file(path: &Path, parts: &[&[u8]], executable: bool) -> Result<(), Error> {
-    files::replace(path, parts, executable)
-        .map_err(|cause| Error::io(format!("cannot write {}: {cause}", path.display())))
+    unless_closed(files::replace(path, parts, executable), path.display())
 }
 
-/// Writes to the file, or else to standard output, where a closed pipe is no error.
+/// A reader that has closed its pipe wants no more, which is no error.
+fn unless_closed(written: io::Result<()>, target: impl std::fmt::Display) -> Result<(), Error> {
+    match written {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::io(format!("cannot write {target}: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes to the file, or else to standard output.
 fn print(file: Option<&PathBuf>, bytes: &[u8]) -> Result<ExitCode, Error> {
     match file {
         Some(file) => write_file(file, &[bytes], false)?,
-        None => match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
-            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-                return Err(Error::io(format!("cannot write to standard output: {cause}")));
-            }
-            _ => {}
-        },
+        None => unless_closed(
+            io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            "to standard output",
+        )?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -2,18 +2,17 @@
 
 mod names;
 mod object;
+mod operators;
+mod scopes;
 
 use bumpalo::Bump;
 use jitsonnet_runtime::ImportKind;
 use jitsonnet_runtime::abi::{Entry, Span};
-use jitsonnet_syntax::ast::{self, BinaryOp, Node, UnaryOp};
+use jitsonnet_syntax::ast::{self, Node};
 
-use crate::ir::{self, Call, Clause, Comprehension, Expr, Function, Group, Item, Kind, VarId};
-use crate::optimise::rewrite;
+use crate::ir::{self, Call, Expr, Item, Kind, VarId};
+use crate::optimise::{library, rewrite};
 use names::Names;
-
-/// Clauses in one comprehension. They nest as loops in one function, whose size must be bounded.
-const MOST_CLAUSES: usize = 500;
 
 /// What changes the code that a file compiles to.
 #[derive(Clone, Copy)]
@@ -21,6 +20,8 @@ pub struct Options {
     pub optimise: bool,
     /// `--std` was given, so no function of `std` is known.
     pub custom_std: bool,
+    /// The file is part of `std`.
+    pub is_library: bool,
 }
 
 pub enum Rejection {
@@ -55,8 +56,13 @@ pub fn lower<'a>(
         objects: Vec::new(),
         imports: Vec::new(),
         std_uses: 0,
+        hoists: options.optimise && options.is_library && library::is_free_of_effects(text),
+        hoisted: Vec::new(),
     };
     let body = lowering.expr(root)?;
+    if lowering.hoists && !lowering.imports.is_empty() {
+        return lower(root, text, arena, Options { is_library: false, ..options }, deepest);
+    }
     let Lowering { names, imports, std_uses, .. } = lowering;
     Ok(ir::File { body, variables: names.into_names(), imports, uses_library: std_uses != 0 })
 }
@@ -72,6 +78,9 @@ struct Lowering<'a> {
     imports: Vec<(ImportKind, &'a str)>,
     /// Mentions of `std` that were not bound to a builtin.
     std_uses: usize,
+    /// Whether [`library`] applies. Its constants become locals of the outermost object.
+    hoists: bool,
+    hoisted: Vec<(VarId, Expr<'a>)>,
 }
 
 impl<'a> Lowering<'a> {
@@ -137,9 +146,11 @@ impl<'a> Lowering<'a> {
             ast::Kind::String(string) => Kind::String(string),
             ast::Kind::Variable(name) => self.variable(name, span)?,
             ast::Kind::SelfObject => {
-                Kind::Variable(self.enclosing(node, "self", self.objects.last())?.0)
+                Kind::Variable(self.enclosing(node, "self", self.objects.last().copied())?.0)
             }
-            ast::Kind::Dollar => Kind::Variable(self.enclosing(node, "$", self.objects.first())?.0),
+            ast::Kind::Dollar => {
+                Kind::Variable(self.enclosing(node, "$", self.objects.first().copied())?.0)
+            }
             ast::Kind::Super => {
                 return reject(node.span, "`super` needs `.` or `[` after it, or `in` before it");
             }
@@ -168,7 +179,7 @@ impl<'a> Lowering<'a> {
                 self.or_null(no, span)?,
             ])),
             ast::Kind::Local(bindings, body) => {
-                let (group, body) = self.with_locals(bindings, |this| this.expr(body))?;
+                let (group, body) = self.with_locals(bindings, false, |this| this.expr(body))?;
                 if group.bindings.is_empty() {
                     return Ok(body);
                 }
@@ -195,70 +206,6 @@ impl<'a> Lowering<'a> {
         Ok(self.build(span, kind))
     }
 
-    fn variable(&mut self, name: &str, span: Span) -> Lowered<Kind<'a>> {
-        let found = self
-            .names
-            .resolve(name)
-            .or((name == "std").then_some(Kind::Primitive(Entry::Std, &[])));
-        let Some(kind) = found else {
-            let help = jitsonnet_runtime::closest_name(name, self.names.in_scope().chain(["std"]));
-            return Err(Box::new(Rejection::Invalid {
-                span,
-                message: format!("Unknown variable: {name}"),
-                help,
-            }));
-        };
-        self.std_uses += usize::from(matches!(kind, Kind::Primitive(Entry::Std, _)));
-        Ok(kind)
-    }
-
-    fn enclosing(
-        &self,
-        node: Node,
-        word: &str,
-        object: Option<&(VarId, VarId)>,
-    ) -> Lowered<(VarId, VarId)> {
-        object.copied().map_or_else(
-            || reject(node.span, format!("`{word}` can be used only inside an object")),
-            Ok,
-        )
-    }
-
-    /// `super[name]` or `name in super`.
-    #[inline(never)]
-    fn of_super(&mut self, entry: Entry, keyword: Node<'a>, name: Node<'a>) -> Lowered<Kind<'a>> {
-        let (this, position) = self.enclosing(keyword, "super", self.objects.last())?;
-        let variable =
-            |variable| Expr { span: convert(keyword.span), kind: Kind::Variable(variable) };
-        let name = self.expr(name)?;
-        Ok(self.primitive(entry, &[variable(this), variable(position), name]))
-    }
-
-    #[inline(never)]
-    fn index(&mut self, target: Node<'a>, index: Node<'a>) -> Lowered<Kind<'a>> {
-        if let ast::Kind::Super = target.kind {
-            return self.of_super(Entry::SuperIndex, target, index);
-        }
-        let (target, index) = (self.expr(target)?, self.expr(index)?);
-        Ok(match index.kind {
-            Kind::String(name) => Kind::Field(self.arena.alloc(target), name),
-            _ => self.primitive(Entry::Index, &[target, index]),
-        })
-    }
-
-    #[inline(never)]
-    fn slice(
-        &mut self,
-        target: Node<'a>,
-        parts: [Option<Node<'a>>; 3],
-        span: Span,
-    ) -> Lowered<Kind<'a>> {
-        let [start, end, step] = parts;
-        let operands =
-            self.each(&[Some(target), start, end, step], |this, part| this.or_null(*part, span))?;
-        Ok(Kind::Primitive(Entry::Slice, operands))
-    }
-
     #[inline(never)]
     fn call(
         &mut self,
@@ -276,100 +223,6 @@ impl<'a> Lowering<'a> {
     }
 
     #[inline(never)]
-    fn unary(&mut self, operator: UnaryOp, operand: Node<'a>) -> Lowered<Kind<'a>> {
-        let entry = match operator {
-            UnaryOp::Plus => Entry::Positive,
-            UnaryOp::Minus => Entry::Negate,
-            UnaryOp::Not => Entry::Not,
-            UnaryOp::Complement => Entry::Complement,
-        };
-        let operand = self.expr(operand)?;
-        Ok(self.primitive(entry, &[operand]))
-    }
-
-    #[inline(never)]
-    fn binary(
-        &mut self,
-        operator: BinaryOp,
-        left: Node<'a>,
-        right: Node<'a>,
-        span: Span,
-    ) -> Lowered<Kind<'a>> {
-        if operator == BinaryOp::In && matches!(right.kind, ast::Kind::Super) {
-            return self.of_super(Entry::InSuper, right, left);
-        }
-        let (left, right) = (self.expr(left)?, self.expr(right)?);
-        let constant = |boolean| Expr { span, kind: Kind::Boolean(boolean) };
-        let entry = match operator {
-            BinaryOp::And => {
-                return Ok(Kind::If(self.arena.alloc([
-                    left,
-                    self.boolean(right, 0),
-                    constant(false),
-                ])));
-            }
-            BinaryOp::Or => {
-                return Ok(Kind::If(self.arena.alloc([
-                    left,
-                    constant(true),
-                    self.boolean(right, 0),
-                ])));
-            }
-            BinaryOp::Percent if self.options.custom_std => {
-                return Ok(self.custom_percent(left, right, span));
-            }
-            BinaryOp::Percent => Entry::Percent,
-            BinaryOp::Multiply => Entry::Multiply,
-            BinaryOp::Divide => Entry::Divide,
-            BinaryOp::Add => Entry::Add,
-            BinaryOp::Subtract => Entry::Subtract,
-            BinaryOp::ShiftLeft => Entry::ShiftLeft,
-            BinaryOp::ShiftRight => Entry::ShiftRight,
-            BinaryOp::Less => Entry::Less,
-            BinaryOp::LessOrEqual => Entry::LessOrEqual,
-            BinaryOp::Greater => Entry::Greater,
-            BinaryOp::GreaterOrEqual => Entry::GreaterOrEqual,
-            BinaryOp::In => Entry::In,
-            BinaryOp::Equal => Entry::Equal,
-            BinaryOp::NotEqual => Entry::NotEqual,
-            BinaryOp::BitAnd => Entry::BitAnd,
-            BinaryOp::BitXor => Entry::BitXor,
-            BinaryOp::BitOr => Entry::BitOr,
-        };
-        Ok(self.primitive(entry, &[left, right]))
-    }
-
-    /// Under `--std`, `%` is that library's `std.mod`, and so uses its `std.format`.
-    #[inline(never)]
-    fn custom_percent(&mut self, left: Expr<'a>, right: Expr<'a>, span: Span) -> Kind<'a> {
-        self.std_uses += 1;
-        let library = self.arena.alloc(Expr { span, kind: Kind::Primitive(Entry::Library, &[]) });
-        let function = Expr { span, kind: Kind::Field(library, "mod") };
-        let arguments = self.arena.alloc([left, right]);
-        Kind::Call(self.arena.alloc(Call { function, arguments, names: &[], tailstrict: false }))
-    }
-
-    /// Checks that `expr` is a boolean. The check moves into branches, where a `tailstrict` call can
-    /// take it along and stay a tail call.
-    fn boolean(&self, expr: Expr<'a>, depth: u32) -> Expr<'a> {
-        const DEEPEST: u32 = 16;
-        let kind = match expr.kind {
-            Kind::Boolean(_) => expr.kind,
-            Kind::Primitive(entry, _) if crate::sites::gives_boolean(entry) => expr.kind,
-            Kind::If(&[condition, yes, no]) if depth < DEEPEST => Kind::If(self.arena.alloc([
-                condition,
-                self.boolean(yes, depth + 1),
-                self.boolean(no, depth + 1),
-            ])),
-            Kind::Let(group, &body) if depth < DEEPEST => {
-                Kind::Let(group, self.arena.alloc(self.boolean(body, depth + 1)))
-            }
-            _ => self.primitive(Entry::Boolean, &[expr]),
-        };
-        Expr { span: expr.span, kind }
-    }
-
-    #[inline(never)]
     fn assertion(
         &mut self,
         assertion: ast::Assertion<'a>,
@@ -384,85 +237,5 @@ impl<'a> Lowering<'a> {
         };
         let failure = Expr { span, kind: self.primitive(Entry::Raise, &[message]) };
         Ok(Kind::If(self.arena.alloc([condition, self.or_null(rest, span)?, failure])))
-    }
-
-    #[inline(never)]
-    fn function(
-        &mut self,
-        parameters: &[ast::Parameter<'a>],
-        body: Node<'a>,
-        name: Option<&'a str>,
-        own: Option<VarId>,
-    ) -> Lowered<Kind<'a>> {
-        let uses = |this: &Self| own.map(|own| this.names.uses(own));
-        let (scope, uses_before) = (self.names.open_scope(), uses(self));
-        let mut variables =
-            self.names.declare_all(parameters.iter().map(|parameter| parameter.name));
-        let parameters = self.each(parameters, |this, parameter| {
-            let default = parameter.default.map(|default| this.expr(default)).transpose()?;
-            Ok((variables.next().expect("each parameter was declared"), default))
-        })?;
-        let body = self.expr(body)?;
-        self.names.close_scope(scope);
-        let own_variable = own.filter(|_| uses(self) != uses_before);
-        Ok(Kind::Function(self.arena.alloc(Function { name, own_variable, parameters, body })))
-    }
-
-    /// Lowers `bindings`, and then what `inside` lowers with them in scope.
-    #[inline(never)]
-    fn with_locals<T>(
-        &mut self,
-        bindings: &[ast::Binding<'a>],
-        inside: impl FnOnce(&mut Self) -> Lowered<T>,
-    ) -> Lowered<(Group<'a>, T)> {
-        let scope = self.names.open_scope();
-        let variables = self.names.declare_all(bindings.iter().map(|binding| binding.name.text));
-        let mut lowered = bumpalo::collections::Vec::with_capacity_in(bindings.len(), self.arena);
-        let mut is_recursive = false;
-        for (variable, binding) in variables.zip(bindings) {
-            if self.names.is_shadowed(variable) {
-                return reject(
-                    binding.name.span,
-                    format!("Duplicate local var: {}", binding.name.text),
-                );
-            }
-            let value = self.named(binding.value, Some(binding.name.text), Some(variable))?;
-            if self.names.uses(variable) != 0 {
-                is_recursive = true;
-            } else if self.options.optimise && rewrite::is_free_to_copy(&value.kind) {
-                self.names.replace(variable, value.kind);
-            }
-            lowered.push((variable, value));
-        }
-        let result = inside(self)?;
-        self.names.close_scope(scope);
-        lowered.retain(|&(variable, _)| !self.options.optimise || self.names.uses(variable) != 0);
-        Ok((Group { bindings: lowered.into_bump_slice(), is_recursive }, result))
-    }
-
-    #[inline(never)]
-    fn comprehension(
-        &mut self,
-        node: Node<'a>,
-        clauses: &[ast::Clause<'a>],
-        item: impl FnOnce(&mut Self) -> Lowered<Item<'a>>,
-    ) -> Lowered<Kind<'a>> {
-        if clauses.len() > MOST_CLAUSES {
-            return reject(
-                node.span,
-                format!("a comprehension may have at most {MOST_CLAUSES} clauses"),
-            );
-        }
-        let scope = self.names.open_scope();
-        let clauses = self.each(clauses, |this, clause| match *clause {
-            ast::Clause::If(condition) => Ok(Clause::If(this.expr(condition)?)),
-            ast::Clause::For(name, source) => {
-                let source = this.expr(source)?;
-                Ok(Clause::For(this.names.declare(name), source))
-            }
-        })?;
-        let item = item(self)?;
-        self.names.close_scope(scope);
-        Ok(Kind::Comprehension(self.arena.alloc(Comprehension { clauses, item })))
     }
 }

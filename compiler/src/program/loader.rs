@@ -70,7 +70,7 @@ impl Fallback for Workspace {
     }
 
     fn inputs(&self) -> Vec<PathBuf> {
-        self.paths_read()
+        self.paths_reachable()
     }
 
     fn timings(&self, outcome: &Outcome) -> String {
@@ -110,7 +110,7 @@ impl Code for Rooted {
     }
 
     fn inputs(&self) -> Vec<PathBuf> {
-        self.workspace.paths_read()
+        self.workspace.paths_reachable()
     }
 
     fn search_paths(&self) -> Vec<PathBuf> {

@@ -9,8 +9,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use jitsonnet_launcher::source::{self, SourceFile};
-use jitsonnet_runtime::Error;
-use rustc_hash::FxHashMap;
+use jitsonnet_runtime::{Error, ImportKind};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::api::Importer;
 use crate::cache::Cache;
@@ -75,7 +75,11 @@ impl Workspace {
 
     pub fn options(&self) -> Options {
         let Configuration { unoptimised, library, .. } = &self.configuration;
-        Options { optimise: !unoptimised, custom_std: !matches!(library, Library::Ours) }
+        Options {
+            optimise: !unoptimised,
+            custom_std: !matches!(library, Library::Ours),
+            is_library: false,
+        }
     }
 
     pub fn unit(&self, position: usize) -> &Unit {
@@ -174,6 +178,25 @@ impl Workspace {
             .filter(|path| !path.is_empty())
             .map(PathBuf::from)
             .collect()
+    }
+
+    /// Also reads whatever those could import, although no evaluation has needed it.
+    pub fn paths_reachable(&self) -> Vec<PathBuf> {
+        let mut code: Vec<usize> = self
+            .units
+            .iter()
+            .filter(|(_, unit)| unit.result().is_some())
+            .map(|(position, _)| position)
+            .collect();
+        let mut seen: FxHashSet<usize> = code.iter().copied().collect();
+        while let Some(unit) = code.pop().map(|position| self.unit(position)) {
+            _ = unit.compile(self);
+            for (kind, path) in unit.imports() {
+                let found = self.find(&unit.source.path, path).ok();
+                code.extend(found.filter(|&found| kind == ImportKind::Code && seen.insert(found)));
+            }
+        }
+        self.paths_read()
     }
 
     /// Saves to the cache what was compiled.

@@ -4,10 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use jitsonnet_launcher::source::SourceFile;
 use jitsonnet_runtime::json::{Document, Extent, Rules, validate};
-use jitsonnet_runtime::{Content, Error};
+use jitsonnet_runtime::{Content, Error, ImportKind};
 
 use super::Workspace;
 use crate::cache;
+use crate::lower::Options;
 use crate::module::{self, Module};
 use crate::timings::{Count, Stage};
 
@@ -40,6 +41,11 @@ impl Unit {
         }
     }
 
+    /// Empty until the file is compiled.
+    pub fn imports(&self) -> Vec<(ImportKind, &str)> {
+        self.module().map(|module| module.summary().imports).unwrap_or_default()
+    }
+
     pub fn compile(&self, workspace: &Workspace) -> Result<Content<'_>, Error> {
         match self.compiled.get_or_init(|| self.compile_now(workspace)) {
             Ok(Compiled::Module(module)) => Ok(Content::Module(module.loaded())),
@@ -51,8 +57,8 @@ impl Unit {
     }
 
     fn compile_now(&self, workspace: &Workspace) -> Result<Compiled, Error> {
-        let (text, options, timings) =
-            (self.source.text(), workspace.options(), &workspace.timings);
+        let (text, timings) = (self.source.text(), &workspace.timings);
+        let options = Options { is_library: self.is_library, ..workspace.options() };
         if options.optimise
             && let Ok(extents) = timings.time(Stage::Parse, || validate(text, Rules::Import))
         {

@@ -88,6 +88,7 @@ pub fn gives_boolean(entry: Entry) -> bool {
     matches!(
         entry,
         Boolean
+            | HasEarlierResult
             | Not
             | In
             | InSuper

@@ -56,9 +56,11 @@ pub(crate) fn explain(failure: ParseError<u32, Token, SyntaxError>, text: &str) 
         ParseError::ExtraToken { token: (start, _, end) } => {
             (Span { start, end }, "more".to_owned(), Vec::new())
         }
-        ParseError::UnrecognizedEof { expected, .. } => {
-            (Span { start: text.len() as u32, end: text.len() as u32 }, "the end of the file".to_owned(), expected)
-        }
+        ParseError::UnrecognizedEof { expected, .. } => (
+            Span { start: text.len() as u32, end: text.len() as u32 },
+            "the end of the file".to_owned(),
+            expected,
+        ),
         ParseError::InvalidToken { .. } => unreachable!("the lexer reports its own errors"),
     };
     SyntaxError::new(span, format!("expected {}, found {found}", describe_expected(&expected)))

@@ -59,3 +59,32 @@ fn a_bad_library_is_named() {
         with("broken.jsonnet").fails(&["broken.jsonnet:1:6"]);
     }
 }
+
+#[test]
+fn work_shared_between_calls_changes_no_result() {
+    let library = "{
+        local std = self,
+        suffix:: '!',
+        shout(text)::
+            local ending = std.suffix + std.suffix, twice(part) = part + part;
+            local parts = [text, twice(text), ending];
+            { all: std.join('-', parts), first: self.all[0] },
+        prefixer(prefix):: function(text)
+            local joined = prefix + text;
+            joined + ' is what a closure gives when it is long enough that looking it up would pay off',
+    }";
+    let program = "local other = std { suffix:: '?' }; [
+        [s.shout(word).all for s in [std, other, std] for word in ['a', 'b', 'a']],
+        [std.prefixer(prefix)('x')[:2] for prefix in ['p', 'q']],
+    ]";
+    let project = Project::new(&[("std.jsonnet", library), ("main.jsonnet", program)]);
+    let (loud, unsure) = (["a-aa-!!", "b-bb-!!", "a-aa-!!"], ["a-aa-??", "b-bb-??", "a-aa-??"]);
+    let shouted = [loud, unsure, loud].concat();
+    for flags in ["", "--no-optimise"] {
+        let run = format!("main.jsonnet --std std.jsonnet {flags}");
+        project.jitsonnet(&run).gives(json!([shouted, ["px", "qx"]]));
+    }
+    project.write("std.jsonnet", "{ noisy(x):: local t = std.trace('called', 0); t }");
+    let printed = project.eval("--std std.jsonnet", "[std.noisy('a'), std.noisy('a')]").exits(0);
+    assert_eq!(printed.stderr.matches("called").count(), 2);
+}

@@ -94,7 +94,7 @@ entries! { |cx, op|
         let (this, position, name) = below(cx, this, position, name)?;
         this.has_below(cx, name, position)
     }
-    In(name: Value, object: Value) { ops::contains(cx, name, object) }
+    In(object: Value, name: Value) { ops::contains(cx, name, object) }
 
     /// Calls with the operand's arguments.
     Call(function: Value) { callable(cx, function)?.call_site(cx, op.operand.target()) }
@@ -124,6 +124,14 @@ entries! { |cx, op|
     Builtin3(a: Given, b: Given, c: Given) { builtin(cx, op, [a, b, c, None]) }
     Builtin4(a: Given, b: Given, c: Given, d: Given) { builtin(cx, op, [a, b, c, d]) }
     BuiltinValue() { Function::builtin(cx, cx.settings().builtins[count(op)]) }
+
+    /// For a pure function of one parameter: has it lately had this argument, and what did it give?
+    HasEarlierResult() { Ok(cx.earlier_result().is_some()) }
+    EarlierResult() { Ok(cx.earlier_result().expect("nothing has run since the question")) }
+    NoteResult(result: Value) {
+        cx.note_result(result);
+        Ok(result)
+    }
 
     Std() { cx.std_object(op) }
     /// `std` as every file shares it.

@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 
-use super::{Frame, Scope};
+use super::{Builtin, Frame, Scope};
 use crate::abi::{CallSite, Op, Site, word};
 use crate::error::{Eval, Raised, closest_name};
 use crate::heap::{Contents, List};
@@ -94,6 +94,9 @@ impl Function {
             {
                 self.enter(cx, site, Scope::of(captures, arguments.as_ptr()), 1)
             }
+            Callee::Builtin(builtin) if builtin.parameters.len() == arguments.len() => {
+                call_builtin(cx, builtin, arguments)
+            }
             _ => self.call_with_defaults(cx, arguments),
         }
     }
@@ -118,6 +121,16 @@ impl Function {
                 slot.set(Some(cx.make(recipe, &cx.scope)?));
             }
             return self.enter(cx, body, Scope::of(captures, slots.as_ptr()), 1);
+        }
+        if let Callee::Builtin(builtin) = callee
+            && (builtin.required..=builtin.parameters.len()).contains(&recipes.len())
+            && site.names.get().is_empty()
+        {
+            let mut arguments = [None; Builtin::MOST_PARAMETERS];
+            for (recipe, argument) in recipes.iter().zip(&mut arguments) {
+                *argument = Some(cx.make(recipe, &cx.scope)?);
+            }
+            return (builtin.call)(cx, &arguments);
         }
         self.call_site_by_name(cx, site, false)
     }
@@ -153,11 +166,7 @@ impl Function {
             Callee::Closure(site, captures) => {
                 self.enter(cx, site, Scope::of(captures, slots.as_ptr()), (!strict).into())
             }
-            Callee::Builtin(builtin) => {
-                // A builtin may be given itself as a callback, with no frame in between.
-                cx.poll()?;
-                (builtin.call)(cx, &std::array::from_fn(|at| slots.get(at).and_then(Cell::get)))
-            }
+            Callee::Builtin(builtin) => call_builtin(cx, builtin, slots),
             Callee::Native(native) => {
                 let mut values = List::with_capacity(cx, slots.len())?;
                 for argument in slots.iter().filter_map(Cell::get) {
@@ -197,6 +206,12 @@ impl Function {
             Ok(result)
         }
     }
+}
+
+fn call_builtin(cx: &Frame, builtin: &Builtin, slots: &[Slot]) -> Eval<Value> {
+    // A builtin may be given itself as a callback, with no frame in between.
+    cx.poll()?;
+    (builtin.call)(cx, &std::array::from_fn(|at| slots.get(at).and_then(Cell::get)))
 }
 
 #[inline(never)]
@@ -261,7 +276,7 @@ fn bind_arguments<'a>(
     if count < slots.len() {
         bind_defaults(cx, callee, slots)?;
     }
-    if strict && matches!(callee, Callee::Closure(..)) {
+    if strict {
         for slot in slots {
             slot.set(slot.get().map(|argument| argument.force(cx)).transpose()?.map(Lazy::from));
         }

@@ -115,6 +115,15 @@ impl Frame {
         Ok(self.child(std::ptr::from_ref(name) as usize | NATIVE, at, scope, 0))
     }
 
+    /// This frame, as if it were `levels` deeper.
+    #[inline(always)]
+    pub(crate) fn deepened(&self, levels: usize) -> Frame {
+        Frame {
+            parent: self.parent,
+            ..self.child(self.site, self.at.get(), self.scope.clone(), levels as i64)
+        }
+    }
+
     /// Recursive Rust code calls this at each level, so that depth ends in an error.
     #[inline(always)]
     pub fn poll(&self) -> Eval<()> {
@@ -142,7 +151,12 @@ impl Frame {
 
     #[cold]
     pub(crate) fn too_deep(&self) -> Raised {
-        self.error("max stack frames exceeded.")
+        let help = format!(
+            "the recursion may be endless. Otherwise raise --max-stack, whose default allows {} frames and {} levels of output",
+            limits::DEFAULT_STACK_FRAMES,
+            limits::OUTPUT_NESTING
+        );
+        self.error_with_help("max stack frames exceeded.".to_owned(), Some(help))
     }
 
     /// Writers of nested values call this for each container, with the bytes written so far.
@@ -157,6 +171,7 @@ impl Frame {
             }
         }
         self.poll()?;
+        self.evaluation.open_text.set(bytes);
         self.check_string_length(bytes)
     }
 

@@ -4,6 +4,7 @@ mod call;
 mod frame;
 mod import;
 mod make;
+mod memo;
 mod profile;
 mod scope;
 mod settings;

@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicUsize;
 use corosensei::stack::{DefaultStack, Stack};
 use rustc_hash::FxHashMap;
 
+use super::memo::Memo;
 use super::{Content, Frame, Loader, Settings};
 use crate::abi::{ENTRY_COUNT, entry_addresses};
 use crate::error::{Error, Eval, Failure};
@@ -51,10 +52,14 @@ pub(crate) struct Evaluation {
     pub once: RefCell<FxHashMap<Once, Lazy>>,
     pub type_names: Cell<&'static [Lazy]>,
     pub templates: RefCell<FxHashMap<usize, Rc<Template>>>,
+    pub memo: RefCell<Memo>,
     pub char_indexes: RefCell<CharIndexes>,
     /// Buffers that are kept to spare allocations.
     pub candidates: Cell<Vec<Candidate>>,
     pub texts: RefCell<Vec<String>>,
+    /// The length of the text being written, and the sum for the unfinished texts around it.
+    pub open_text: Cell<usize>,
+    pub enclosing_text: Cell<usize>,
     pub heap: Heap,
 }
 
@@ -62,6 +67,7 @@ impl Evaluation {
     pub fn prepare_for_collection(&self, mut root: impl FnMut(u64)) {
         self.once.borrow().values().for_each(|value| root(value.word()));
         self.char_indexes.borrow_mut().clear();
+        self.memo.borrow_mut().clear();
     }
 }
 
@@ -116,9 +122,12 @@ pub fn evaluate<R>(
         once: RefCell::default(),
         type_names: Cell::default(),
         templates: RefCell::default(),
+        memo: RefCell::default(),
         char_indexes: RefCell::default(),
         candidates: Cell::default(),
         texts: RefCell::default(),
+        open_text: Cell::new(0),
+        enclosing_text: Cell::new(0),
         heap: Heap::new(stack.base().get(), settings.max_memory, settings.collect_always),
     };
     // SAFETY: as above.

@@ -8,7 +8,7 @@ use crate::error::{Eval, Place};
 use crate::eval::{Frame, Once};
 use crate::heap::{Contents, List};
 use crate::object::{Object, ObjectBuilder};
-use crate::value::{Array, Deferred, Lazy, Slot, Str, Value};
+use crate::value::{Array, Deferred, Lazy, Slot, Str, Value, same_bytes};
 
 /// A container shorter than this is built whole. In a longer one, containers become thunks.
 const BUILT_WHOLE: usize = 16 << 10;
@@ -269,7 +269,11 @@ impl Reader<'_> {
         let has_these_keys = |known: &Object| {
             let names = known.lowest_names();
             names.len() == keys.len()
-                && names.zip(keys).all(|(name, key)| !key.has_escape && *name == *key.text)
+                && names.zip(keys).all(|(name, key)| {
+                    !key.has_escape
+                        && name.len() == key.text.len()
+                        && same_bytes(name.as_bytes(), key.text.as_bytes())
+                })
         };
         if let Some(known) =
             shape.get().and_then(|known| known.ready()?.as_object()).filter(has_these_keys)

@@ -23,6 +23,11 @@ trait Style {
     fn colon(&self, out: &mut String) {
         out.push_str(": ");
     }
+
+    /// Bytes for each level, if the program chose them.
+    fn indent_width(&self) -> usize {
+        0
+    }
 }
 
 /// The program's output.
@@ -88,6 +93,10 @@ fn push_short(out: &mut String, text: &str) {
 impl Style for Layout<'_> {
     const IS_CUSTOM: bool = true;
 
+    fn indent_width(&self) -> usize {
+        self.indent.len()
+    }
+
     #[inline(always)]
     fn open(&self, out: &mut String, depth: usize) {
         push_short(out, self.newline);
@@ -152,7 +161,8 @@ impl<S: Style> Writer<'_, S> {
         let is_empty = items.len() == 0;
         self.out.push(brackets[0]);
         for (index, item) in items.enumerate() {
-            self.cx.check_output(depth, self.out.len())?;
+            self.cx
+                .check_output(depth, self.out.len() + self.style.indent_width() * (depth + 1))?;
             match index {
                 0 => self.style.open(self.out, depth + 1),
                 _ => self.style.separate(self.out, depth + 1),

@@ -201,7 +201,8 @@ impl Object {
                 .field(lower)
                 .filter(|field| field.plus.get().is_some() && self.recall(layer, lower).is_none());
             let Some(field) = unsummed else {
-                break ops::add(cx, self.value(cx, lower)?, current.1)?;
+                // The waiting fields count as frames, or endless recursion through them would be slow to end.
+                break ops::add(cx, self.value(&cx.deepened(waiting), lower)?, current.1)?;
             };
             match nearest.get_mut(waiting) {
                 Some(place) => *place = current,

@@ -68,7 +68,10 @@ pub fn compare(cx: &Frame, left: Value, right: Value) -> Eval<Ordering> {
 fn compare_sequences(cx: &Frame, left: Value, right: Value) -> Eval<Ordering> {
     match (left.view(), right.view()) {
         // UTF-8 orders as its code points do.
-        (View::String(left), View::String(right)) => Ok(left.text().cmp(right.text())),
+        (View::String(left), View::String(right)) => {
+            let first_bytes = left.as_bytes().first().cmp(&right.as_bytes().first());
+            Ok(first_bytes.then_with(|| left.text().cmp(right.text())))
+        }
         (View::Array(left), View::Array(right)) => {
             cx.poll()?;
             for (left, right) in left.elements().iter().zip(right.elements()) {

@@ -97,7 +97,8 @@ pub fn slice(cx: &Frame, target: Value, start: Value, end: Value, step: Value) -
         };
     }
     // Fractions add up before they are dropped, as in go-jsonnet.
-    cx.check_array_length(((end - start) / step) as usize)?;
+    let is_stuck = start < end && end + step == end;
+    cx.check_array_length(if is_stuck { usize::MAX } else { ((end - start) / step) as usize })?;
     let positions = std::iter::successors(Some(start), |at| Some(at + step));
     let mut positions = positions.take_while(|&at| at < end).map(position);
     if let Some(array) = target.as_array() {

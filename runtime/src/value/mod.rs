@@ -16,8 +16,8 @@ pub(crate) use array::ArrayCell;
 pub(crate) use char_index::CharIndexes;
 pub(crate) use function::Callee;
 pub use function::Function;
-pub(crate) use string::hash_text;
 pub use string::{Str, encode_string};
+pub(crate) use string::{hash_text, same_bytes};
 pub use thunk::Deferred;
 
 use crate::abi::word;

@@ -271,10 +271,28 @@ impl Deref for Str {
     }
 }
 
+/// Names are short, and comparing their two ends covers them without a call. The lengths are equal.
+#[inline(always)]
+pub(crate) fn same_bytes(left: &[u8], right: &[u8]) -> bool {
+    fn ends<const N: usize>(bytes: &[u8]) -> [Option<&[u8; N]>; 2] {
+        [bytes.first_chunk(), bytes.last_chunk()]
+    }
+    match left.len() {
+        ..2 => left.first() == right.first(),
+        2..4 => ends::<2>(left) == ends(right),
+        4..8 => ends::<4>(left) == ends(right),
+        8..=16 => ends::<8>(left) == ends(right),
+        _ => left == right,
+    }
+}
+
 impl PartialEq for Str {
     #[inline(always)]
     fn eq(&self, other: &Str) -> bool {
-        std::ptr::eq(self.0, other.0) || self.text() == other.text()
+        if std::ptr::eq(self.0, other.0) || self.0.bytes != other.0.bytes {
+            return std::ptr::eq(self.0, other.0);
+        }
+        same_bytes(self.as_bytes(), other.as_bytes())
     }
 }
 

@@ -19,7 +19,7 @@ pub trait Code: Sync {
     /// Calls `run` once, with a loader that lives for one evaluation and the entry file.
     fn load(&self, run: &mut dyn FnMut(&dyn Loader, Content));
 
-    /// Every file read so far.
+    /// Every file that the program has read or could read.
     fn inputs(&self) -> Vec<PathBuf>;
 
     fn search_paths(&self) -> Vec<PathBuf>;

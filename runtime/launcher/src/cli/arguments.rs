@@ -79,9 +79,14 @@ fn evaluation() -> [Arg; 4] {
         jpath(),
         option("natives", "TOOL", "Provide a tool's std.native functions [env: JITSONNET_NATIVES]")
             .value_parser(["tanka", "kubecfg"]),
-        option("max-stack", "N", "Allow N nested stack frames")
-            .short('s')
-            .value_parser(value_parser!(u64).range(1..)),
+        option("max-stack", "N", "Allow N nested stack frames").short('s').value_parser(
+            |text: &str| {
+                text.parse::<u64>()
+                    .ok()
+                    .filter(|&frames| frames != 0)
+                    .ok_or("expected a whole number of at least 1")
+            },
+        ),
         option("max-memory", "SIZE", "Fail if the heap outgrows SIZE, such as 512M or 2G")
             .value_parser(size),
     ]
@@ -137,8 +142,12 @@ pub fn parse(
     command: Command,
     args: impl IntoIterator<Item = OsString>,
 ) -> Result<ArgMatches, ExitCode> {
-    command.try_get_matches_from(args).map_err(|error| {
-        let is_lost = error.print().is_err_and(|cause| cause.kind() != ErrorKind::BrokenPipe);
-        if error.use_stderr() || is_lost { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+    command.try_get_matches_from(args).map_err(|error| match error.print() {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => super::report(
+            &jitsonnet_runtime::Error::io(format!("cannot write the help: {cause}")),
+            0,
+        ),
+        _ if error.use_stderr() => ExitCode::FAILURE,
+        _ => ExitCode::SUCCESS,
     })
 }

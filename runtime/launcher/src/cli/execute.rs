@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 use std::os::fd::AsFd;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,7 @@ use jitsonnet_runtime::{Error, Profile};
 use super::{Options, profile, report};
 use crate::api::Code;
 use crate::files::{self, Plan, Rendered};
+use crate::source;
 
 /// The exit status for drift, which CI must be able to tell from an error.
 const DRIFT: u8 = 3;
@@ -34,7 +36,7 @@ pub fn execute(code: &dyn Code, options: &Options) -> Outcome {
         options.evaluation(code, &samples).run(|cx, value| options.layout.render(cx, value));
     let evaluated = Instant::now();
     let delivered =
-        rendered.and_then(|rendered| deliver(code, options.plan(), &ManuallyDrop::new(rendered)));
+        rendered.and_then(|rendered| deliver(code, options, &ManuallyDrop::new(rendered)));
     let (evaluate, output) = (evaluated - started, evaluated.elapsed());
 
     let mut status = delivered.unwrap_or_else(|error| report(&error, options.max_trace));
@@ -46,9 +48,15 @@ pub fn execute(code: &dyn Code, options: &Options) -> Outcome {
     Outcome { status, evaluate, output }
 }
 
-fn deliver(code: &dyn Code, plan: Plan, rendered: &Rendered) -> Result<ExitCode, Error> {
-    let (inputs, search_paths) =
-        if plan.prune { (code.inputs(), code.search_paths()) } else { Default::default() };
+fn deliver(code: &dyn Code, options: &Options, rendered: &Rendered) -> Result<ExitCode, Error> {
+    let plan = options.plan();
+    let (mut inputs, mut search_paths) = (Vec::new(), Vec::new());
+    if plan.prune {
+        (inputs, search_paths) = (code.inputs(), code.search_paths());
+        let places =
+            options.variable_files().flat_map(|path| source::candidates("", path, &search_paths));
+        inputs.extend(places.map(PathBuf::from).filter(|place| place.is_file()));
+    }
     let plan = Plan { inputs: &inputs, search_paths: &search_paths, ..plan };
     match files::deliver(&plan, rendered, &mut unbuffered_stdout(), &mut io::stderr()) {
         Ok(files::Outcome::Done) => Ok(ExitCode::SUCCESS),

@@ -41,6 +41,15 @@ pub struct Options {
 }
 
 impl Options {
+    /// The paths given as variables, whether or not the program reads them.
+    pub(super) fn variable_files(&self) -> impl Iterator<Item = &str> {
+        let variables = self.external_variables.iter().chain(&self.top_level_arguments);
+        variables.filter_map(|(_, variable)| match variable {
+            Variable::TextFile(path) | Variable::CodeFile(path) => Some(path.as_str()),
+            Variable::Text(_) | Variable::Code(_) => None,
+        })
+    }
+
     /// `matches` must come from a command that has [`arguments`](super::arguments).
     pub fn from_matches(matches: &ArgMatches) -> Result<Options, Error> {
         let path = |name| matches.get_one::<PathBuf>(name).cloned();

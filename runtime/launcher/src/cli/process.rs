@@ -1,4 +1,5 @@
 //! How the process fails: error reports, panics and signals.
+#![allow(unsafe_code)]
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::env;
@@ -43,9 +44,15 @@ pub fn prepare_process() {
         }
         std::process::exit(1);
     }));
+    extern "C" fn exit_with_failure(_: libc::c_int) {
+        // SAFETY: `_exit` may be called in a signal handler.
+        unsafe { libc::_exit(1) }
+    }
+    // Rust reports that it is out of memory and then aborts, with no hook in between.
+    // SAFETY: the handler has the right type, and only ends the process.
+    unsafe { libc::signal(libc::SIGABRT, exit_with_failure as *const () as libc::sighandler_t) };
     // Rust's start-up code ignores SIGPIPE too, but the static library is entered without it.
     for signal in [libc::SIGPIPE, libc::SIGXFSZ] {
-        #[allow(unsafe_code)]
         // SAFETY: ignoring a signal installs no handler.
         unsafe {
             libc::signal(signal, libc::SIG_IGN);

@@ -14,8 +14,8 @@ use super::process::print_to_stderr;
 use crate::files::{self, Plan, Rendered};
 
 const TOP_ENTRIES: usize = 10;
-/// Stands for time in no frame of the program, most of it spent writing the output.
-const NO_FRAME: &str = "(top level)";
+/// Stands for time in no frame of the program.
+const NO_FRAME: &str = "(writing output)";
 
 /// The time in the innermost frame of each stack. A stack has its outermost frame first.
 type Stacks = BTreeMap<Vec<String>, Duration>;
@@ -72,7 +72,12 @@ fn flame_graph(folded: &str) -> io::Result<String> {
     options.title = "Jsonnet evaluation".to_owned();
     options.count_name = "µs".to_owned();
     options.deterministic = true;
-    // Labels start with the name, which says more than the end of a path.
+    // A narrow box shows only the start of its label, and the name says the most.
+    let folded = &folded
+        .replace("function <", "")
+        .replace("field <", ".")
+        .replace("thunk <", "")
+        .replace("> ", " ");
     options.text_truncate_direction = flamegraph::TextTruncateDirection::Right;
     let mut svg = Vec::new();
     flamegraph::from_lines(&mut options, folded.lines(), &mut svg)?;
@@ -119,7 +124,7 @@ mod tests {
     #[test]
     fn equal_stacks_merge_and_separators_go() {
         let stacks = stacks(&[(&["a;\n", "b"], 1), (&[], 1), (&["a;\n", "b"], 2)]);
-        assert_eq!(folded(&stacks), "(top level) 1000\na__;b 3000\n");
+        assert_eq!(folded(&stacks), "(writing output) 1000\na__;b 3000\n");
     }
 
     #[test]

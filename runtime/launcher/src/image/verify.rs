@@ -12,6 +12,16 @@ const MOST_LISTED: usize = 10;
 /// `folder` stands for the folder that the build ran in.
 pub(super) fn verify(image: &Image, folder: &Path) -> Result<(), Error> {
     let (search_paths, mut differences) = (image.search_paths(), Vec::new());
+    // An absolute path would be checked where it is, whichever folder was asked about.
+    let entry = Path::new(image.string(image.files()[0].path));
+    let is_inside =
+        || Some(entry.parent()?.canonicalize().ok()?.starts_with(folder.canonicalize().ok()?));
+    if entry.is_absolute() && is_inside() != Some(true) {
+        differences.push(format!(
+            "{} was given by its absolute path, which is elsewhere",
+            entry.display()
+        ));
+    }
     for file in image.files().iter().filter(|file| file.path.length != 0) {
         let path = image.string(file.path);
         match source::read(folder.join(path))? {

@@ -139,6 +139,7 @@ fn write_directive(
         return cx.fail("a * width in a format needs a number, got null");
     };
     let start = out.len();
+    cx.evaluation().open_text.set(start);
     if conversion == b'%' {
         out.push('%');
     } else {
