@@ -2,14 +2,17 @@
 
 use std::fmt::Write;
 
-/// The number as an integer, if it is whole, below 2^49, and has no minus sign.
+/// Adding this rounds to a whole number and leaves it in the low bits, faster than `as` does.
+pub const INTEGER_SHIFT: f64 = (1u64 << 52) as f64;
+pub const NATURAL_LIMIT: u64 = 1 << 49;
+
+/// The number as an integer, if it is whole, below the limit, and has no minus sign.
 #[inline(always)]
 pub fn natural(number: f64) -> Option<u64> {
-    // Adding 2^52 rounds to a whole number and leaves it in the low bits, faster than `as` does.
-    const SHIFT: f64 = (1u64 << 52) as f64;
-    let shifted = number + SHIFT;
-    let integer = shifted.to_bits().wrapping_sub(SHIFT.to_bits());
-    (integer < 1 << 49 && (shifted - SHIFT).to_bits() == number.to_bits()).then_some(integer)
+    let shifted = number + INTEGER_SHIFT;
+    let integer = shifted.to_bits().wrapping_sub(INTEGER_SHIFT.to_bits());
+    (integer < NATURAL_LIMIT && (shifted - INTEGER_SHIFT).to_bits() == number.to_bits())
+        .then_some(integer)
 }
 
 /// The same with either sign, except for negative zero.
@@ -80,6 +83,10 @@ pub fn even_tie(shortest: String, value: f64) -> String {
 
 /// The natural logarithm, the same on every machine.
 pub fn log(number: f64) -> f64 {
+    // go-jsonnet on x86-64 reads a subnormal number as if it had the leading 1 of a normal one.
+    if number > 0.0 && number < f64::MIN_POSITIVE {
+        return libm::log((f64::MIN_POSITIVE + number) / 2.0);
+    }
     libm::log(number)
 }
 

@@ -22,6 +22,16 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     Cow::Owned(text)
 }
 
+/// Layouts and formats are full of single characters and empty strings, which are not worth a `memcpy`.
+#[inline(always)]
+pub(crate) fn push_short(out: &mut String, text: &str) {
+    match *text.as_bytes() {
+        [] => {}
+        [byte] => out.push(char::from(byte & 0x7F)),
+        _ => out.push_str(text),
+    }
+}
+
 impl Frame {
     /// The string that `write` puts into an empty buffer.
     #[inline]

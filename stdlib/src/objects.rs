@@ -107,14 +107,20 @@ fn merge_patch(cx: &Frame, target: Lazy, patch: Value) -> Eval<Value> {
         None => ObjectBuilder::with_capacity(cx, 0)?.finish(),
     };
     // Merging in order of name needs no lookup, and leaves the result with nothing to sort.
-    let mut old = target.fields(cx, Selection::Visible)?.peekable();
+    let mut old = target.fields(cx, Selection::Visible)?;
     let changes = patch.fields(cx, Selection::Visible)?;
     let mut merged = ObjectBuilder::with_capacity(cx, old.len() + changes.len())?;
+    let mut next = old.next();
     for change in changes {
-        while let Some(field) = old.next_if(|field| *field.name < *change.name) {
-            merged.append(field.name, target.read_lazily(cx, field)?);
+        let mut replaced = None;
+        while let Some(field) = next.filter(|field| *field.name <= *change.name) {
+            if field.name == change.name {
+                replaced = next;
+            } else {
+                merged.append(field.name, target.read_lazily(cx, field)?);
+            }
+            next = old.next();
         }
-        let replaced = old.next_if(|field| field.name == change.name);
         let value = patch.read(cx, change)?;
         if !value.is_null() {
             let before =
@@ -122,7 +128,7 @@ fn merge_patch(cx: &Frame, target: Lazy, patch: Value) -> Eval<Value> {
             merged.append(change.name, patched_field(cx, before, value)?);
         }
     }
-    for field in old {
+    for field in next.into_iter().chain(old) {
         merged.append(field.name, target.read_lazily(cx, field)?);
     }
     if cx.settings().preserve_order {

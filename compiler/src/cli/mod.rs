@@ -35,10 +35,11 @@ Environment:
   JITSONNET_CACHE_MB    The most that the cache may hold; 512 by default
   NO_COLOR              Print errors without colour";
 
+type Definition = fn() -> Command;
 type Action = fn(&ArgMatches) -> Result<ExitCode, Error>;
 
 /// A run can be over in two milliseconds, so only the command that is used gets built.
-const COMMANDS: [(&str, fn() -> Command, Action); 6] = [
+const COMMANDS: [(&str, Definition, Action); 6] = [
     ("run", run::command, run::run),
     ("build", build::command, build::build),
     ("deps", deps::command, deps::deps),

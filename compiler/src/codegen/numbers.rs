@@ -4,6 +4,7 @@ use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I8, I64};
 use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData};
 use jitsonnet_runtime::abi::{Entry, Var, word};
+use jitsonnet_runtime::number;
 
 use super::translate::{Operand, Translator};
 
@@ -17,6 +18,12 @@ fn comparison(entry: Entry) -> Option<FloatCC> {
         Entry::NotEqual => FloatCC::NotEqual,
         _ => return None,
     })
+}
+
+/// A constant that integer division can take.
+fn whole(operand: Operand) -> Option<u64> {
+    let Operand::Constant(number) = operand else { return None };
+    number::natural(number).filter(|&divisor| divisor != 0)
 }
 
 impl Translator<'_> {
@@ -67,6 +74,10 @@ impl Translator<'_> {
     ) -> ir::Value {
         let [left, right] = operands.map(|operand| self.number_or(operand, otherwise));
         let result = match entry {
+            Entry::Percent => {
+                let divisor = whole(operands[1]).expect("an inline remainder has a whole divisor");
+                return self.remainder_or(left, divisor, otherwise);
+            }
             Entry::Add => self.builder.ins().fadd(left, right),
             Entry::Subtract => self.builder.ins().fsub(left, right),
             Entry::Multiply => self.builder.ins().fmul(left, right),
@@ -86,11 +97,30 @@ impl Translator<'_> {
         result
     }
 
+    /// For a dividend that `number::natural` accepts, which is found in the same way.
+    fn remainder_or(&mut self, dividend: ir::Value, divisor: u64, otherwise: Block) -> ir::Value {
+        let flags = MemFlagsData::new();
+        let shift = self.builder.ins().f64const(number::INTEGER_SHIFT);
+        let shifted = self.builder.ins().fadd(dividend, shift);
+        let bits = self.builder.ins().bitcast(I64, flags, shifted);
+        let integer = self.add(bits, -(number::INTEGER_SHIFT.to_bits() as i64));
+        let is_small = self.compare(IntCC::UnsignedLessThan, integer, number::NATURAL_LIMIT);
+        self.require(is_small, otherwise, &[]);
+        let restored = self.builder.ins().fsub(shifted, shift);
+        let [restored, original] =
+            [restored, dividend].map(|number| self.builder.ins().bitcast(I64, flags, number));
+        let is_whole = self.builder.ins().icmp(IntCC::Equal, restored, original);
+        self.require(is_whole, otherwise, &[]);
+        let divisor = self.constant(divisor);
+        let remainder = self.builder.ins().urem(integer, divisor);
+        self.builder.ins().fcvt_from_sint(F64, remainder)
+    }
+
     pub fn inline_operator(&mut self, entry: Entry) -> Operand {
         let (right, left, slow) = (self.pop(), self.pop(), self.cold_block());
-        // Only `+` can give anything but a number.
+        // Only `+` and `%` can give anything but a number.
         let (merge, result) = self.block_with(match entry {
-            Entry::Add => I64,
+            Entry::Add | Entry::Percent => I64,
             _ if comparison(entry).is_some() => I8,
             _ => F64,
         });
@@ -101,14 +131,18 @@ impl Translator<'_> {
             }
             None => self.finite_result_or(entry, [left, right], slow),
         };
-        let fast = if entry == Entry::Add { self.word(Operand::Number(fast)) } else { fast };
+        let fast = if matches!(entry, Entry::Add | Entry::Percent) {
+            self.word(Operand::Number(fast))
+        } else {
+            fast
+        };
         self.builder.ins().jump(merge, &[fast.into()]);
 
         self.builder.switch_to_block(slow);
         let words = [self.word(left), self.word(right)];
         let word = self.call_runtime(entry, &words);
         let (value, result) = match entry {
-            Entry::Add => (word, Operand::Word(result)),
+            Entry::Add | Entry::Percent => (word, Operand::Word(result)),
             _ if comparison(entry).is_some() => (self.flag(word), Operand::Flag(result)),
             _ => (self.unbox(word), Operand::Number(result)),
         };
@@ -136,7 +170,7 @@ impl Translator<'_> {
     pub fn try_operator(&mut self, entry: Entry) -> Operand {
         let (right, left, give_up) =
             (self.pop(), self.pop(), self.give_up.expect("an attempt is open"));
-        if entry == Entry::Percent {
+        if entry == Entry::Percent && whole(right).is_none() {
             let words = [self.word(left), self.word(right)];
             let remainder = self.call_runtime(Entry::TryRemainder, &words);
             return Operand::Number(self.number_or(Operand::Word(remainder), give_up));

@@ -87,6 +87,7 @@ pub struct Object<'a> {
     pub asserts: &'a [Expr<'a>],
     /// Otherwise every name is a string, and they all differ.
     pub has_computed_names: bool,
+    pub mentions_super: bool,
 }
 
 #[derive(Clone, Copy)]

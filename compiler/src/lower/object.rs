@@ -94,6 +94,7 @@ impl<'a> Lowering<'a> {
             fields: fields.into_bump_slice(),
             asserts,
             has_computed_names,
+            mentions_super: self.names.uses(position) != 0,
         })
     }
 

@@ -11,6 +11,7 @@ impl<'a> Lowering<'a> {
     #[inline(never)]
     fn of_super(&mut self, entry: Entry, keyword: Node<'a>, name: Node<'a>) -> Lowered<Kind<'a>> {
         let (this, position) = self.enclosing(keyword, "super", self.objects.last().copied())?;
+        self.names.count_use(position);
         let variable =
             |variable| Expr { span: convert(keyword.span), kind: Kind::Variable(variable) };
         let name = self.expr(name)?;

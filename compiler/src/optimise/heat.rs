@@ -47,12 +47,19 @@ fn are_numeric(operands: &[Expr], sight: u32) -> bool {
         && !operands.iter().any(|operand| looks_otherwise(operand, sight))
 }
 
+/// The right operand of `%`, if it is a literal that integer division can take.
+pub fn whole_divisor(operands: &[Expr]) -> Option<u64> {
+    let Kind::Number(divisor) = operands[1].kind else { return None };
+    jitsonnet_runtime::number::natural(divisor).filter(|&divisor| divisor != 0)
+}
+
 /// Whether an operator gets an inline path for numbers.
 pub fn is_worth_inlining(entry: Entry, operands: &[Expr], heat: Heat) -> bool {
     use Entry::*;
     match (entry, heat) {
         (_, Heat::Once) => false,
         (Subtract | Multiply | Divide, _) => true,
+        (Percent, _) => whole_divisor(operands).is_some() && !looks_otherwise(&operands[0], SIGHT),
         (Add, Heat::Repeated) => are_numeric(operands, SIGHT),
         (
             Add | Less | LessOrEqual | Greater | GreaterOrEqual | Equal | NotEqual,

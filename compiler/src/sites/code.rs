@@ -141,7 +141,11 @@ impl<'a> Splitter<'a> {
                 self.step(Step::TryVariable(var));
             }
             Kind::Primitive(entry, operands) => {
-                operands.iter().for_each(|operand| self.attempt(operand));
+                self.attempt(&operands[0]);
+                match heat::whole_divisor(operands).filter(|_| entry == Entry::Percent) {
+                    Some(divisor) => self.step(Step::Immediate((divisor as f64).to_bits())),
+                    None => self.attempt(&operands[1]),
+                }
                 self.op(Step::TryOperator(entry), expr.span, Operand::none());
             }
             _ => self.value(expr, Position::Inner),
@@ -153,6 +157,9 @@ impl<'a> Splitter<'a> {
         let is_inline = heat::is_worth_inlining(entry, operands, self.heat);
         for operand in operands {
             match operand.kind {
+                Kind::Number(number) if is_inline && entry == Entry::Percent => {
+                    self.step(Step::Immediate(number.to_bits()))
+                }
                 Kind::Variable(variable) if is_inline => self.force_inline(variable, operand.span),
                 _ => self.value(operand, Position::Inner),
             }

@@ -2,9 +2,10 @@
 
 use std::mem::offset_of;
 
+use jitsonnet_runtime::Visibility;
 use jitsonnet_runtime::abi::{
-    Area, Bindings, CallSite, FieldSite, NameSite, ObjectExtras, ObjectSite, Parameter, Recipe,
-    Signature, SiteKind, Span, word,
+    Area, Bindings, CallSite, Features, FieldSite, LayerTraits, NameSite, Names, ObjectExtras,
+    ObjectSite, Parameter, Recipe, Signature, SiteKind, Span, word,
 };
 use smallvec::SmallVec;
 
@@ -220,7 +221,20 @@ impl<'a> Splitter<'a> {
             _ => None,
         });
         let keys = (!object.has_computed_names).then(|| self.writer.keys(fixed_names));
+        let features = Features {
+            names: match (keys, names) {
+                (Some(_), _) => Names::Fixed,
+                (None, Some(_)) => Names::Computed,
+                (None, None) => Names::Comprehension,
+            },
+            hidden_fields: object.fields.iter().any(|field| field.visibility == Visibility::Hidden),
+            locals: !object.locals.bindings.is_empty(),
+            asserts: !object.asserts.is_empty(),
+            // Unoptimised code remembers every overridden value.
+            mentions_super: object.mentions_super || !self.optimise,
+        };
         let site = self.writer.record(|at| ObjectSite {
+            traits: LayerTraits::of_literal(features, object.fields.len()),
             keys: at.field(offset_of!(ObjectSite, keys)).rel(keys),
             extras: at.field(offset_of!(ObjectSite, extras)).rel(extras),
             captures: at.field(offset_of!(ObjectSite, captures)).table(captures),

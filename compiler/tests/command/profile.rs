@@ -23,7 +23,7 @@ fn folded_stacks_name_functions_fields_and_lines() {
 fn an_svg_is_a_flame_graph() {
     let project = Project::of(SLOW);
     project.jitsonnet("main.jsonnet --profile out.svg").exits(0);
-    assert_mentions(&project.read("out.svg"), &["<svg", "function &lt;fib&gt;", "</svg>"]);
+    assert_mentions(&project.read("out.svg"), &["<svg", "fib main.jsonnet:1", "</svg>"]);
 }
 
 #[test]

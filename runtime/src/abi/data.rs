@@ -12,7 +12,7 @@ use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 use super::word;
-use crate::object::Keys;
+use crate::object::{Keys, LayerTraits};
 use crate::value::{Str, Value};
 
 /// # Safety
@@ -315,6 +315,8 @@ pub struct ObjectSite {
     pub extras: Rel<ObjectExtras>,
     pub captures: Table<Var>,
     pub fields: Table<FieldSite>,
+    /// For a comprehension, as if it had one field.
+    pub traits: LayerTraits,
 }
 
 impl ObjectSite {

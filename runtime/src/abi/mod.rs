@@ -12,18 +12,19 @@ pub use data::{
 pub use entry::Entry;
 pub(crate) use entry::{ENTRY_COUNT, entry_addresses};
 
-pub use crate::object::encode_keys;
+pub use crate::object::{Features, LayerTraits, Names, encode_keys};
 pub use crate::value::encode_string;
 
 /// Changes with the files that define this contract, so that code and runtime can be matched.
 pub const FINGERPRINT: u64 = {
-    let files: [&[u8]; 9] = [
+    let files: [&[u8]; 10] = [
         include_bytes!("mod.rs"),
         include_bytes!("data.rs"),
         include_bytes!("entry.rs"),
         include_bytes!("word.rs"),
         include_bytes!("../eval/frame.rs"),
         include_bytes!("../eval/state.rs"),
+        include_bytes!("../object/cell.rs"),
         include_bytes!("../object/keys.rs"),
         include_bytes!("../value/array.rs"),
         include_bytes!("../value/string.rs"),

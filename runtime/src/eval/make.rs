@@ -1,7 +1,7 @@
 //! Following recipes: making thunks, closures and literals from a module's tables.
 
 use super::{Frame, Scope};
-use crate::abi::{Bindings, Plan, Recipe, SiteKind};
+use crate::abi::{Bindings, ObjectSite, Plan, Recipe, Site, SiteKind};
 use crate::error::Eval;
 use crate::object::Object;
 use crate::value::{Array, Function, Lazy, Slot, Value};
@@ -18,23 +18,36 @@ impl Frame {
                 scope.capture(site.captures.get(), slots);
                 Ok(thunk)
             }
-            _ => self.construct(recipe, scope).map(Lazy::from),
+            Plan::Object(site) => Ok(self.make_object(site, scope)?.into()),
+            Plan::Array(recipes) => Ok(self.make_array(recipes, scope)?.into()),
+            Plan::Function(site) => self.make_closure(site, scope),
         }
     }
 
-    /// A function, object or array literal.
     #[inline(never)]
+    fn make_object(&self, site: &'static ObjectSite, scope: &Scope) -> Eval<Object> {
+        Object::from_literal(self, site, scope)
+    }
+
+    #[inline(never)]
+    fn make_array(&self, recipes: &[Recipe], scope: &Scope) -> Eval<Array> {
+        Array::from_fn(self, recipes.len(), |at| self.make(&recipes[at], scope))
+    }
+
+    #[inline(never)]
+    fn make_closure(&self, site: &'static Site, scope: &Scope) -> Eval<Lazy> {
+        let (closure, slots) = Function::unfilled(self, site)?;
+        scope.capture(site.captures.get(), slots);
+        Ok(closure)
+    }
+
+    /// A function, object or array literal.
+    #[inline(always)]
     pub(crate) fn construct(&self, recipe: &Recipe, scope: &Scope) -> Eval<Value> {
         match recipe.plan() {
-            Plan::Object(site) => Ok(Object::from_literal(self, site, scope)?.into()),
-            Plan::Array(recipes) => {
-                Ok(Array::from_fn(self, recipes.len(), |at| self.make(&recipes[at], scope))?.into())
-            }
-            Plan::Function(site) => {
-                let (closure, slots) = Function::unfilled(self, site)?;
-                scope.capture(site.captures.get(), slots);
-                closure.force(self)
-            }
+            Plan::Object(site) => Ok(self.make_object(site, scope)?.into()),
+            Plan::Array(recipes) => Ok(self.make_array(recipes, scope)?.into()),
+            Plan::Function(site) => self.make_closure(site, scope)?.force(self),
             _ => unreachable!("the recipe is a literal"),
         }
     }

@@ -11,7 +11,7 @@ use crate::platform::{self, HUGE_PAGE};
 
 const REGION: usize = 128 << 20;
 /// A heap smaller than this would spend longer clearing a huge page than using it.
-const SMALL_HEAP: usize = 512 << 10;
+const SMALL_HEAP: usize = 256 << 10;
 const POPULATE_STEP: usize = 128 << 10;
 
 #[derive(Clone, Copy, PartialEq)]

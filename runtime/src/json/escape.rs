@@ -31,6 +31,13 @@ fn plain_length(bytes: &[u8]) -> usize {
         (flags != 0).then(|| flags.trailing_zeros() as usize / 8)
     };
     let Some(last) = bytes.last_chunk() else {
+        // Both ends of a shorter text cover it, so one test clears most names.
+        if let (Some(&[a, b, c, d]), Some(&[w, x, y, z])) =
+            (bytes.first_chunk(), bytes.last_chunk())
+            && flagged(&[a, b, c, d, w, x, y, z]).is_none()
+        {
+            return bytes.len();
+        }
         let is_plain = |byte: &&u8| matches!(byte, b' '..0x7F) && !matches!(byte, b'"' | b'\\');
         return bytes.iter().take_while(is_plain).count();
     };
@@ -42,10 +49,21 @@ fn plain_length(bytes: &[u8]) -> usize {
     bytes.len() - 8 + flagged(last).unwrap_or(8)
 }
 
-#[inline]
-pub fn write_quoted(out: &mut String, mut text: &str, escapes: Escapes) {
-    out.reserve(text.len() + 2);
+#[inline(always)]
+pub fn write_quoted(out: &mut String, text: &str, escapes: Escapes) {
     out.push('"');
+    let plain = plain_length(text.as_bytes());
+    if plain == text.len() {
+        out.push_str(text);
+        return out.push('"');
+    }
+    out.push_str(&text[..plain]);
+    write_escaped(out, &text[plain..], escapes);
+}
+
+/// Writes the rest of a string and its closing quote.
+#[inline(never)]
+fn write_escaped(out: &mut String, mut text: &str, escapes: Escapes) {
     loop {
         let (plain, rest) = text.split_at(plain_length(text.as_bytes()));
         out.push_str(plain);

@@ -36,9 +36,13 @@ pub type Fault = (usize, &'static str);
 
 #[inline(always)]
 pub(super) fn skip_space(text: &[u8], mut at: usize) -> usize {
-    while let Some(b' ' | b'\n' | b'\r' | b'\t') = text.get(at) {
+    while text
+        .get(at)
+        .is_some_and(|&byte| byte <= b' ' && matches!(byte, b' ' | b'\n' | b'\r' | b'\t'))
+    {
         at += 1;
-        while let Some(chunk) = text[at..].first_chunk() {
+        // One space after a colon or a comma is common, and indentation comes in longer runs.
+        while let Some(chunk @ [b' ', ..]) = text.get(at..).and_then(<[u8]>::first_chunk::<8>) {
             let spaces =
                 (u64::from_le_bytes(*chunk) ^ u64::from_ne_bytes([b' '; 8])).trailing_zeros() / 8;
             at += spaces as usize;
@@ -198,6 +202,9 @@ impl<'a> Validator<'a> {
             self.extents[open.extent].end = end as u32;
         } else {
             self.extents.truncate(open.extent);
+        }
+        if self.keys.len() == open.keys {
+            return Ok(());
         }
         let keys = &self.keys[open.keys..];
         let has_repeat = if keys.len() <= FEW_KEYS {

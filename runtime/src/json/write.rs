@@ -5,6 +5,7 @@ use crate::error::Eval;
 use crate::eval::Frame;
 use crate::number;
 use crate::object::{Object, Selection};
+use crate::text::push_short;
 use crate::value::{Array, Value, View};
 
 /// How one of go-jsonnet's encoders lays JSON out.
@@ -78,16 +79,6 @@ pub struct Layout<'a> {
     pub indent: &'a str,
     pub newline: &'a str,
     pub colon: &'a str,
-}
-
-/// Layouts are mostly made of single characters and empty strings, which are not worth a `memcpy`.
-#[inline(always)]
-fn push_short(out: &mut String, text: &str) {
-    match *text.as_bytes() {
-        [] => {}
-        [byte] => out.push(char::from(byte & 0x7F)),
-        _ => out.push_str(text),
-    }
 }
 
 impl Style for Layout<'_> {

@@ -1,9 +1,9 @@
 //! Making layers: from literals, from comprehensions and from values.
 
 use super::Visibility;
-use super::cell::{HAS_ASSERTS, HAS_REMOVAL, Object};
+use super::cell::{HAS_HIDDEN, HAS_REMOVAL, LayerTraits, Object};
 use super::keys::Keys;
-use crate::abi::{ObjectExtras, ObjectSite};
+use crate::abi::ObjectSite;
 use crate::error::{Eval, Raised};
 use crate::eval::{Frame, Scope};
 use crate::value::{Lazy, Slot, Str, Value};
@@ -32,14 +32,12 @@ impl Object {
         site: &'static ObjectSite,
         scope: &Scope,
     ) -> Eval<Object> {
-        let extras = site.extras.get();
         let keys = match site.keys() {
             Some(keys) => keys,
-            None => computed_keys(cx, extras.expect("computed names are extras"), scope)?,
+            None => computed_keys(cx, site, scope)?,
         };
-        let has_asserts = extras.is_some_and(|extras| !extras.asserts.get().is_empty());
-        let (traits, captures) = (if has_asserts { HAS_ASSERTS } else { 0 }, site.captures.get());
-        let (object, slots) = Object::unfilled(cx, keys, Some(site), traits, captures.len())?;
+        let captures = site.captures.get();
+        let (object, slots) = Object::unfilled(cx, keys, Some(site), site.traits, captures.len())?;
         scope.capture(captures, slots);
         Ok(object)
     }
@@ -53,7 +51,9 @@ impl Object {
     ) -> Eval<Object> {
         let (entries, _) = entries.as_chunks::<2>();
         let keys = Keys::with_capacity(cx, entries.len())?;
-        let (object, slots) = Object::unfilled(cx, keys, site, 0, entries.len())?;
+        let traits =
+            site.map_or(LayerTraits::plain(0), |site| site.traits.with_fields(entries.len()));
+        let (object, slots) = Object::unfilled(cx, keys, site, traits, entries.len())?;
         for (&[name, kept], slot) in entries.iter().zip(slots) {
             let name = name.ready().and_then(Value::as_string).expect("names were checked");
             if keys.find(name, name.hash()).is_some() {
@@ -68,7 +68,8 @@ impl Object {
     /// An object with the names of `self`, a finished [`ObjectBuilder`], and other values.
     pub fn with_same_names(self, cx: &Frame, values: impl Iterator<Item = Lazy>) -> Eval<Object> {
         let keys = self.layers()[0].keys;
-        let (object, slots) = Object::unfilled(cx, keys, None, 0, keys.keys().len())?;
+        let (object, slots) =
+            Object::unfilled(cx, keys, None, LayerTraits::plain(0), keys.keys().len())?;
         slots.iter().zip(values).for_each(|(slot, value)| slot.set(Some(value)));
         Ok(object)
     }
@@ -82,13 +83,16 @@ impl Object {
     pub fn without(self, cx: &Frame, name: Str) -> Eval<Object> {
         let keys = Keys::with_capacity(cx, 1)?;
         keys.push(name, Visibility::Removed, self.layer_count());
-        self.extend(cx, Object::unfilled(cx, keys, None, HAS_REMOVAL, 1)?.0)
+        self.extend(
+            cx,
+            Object::unfilled(cx, keys, None, LayerTraits::plain(HAS_REMOVAL | HAS_HIDDEN), 1)?.0,
+        )
     }
 }
 
 #[inline(never)]
-fn computed_keys(cx: &Frame, extras: &'static ObjectExtras, scope: &Scope) -> Eval<&'static Keys> {
-    let names = extras.names.get();
+fn computed_keys(cx: &Frame, site: &'static ObjectSite, scope: &Scope) -> Eval<&'static Keys> {
+    let names = site.extras.get().expect("computed names are extras").names.get();
     let keys = Keys::with_capacity(cx, names.len())?;
     for (field, site) in names.iter().enumerate() {
         cx.at.set(Some(&site.name));
@@ -117,12 +121,13 @@ impl ObjectBuilder {
 
     /// The same, for hidden fields.
     pub(crate) fn hidden(cx: &Frame, capacity: usize) -> Eval<ObjectBuilder> {
-        ObjectBuilder::new(cx, capacity, Visibility::Hidden, super::cell::HAS_HIDDEN)
+        ObjectBuilder::new(cx, capacity, Visibility::Hidden, HAS_HIDDEN)
     }
 
     fn new(cx: &Frame, capacity: usize, visibility: Visibility, traits: u8) -> Eval<ObjectBuilder> {
         let keys = Keys::with_capacity(cx, capacity)?;
-        let (object, slots) = Object::unfilled(cx, keys, None, traits, capacity)?;
+        let (object, slots) =
+            Object::unfilled(cx, keys, None, LayerTraits::plain(traits), capacity)?;
         Ok(ObjectBuilder { object, slots, visibility })
     }
 
@@ -139,7 +144,7 @@ impl ObjectBuilder {
     }
 
     /// Faster than [`Self::insert`], if every name is added this way and in increasing order.
-    #[inline]
+    #[inline(always)]
     pub fn append(&mut self, name: Str, value: impl Into<Lazy>) {
         let keys = self.object.layers()[0].keys;
         self.slots[keys.keys().len()].set(Some(value.into()));

@@ -208,7 +208,7 @@ fn room(capacity: usize) -> usize {
 pub(super) struct Listing(usize);
 
 impl Listing {
-    pub fn new(cx: &Frame, definitions: impl ExactSizeIterator<Item = Definition>) -> Eval<Lazy> {
+    pub fn store(cx: &Frame, definitions: impl ExactSizeIterator<Item = Definition>) -> Eval<Lazy> {
         let length = definitions.len();
         let listing =
             cx.place(Listing(length), length * size_of::<Definition>(), Contents::Bytes)?;
@@ -221,9 +221,9 @@ impl Listing {
         Ok(Lazy::internal(listing))
     }
 
-    /// `listing` is what [`Listing::new`] gave.
+    /// `listing` is what [`Listing::store`] gave.
     pub fn definitions(listing: Lazy) -> &'static [Definition] {
-        // SAFETY: `new` wrote the length and that many definitions.
+        // SAFETY: `store` wrote the length and that many definitions.
         unsafe {
             let listing: &Listing = &*listing.internal_address();
             trailing(listing, listing.0)

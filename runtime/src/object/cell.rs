@@ -3,6 +3,8 @@
 
 use std::cell::Cell;
 
+use bytemuck::{Pod, Zeroable};
+
 use super::keys::Keys;
 use crate::abi::{ObjectSite, word};
 use crate::error::Eval;
@@ -14,7 +16,7 @@ use crate::value::{Slot, Value};
 const SHORT: usize = 6;
 
 /// Some layer has asserts.
-pub(super) const HAS_ASSERTS: u8 = 1;
+const HAS_ASSERTS: u8 = 1;
 /// Some layer is the work of `std.objectRemoveKey`.
 pub(super) const HAS_REMOVAL: u8 = 2;
 /// Some layer has a field that is not shown.
@@ -22,22 +24,72 @@ pub(super) const HAS_HIDDEN: u8 = 4;
 /// Some layer has so many fields with code that a slot for each, in every final object, is too much.
 pub(super) const HAS_WIDE_LAYER: u8 = 8;
 const WIDE: usize = 64;
+/// Some layer mentions `super`. Otherwise only `+:` can read a field that is overridden.
+pub(super) const READS_SUPER: u8 = 16;
 
+/// How a layer gets its names.
 #[derive(Clone, Copy, PartialEq)]
-enum Names {
+pub enum Names {
     Fixed,
     Computed,
     Comprehension,
+}
+
+/// What is known of a layer before it is made. For a literal, the compiler works it out.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct LayerTraits {
+    traits: u8,
+    asserts_pending: u8,
+    needs_row: u8,
+    names: u8,
+}
+
+/// What an object literal has, apart from its fields.
+pub struct Features {
+    pub names: Names,
+    pub hidden_fields: bool,
+    pub locals: bool,
+    pub asserts: bool,
+    pub mentions_super: bool,
+}
+
+impl LayerTraits {
+    pub fn of_literal(has: Features, fields: usize) -> LayerTraits {
+        let flag = |is_set: bool, flag: u8| if is_set { flag } else { 0 };
+        let traits = flag(has.asserts, HAS_ASSERTS)
+            | flag(has.hidden_fields, HAS_HIDDEN)
+            | flag(has.mentions_super, READS_SUPER);
+        let (needs_row, names) = (has.locals.into(), has.names as u8);
+        LayerTraits { needs_row, names, ..LayerTraits::plain(traits) }.with_fields(fields)
+    }
+
+    /// For a layer that has code for this many fields.
+    pub(super) fn with_fields(mut self, fields: usize) -> LayerTraits {
+        self.traits |= if fields > WIDE { HAS_WIDE_LAYER } else { 0 };
+        self.needs_row |= u8::from(fields > 1);
+        self
+    }
+
+    /// A layer of values, or a chain, with these traits.
+    #[inline(always)]
+    pub(super) fn plain(traits: u8) -> LayerTraits {
+        LayerTraits {
+            traits,
+            asserts_pending: traits & HAS_ASSERTS,
+            needs_row: 0,
+            names: Names::Fixed as u8,
+        }
+    }
 }
 
 #[repr(C)]
 pub(super) struct Header {
     layer_count: u32,
     pub traits: u8,
-    pub asserts_pending: Cell<bool>,
-    /// These two are for a layer, and spare looking at its site.
-    needs_row: bool,
-    names: Names,
+    asserts_pending: Cell<u8>,
+    needs_row: u8,
+    names: u8,
     pub cache: Slot,
 }
 
@@ -68,19 +120,19 @@ impl Layer {
     /// Each field has captures of its own.
     #[inline(always)]
     pub fn is_comprehension(&self) -> bool {
-        self.header.names == Names::Comprehension
+        self.header.names == Names::Comprehension as u8
     }
 
     /// Each key has the position of its field in the literal.
     #[inline(always)]
     pub fn has_fixed_names(&self) -> bool {
-        self.header.names == Names::Fixed
+        self.header.names == Names::Fixed as u8
     }
 
     /// A final object may have more than one thing to remember for this layer.
     #[inline(always)]
     pub fn needs_row(&self) -> bool {
-        self.header.needs_row
+        self.header.needs_row != 0
     }
 }
 
@@ -98,15 +150,19 @@ pub struct Object(pub(super) &'static Header);
 
 impl Header {
     #[inline(always)]
-    fn new(layer_count: usize, traits: u8) -> Header {
-        Header {
-            layer_count: layer_count as u32,
-            traits,
-            asserts_pending: Cell::new(traits & HAS_ASSERTS != 0),
-            needs_row: false,
-            names: Names::Fixed,
-            cache: Slot::default(),
-        }
+    fn new(layer_count: usize, known: LayerTraits) -> Header {
+        let LayerTraits { traits, asserts_pending, needs_row, names } = known;
+        let (layer_count, asserts_pending) = (layer_count as u32, Cell::new(asserts_pending));
+        Header { layer_count, traits, asserts_pending, needs_row, names, cache: Slot::default() }
+    }
+
+    #[inline(always)]
+    pub fn has_pending_asserts(&self) -> bool {
+        self.asserts_pending.get() != 0
+    }
+
+    pub fn start_asserts(&self) {
+        self.asserts_pending.set(0);
     }
 }
 
@@ -117,23 +173,10 @@ impl Object {
         cx: &Frame,
         keys: &'static Keys,
         site: Option<&'static ObjectSite>,
-        traits: u8,
+        known: LayerTraits,
         slot_count: usize,
     ) -> Eval<(Object, &'static [Slot])> {
-        let hidden = if keys.visible_count() < keys.keys().len() { HAS_HIDDEN } else { 0 };
-        let wide = if site.is_some() && keys.capacity() > WIDE { HAS_WIDE_LAYER } else { 0 };
-        let extras = site.and_then(|site| site.extras.get());
-        let header = Header {
-            needs_row: keys.capacity() > 1
-                || extras.is_some_and(|extras| !extras.locals.recipes.get().is_empty()),
-            names: match site.filter(|site| site.keys().is_none()) {
-                None => Names::Fixed,
-                Some(_) if extras.is_some() => Names::Computed,
-                Some(_) => Names::Comprehension,
-            },
-            ..Header::new(1, traits | hidden | wide)
-        };
-        let layer = Layer { header, keys, site };
+        let layer = Layer { header: Header::new(1, known), keys, site };
         let layer = cx.place(layer, slot_count * 8, Contents::Words)?;
         // SAFETY: the cell has that many zeroed slots.
         Ok((Object(&layer.header), unsafe { trailing(layer, slot_count) }))
@@ -181,11 +224,11 @@ impl Object {
     }
 
     /// `self + top`.
-    #[inline]
+    #[inline(always)]
     pub fn extend(self, cx: &Frame, top: Object) -> Eval<Object> {
         let (lower, upper) = (self.layers(), top.layers());
         let total = lower.len() + upper.len();
-        let header = Header::new(total, self.0.traits | top.0.traits);
+        let header = Header::new(total, LayerTraits::plain(self.0.traits | top.0.traits));
         if total <= SHORT {
             let chain = Chain { header, start: Cell::new(0), buffer: None };
             let chain = cx.place(chain, total * 8, Contents::Words)?;

@@ -160,7 +160,8 @@ impl Object {
                 a.rank.cmp(&b.rank).then_with(|| a.field.name.cmp(&b.field.name))
             });
         }
-        let listing = Listing::new(cx, found.drain(..).map(|candidate| candidate.field.definition));
+        let listing =
+            Listing::store(cx, found.drain(..).map(|candidate| candidate.field.definition));
         cx.evaluation().candidates.set(found);
         listing
     }

@@ -141,16 +141,12 @@ impl Keys {
         self.numbers(self.capacity as usize, slot_count(self.capacity as usize))
     }
 
-    pub fn capacity(&self) -> usize {
-        self.capacity as usize
-    }
-
     pub fn visible_count(&self) -> usize {
         self.visible.get() as usize
     }
 
     /// Adds a name that is not there yet to a table of the heap.
-    #[inline]
+    #[inline(always)]
     pub fn push(&self, name: Str, visibility: Visibility, field: usize) {
         let (position, hash) = (self.count.get() as usize, name.hash());
         assert!(position < self.capacity as usize, "the table has room");
@@ -167,13 +163,22 @@ impl Keys {
     }
 
     /// Adds a name to a table that gets them all in increasing order, and so needs no sorting.
-    #[inline]
+    #[inline(always)]
     pub fn push_greatest(&self, name: Str, visibility: Visibility) {
         let position = self.keys().len();
         debug_assert!(self.keys().last().is_none_or(|last| *last.name() < *name));
         self.push(name, visibility, 0);
         self.numbers(position, 1)[0].set(position as u32);
         self.is_sorted.set(1);
+    }
+
+    /// Looks in a small table for the very same string, which needs neither its hash nor its text.
+    #[inline(always)]
+    pub fn find_same(&self, name: Str) -> Option<u32> {
+        let keys = Some(self.keys()).filter(|keys| keys.len() <= LINEAR)?;
+        (0..).zip(keys).find_map(|(position, key)| {
+            (key.name().address() == name.address()).then_some(position)
+        })
     }
 
     #[inline(always)]

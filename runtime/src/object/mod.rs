@@ -14,7 +14,7 @@ mod lookup;
 mod read;
 
 pub use build::ObjectBuilder;
-pub use cell::Object;
+pub use cell::{Features, LayerTraits, Names, Object};
 pub(crate) use fields::Candidate;
 pub use fields::{Field, Fields, Selection};
 pub(crate) use index::ChainIndex;

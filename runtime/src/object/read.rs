@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::cell::{Layer, Object};
+use super::cell::{Layer, Object, READS_SUPER};
 use super::{Definition, Field, Selection};
 use crate::abi::{Area, FieldSite, Op, Plan};
 use crate::error::{Eval, Raised, closest_name};
@@ -16,7 +16,6 @@ static PLUS: &str = "+:";
 
 impl Object {
     /// The field's value, hidden or not, or `None` if there is no such field.
-    #[inline(always)]
     pub fn get(self, cx: &Frame, name: Str) -> Eval<Option<Value>> {
         self.check_asserts(cx)?;
         match self.find(cx, name, self.layer_count())? {
@@ -28,10 +27,27 @@ impl Object {
     /// `self[name]`.
     #[inline(always)]
     pub fn field(self, cx: &Frame, name: Str) -> Eval<Value> {
-        self.get(cx, name)?.ok_or_else(|| self.missing(cx, name))
+        // Most objects that are read are a literal, in the file that reads them.
+        if let Some(layer) = self.only_layer()
+            && !self.0.has_pending_asserts()
+            && let Some(key) = layer.keys.find_same(name)
+        {
+            let definition = Definition { layer: 0, key };
+            return match self.known(layer, definition) {
+                Some(value) => value.force(cx),
+                None => self.compute(cx, layer, definition),
+            };
+        }
+        self.look_up_field(cx, name)
+    }
+
+    #[inline(never)]
+    fn look_up_field(self, cx: &Frame, name: Str) -> Eval<Value> {
+        self.field_below(cx, name, self.layer_count())
     }
 
     /// `super[name]`, asked by the layer at `position`.
+    #[inline(always)]
     pub(crate) fn field_below(self, cx: &Frame, name: Str, position: usize) -> Eval<Value> {
         self.check_asserts(cx)?;
         match self.find(cx, name, position)? {
@@ -49,7 +65,15 @@ impl Object {
     }
 
     /// Like [`Object::read`], but evaluates nothing until the result is forced.
-    pub fn read_lazily(self, cx: &Frame, field: Field) -> Eval<Lazy> {
+    #[inline(always)]
+    pub fn read_lazily(self, cx: &Frame, Field { definition, .. }: Field) -> Eval<Lazy> {
+        let known = self
+            .known(self.layer(definition), definition)
+            .filter(|_| !self.0.has_pending_asserts());
+        known.map_or_else(|| self.defer_read(cx, definition), Ok)
+    }
+
+    fn defer_read(self, cx: &Frame, definition: Definition) -> Eval<Lazy> {
         static READ: crate::Deferred = crate::Deferred {
             name: "field read by std",
             run: |cx, object, definition| {
@@ -60,12 +84,6 @@ impl Object {
                 object.value(cx, Definition { layer, key })
             },
         };
-        let Field { definition, .. } = field;
-        if !self.0.asserts_pending.get()
-            && let Some(known) = self.known(self.layer(definition), definition)
-        {
-            return Ok(known);
-        }
         // Any 64 bits that start with binary 01 travel as a number.
         let packed = u64::from(definition.key | 1 << 30) << 32 | u64::from(definition.layer);
         Lazy::defer(cx, &READ, self, cx.number(f64::from_bits(!packed))?)
@@ -81,12 +99,12 @@ impl Object {
     /// Runs the asserts of all layers, once. They may read the object while they run.
     #[inline(always)]
     pub fn check_asserts(self, cx: &Frame) -> Eval<()> {
-        if self.0.asserts_pending.get() { self.run_asserts(cx) } else { Ok(()) }
+        if self.0.has_pending_asserts() { self.run_asserts(cx) } else { Ok(()) }
     }
 
     #[inline(never)]
     fn run_asserts(self, cx: &Frame) -> Eval<()> {
-        self.0.asserts_pending.set(false);
+        self.0.start_asserts();
         for (position, layer) in self.layers().iter().enumerate().rev() {
             let Some(extras) = layer.site.and_then(|site| site.extras.get()) else { continue };
             for assert in extras.asserts.get() {
@@ -153,6 +171,10 @@ impl Object {
             (None, Plan::Variable(var)) if matches!(var.area(), Area::Captures) => {
                 return Scope::of(layer.captures(definition), std::ptr::null()).get(var).force(cx);
             }
+            (None, Plan::Thunk(site)) if field.uses_object_locals == 0 => {
+                let arguments = self.arguments(definition.layer);
+                cx.run(site, Scope::of(layer.captures(definition), arguments.as_ptr()), 1)?
+            }
             (None, _) => self.own_value(cx, definition, layer, field)?,
         };
         self.remember(cx, layer, definition, value.into())?;
@@ -190,6 +212,7 @@ impl Object {
         let name = self.layer(top).keys.keys()[top.key as usize].name();
         let mut current = (top, self.own_value(cx, top, self.layer(top), field)?);
         cx.at.set(Some(plus));
+        let keeps_parts = self.0.traits & READS_SUPER != 0;
         // The first few wait on the stack, which is all that most chains need.
         let (mut nearest, mut further, mut waiting) = ([current; 4], List::new(), 0);
         let mut sum = loop {
@@ -197,9 +220,9 @@ impl Object {
                 break current.1;
             };
             let layer = self.layer(lower);
-            let unsummed = layer
-                .field(lower)
-                .filter(|field| field.plus.get().is_some() && self.recall(layer, lower).is_none());
+            let unsummed = layer.field(lower).filter(|field| {
+                field.plus.get().is_some() && (!keeps_parts || self.recall(layer, lower).is_none())
+            });
             let Some(field) = unsummed else {
                 // The waiting fields count as frames, or endless recursion through them would be slow to end.
                 break ops::add(cx, self.value(&cx.deepened(waiting), lower)?, current.1)?;
@@ -212,9 +235,13 @@ impl Object {
             current = (lower, self.own_value(cx, lower, layer, field)?);
             cx.at.set(field.plus.get());
         };
-        self.expect_values(cx, waiting + 1)?;
+        if keeps_parts {
+            self.expect_values(cx, waiting + 1)?;
+        }
         for &(upper, own) in further.iter().rev().chain(nearest.iter().take(waiting).rev()) {
-            self.remember(cx, self.layer(current.0), current.0, sum.into())?;
+            if keeps_parts {
+                self.remember(cx, self.layer(current.0), current.0, sum.into())?;
+            }
             current.0 = upper;
             cx.at.set(self.layer(upper).field(upper).and_then(|field| field.plus.get()));
             sum = ops::add(cx, sum, own)?;

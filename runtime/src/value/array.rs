@@ -68,10 +68,8 @@ impl Array {
     fn run(self) -> Run<Lazy> {
         let shared = std::ptr::from_ref(self.0) as usize as *const Shared;
         // SAFETY: the flag says that the cell is a `Shared`.
-        Run {
-            items: self.elements(),
-            buffer: self.0.has_buffer.then(|| unsafe { (*shared).buffer }),
-        }
+        let buffer = self.0.has_buffer.then(|| unsafe { (*shared).buffer });
+        Run { items: self.elements(), buffer }
     }
 
     #[inline(always)]

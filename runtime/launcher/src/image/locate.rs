@@ -16,10 +16,8 @@ impl Image {
     unsafe fn at(header: &'static Header) -> Image {
         let start = std::ptr::from_ref(header) as usize as *const u8;
         // SAFETY: the header gives the image's length.
-        Image {
-            bytes: unsafe { std::slice::from_raw_parts(start, header.length as usize) },
-            header,
-        }
+        let bytes = unsafe { std::slice::from_raw_parts(start, header.length as usize) };
+        Image { bytes, header }
     }
 }
 

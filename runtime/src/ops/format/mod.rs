@@ -36,7 +36,18 @@ impl Values<'_> {
         })
     }
 
-    #[inline]
+    /// The width, which is always needed, and the precision, which may not be.
+    #[cold]
+    fn claim_stars(&mut self, cx: &Frame, directive: &Directive) -> Eval<(f64, Option<Claimed>)> {
+        let (width, precision) =
+            (self.claim(Some(directive.width)), self.claim(directive.precision));
+        match width.map_or(Ok(None), |width| width.resolve(cx))? {
+            Some(width) => Ok((width, precision)),
+            None => cx.fail("a * width in a format needs a number, got null"),
+        }
+    }
+
+    #[inline(always)]
     fn next(&mut self, cx: &Frame, text: Str, directive: &Directive) -> Eval<Value> {
         match (self, &directive.key) {
             (Values::InOrder { values, used }, _) => {
@@ -111,10 +122,10 @@ pub fn format(cx: &Frame, text: Str, values: Value) -> Eval<Str> {
     };
     cx.build_string(|out| {
         for directive in &template.directives {
-            out.push_str(&text[directive.before.clone()]);
+            crate::text::push_short(out, &text[directive.before.clone()]);
             write_directive(cx, text, directive, &mut values, out)?;
         }
-        out.push_str(&text[template.rest..]);
+        crate::text::push_short(out, &text[template.rest..]);
         match values {
             Values::InOrder { values, used } if used < values.len() => {
                 cx.fail(format!("Too many values to format: {}, expected {used}", values.len()))
@@ -133,10 +144,12 @@ fn write_directive(
     out: &mut String,
 ) -> Eval<()> {
     let Directive { flags, conversion, .. } = *directive;
-    let (width, precision) =
-        (values.claim(Some(directive.width)), values.claim(directive.precision));
-    let Some(width) = width.map_or(Ok(None), |width| width.resolve(cx))? else {
-        return cx.fail("a * width in a format needs a number, got null");
+    let (width, precision) = match (directive.width, directive.precision) {
+        (Amount::Given(width), None) => (width, None),
+        (Amount::Given(width), Some(Amount::Given(precision))) => {
+            (width, Some(Claimed::Given(precision)))
+        }
+        _ => values.claim_stars(cx, directive)?,
     };
     let start = out.len();
     cx.evaluation().open_text.set(start);

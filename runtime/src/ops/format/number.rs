@@ -14,11 +14,13 @@ pub(super) struct NumberWriter<'a> {
     pub flags: Flags,
 }
 
+#[inline(always)]
 pub(super) fn pad(cx: &Frame, out: &mut String, at: usize, count: f64, fill: &str) -> Eval<()> {
     if count > 0.0 {
         let count = number::natural(count).unwrap_or_else(|| libm::ceil(count) as u64) as usize;
         cx.check_string_length(out.len().saturating_add(count))?;
         match fill.get(..count) {
+            Some(padding) if at == out.len() => out.push_str(padding),
             Some(padding) => out.insert_str(at, padding),
             None => out.insert_str(at, &fill[..1].repeat(count)),
         }
