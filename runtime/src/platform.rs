@@ -86,6 +86,23 @@ pub(crate) fn visit_stack(stack_top: usize, mut visit: impl FnMut(u64)) {
     }
 }
 
+/// A bit for each byte that ends a run of plain text in a JSON string: a quote, a backslash or a
+/// control character.
+#[inline(always)]
+pub(crate) fn json_special_bytes(chunk: &[u8; 16]) -> u32 {
+    use std::arch::x86_64::{
+        _mm_cmpeq_epi8, _mm_loadu_si128, _mm_min_epu8, _mm_movemask_epi8, _mm_or_si128,
+        _mm_set1_epi8,
+    };
+    // SAFETY: every x86-64 CPU has SSE2, and the load reads the sixteen bytes of `chunk`.
+    unsafe {
+        let bytes = _mm_loadu_si128(chunk.as_ptr().cast());
+        let equal = |byte: u8| _mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte as i8));
+        let control = _mm_cmpeq_epi8(bytes, _mm_min_epu8(bytes, _mm_set1_epi8(0x1F)));
+        _mm_movemask_epi8(_mm_or_si128(_mm_or_si128(equal(b'"'), equal(b'\\')), control)) as u32
+    }
+}
+
 /// Backs a range with memory in one step, which is cheaper than a fault for each page.
 pub(crate) fn populate(start: usize, length: usize) {
     // SAFETY: the advice changes no contents, and the kernel checks the range.

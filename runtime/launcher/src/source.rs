@@ -1,11 +1,12 @@
 //! Finding and reading source files, as people save them.
 
-use std::io::{self, ErrorKind};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use jitsonnet_runtime::json::quoted;
-use jitsonnet_runtime::{Error, Source, text};
+use jitsonnet_runtime::{Error, Source, platform, text};
 
 pub struct SourceFile {
     /// What messages call it.
@@ -71,11 +72,24 @@ pub fn candidates<'a>(
     })
 }
 
+/// A file is read and not mapped, since it may change while the program runs.
+fn read_whole(path: &Path) -> io::Result<Vec<u8>> {
+    const LARGE: usize = 4 << 20;
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    bytes.try_reserve_exact(file.metadata()?.len() as usize)?;
+    if bytes.capacity() >= LARGE {
+        platform::prefer_huge_pages(bytes.as_ptr() as usize, bytes.capacity());
+    }
+    // Through `take`, the file is not asked for its size a second time.
+    file.take(u64::MAX).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// `None` if there is no such file.
 pub fn read(path: impl AsRef<Path>) -> Result<Option<Vec<u8>>, Error> {
     let is_absent =
         |cause: &io::Error| matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
-    match std::fs::read(&path) {
+    match read_whole(path.as_ref()) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(cause) if is_absent(&cause) => Ok(None),
         Err(cause) => Err(Error::io(format!("cannot read {}: {cause}", path.as_ref().display()))),

@@ -16,7 +16,7 @@ const ONES: u64 = u64::from_ne_bytes([1; 8]);
 /// The high bit of the first byte that is a quote, a backslash or a control character. Later bytes
 /// may be flagged wrongly.
 #[inline(always)]
-pub(super) fn special_bytes(word: u64) -> u64 {
+fn special_bytes(word: u64) -> u64 {
     let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word;
     let equal = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
     (below(word, b' ') | equal(b'"') | equal(b'\\')) & (ONES << 7)

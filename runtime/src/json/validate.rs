@@ -1,17 +1,16 @@
 //! Checking a JSON text in one pass, so that parts of it can later be read without checks.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashSet;
 
-use super::escape::special_bytes;
-use crate::limits;
-use crate::value::hash_text;
+use crate::{limits, platform};
 
 /// Containers of at least this many bytes are recorded. Shorter ones are quick to skip.
 const RECORDED: usize = 64;
-/// Up to this many keys, comparing hashes in pairs beats a set.
+/// Up to this many keys, comparing them in pairs beats a set.
 const FEW_KEYS: usize = 16;
 
 /// Where an array or an object starts, and the offset just past its end.
@@ -58,9 +57,9 @@ pub(super) fn skip_space(text: &[u8], mut at: usize) -> usize {
 #[inline(always)]
 pub(super) fn next_special(text: &[u8], mut at: usize) -> usize {
     while let Some(chunk) = text[at..].first_chunk() {
-        match special_bytes(u64::from_le_bytes(*chunk)) {
-            0 => at += 8,
-            flags => return at + flags.trailing_zeros() as usize / 8,
+        match platform::json_special_bytes(chunk) {
+            0 => at += 16,
+            flags => return at + flags.trailing_zeros() as usize,
         }
     }
     at + text[at..]
@@ -113,6 +112,9 @@ struct Open {
     /// Where its extent goes, and where its keys start.
     extent: usize,
     keys: usize,
+    /// A bit for each key so far. Keys with different bits differ, so most objects need no comparing.
+    seen: u128,
+    may_repeat: bool,
 }
 
 struct Validator<'a> {
@@ -120,8 +122,8 @@ struct Validator<'a> {
     rules: Rules,
     open: Vec<Open>,
     extents: Vec<Extent>,
-    /// The keys of the open objects with their hashes, if repeats matter.
-    keys: Vec<(u32, Cow<'a, str>)>,
+    /// The keys of the open objects, if repeats matter: where each is, without its quotes.
+    keys: Vec<Range<u32>>,
 }
 
 impl<'a> Validator<'a> {
@@ -181,13 +183,17 @@ impl<'a> Validator<'a> {
         }
         let (end, has_escape) = self.string(at)?;
         if self.rules == Rules::Import {
-            let mut key = Cow::Borrowed(&self.text[at + 1..end - 1]);
-            if has_escape {
-                let mut plain = String::new();
-                unescape(&key, &mut plain);
-                key = Cow::Owned(plain);
-            }
-            self.keys.push((hash_text(&key), key));
+            let open = self.open.last_mut().expect("an object is open");
+            let ends = u32::from_le_bytes([
+                text[at + 1],
+                text[end - 2],
+                text[(at + end) / 2],
+                (end - at) as u8,
+            ]);
+            let bit = 1 << (ends.wrapping_mul(0x9E37_79B1) >> 25);
+            open.may_repeat |= has_escape || open.seen & bit != 0;
+            open.seen |= bit;
+            self.keys.push(at as u32 + 1..end as u32 - 1);
         }
         match skip_space(text, end) {
             colon if text.get(colon) == Some(&b':') => Ok(skip_space(text, colon + 1)),
@@ -203,17 +209,31 @@ impl<'a> Validator<'a> {
         } else {
             self.extents.truncate(open.extent);
         }
-        if self.keys.len() == open.keys {
-            return Ok(());
+        if open.may_repeat && self.has_repeat(open.keys) {
+            return Err((open.start, "a repeated key"));
         }
-        let keys = &self.keys[open.keys..];
-        let has_repeat = if keys.len() <= FEW_KEYS {
-            (1..keys.len()).any(|at| keys[..at].contains(&keys[at]))
-        } else {
-            keys.iter().map(|(_, key)| key).collect::<FxHashSet<_>>().len() < keys.len()
-        };
         self.keys.truncate(open.keys);
-        if has_repeat { Err((open.start, "a repeated key")) } else { Ok(()) }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn has_repeat(&self, first: usize) -> bool {
+        let raw = |key: &Range<u32>| &self.text[key.start as usize..key.end as usize];
+        let keys = &self.keys[first..];
+        if keys.len() <= FEW_KEYS && !keys.iter().any(|key| raw(key).contains('\\')) {
+            let is_same = |a: &Range<u32>, b: &Range<u32>| a.len() == b.len() && raw(a) == raw(b);
+            return (1..keys.len())
+                .any(|at| keys[..at].iter().any(|earlier| is_same(earlier, &keys[at])));
+        }
+        let decode = |key: &'a str| {
+            if !key.contains('\\') {
+                return Cow::Borrowed(key);
+            }
+            let mut plain = String::new();
+            unescape(key, &mut plain);
+            Cow::Owned(plain)
+        };
+        keys.iter().map(raw).map(decode).collect::<FxHashSet<_>>().len() < keys.len()
     }
 
     fn run(&mut self) -> Result<(), Fault> {
@@ -235,6 +255,8 @@ impl<'a> Validator<'a> {
                         closer,
                         extent: self.extents.len(),
                         keys: self.keys.len(),
+                        seen: 0,
+                        may_repeat: false,
                     });
                     self.extents.push(Extent { start: at as u32, end: 0 });
                     if text.get(inside) != Some(&closer) {
