@@ -15,7 +15,13 @@ pub fn natural(number: f64) -> Option<u64> {
         .then_some(integer)
 }
 
-/// The same with either sign, except for negative zero.
+/// The number as a divisor that integer division can take.
+#[inline(always)]
+pub fn whole_divisor(number: f64) -> Option<u64> {
+    natural(number).filter(|&divisor| divisor != 0)
+}
+
+/// Like [`natural`] with either sign, except for negative zero.
 #[inline(always)]
 pub fn small_integer(number: f64) -> Option<i64> {
     let negative = || natural(-number).filter(|&size| size != 0).map(|size| -(size as i64));

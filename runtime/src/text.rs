@@ -32,6 +32,19 @@ pub(crate) fn push_short(out: &mut String, text: &str) {
     }
 }
 
+/// Writes a newline and `indent` spaces.
+#[inline(always)]
+pub fn start_line(out: &mut String, indent: usize) {
+    // Copies of a fixed size are inlined, so write too much and cut it off.
+    const SPACES: &str = "                                ";
+    out.push('\n');
+    let end = out.len() + indent;
+    while out.len() < end {
+        out.push_str(SPACES);
+    }
+    out.truncate(end);
+}
+
 impl Frame {
     /// The string that `write` puts into an empty buffer.
     #[inline]

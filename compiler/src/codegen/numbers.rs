@@ -23,7 +23,7 @@ fn comparison(entry: Entry) -> Option<FloatCC> {
 /// A constant that integer division can take.
 fn whole(operand: Operand) -> Option<u64> {
     let Operand::Constant(number) = operand else { return None };
-    number::natural(number).filter(|&divisor| divisor != 0)
+    number::whole_divisor(number)
 }
 
 impl Translator<'_> {

@@ -50,7 +50,7 @@ fn are_numeric(operands: &[Expr], sight: u32) -> bool {
 /// The right operand of `%`, if it is a literal that integer division can take.
 pub fn whole_divisor(operands: &[Expr]) -> Option<u64> {
     let Kind::Number(divisor) = operands[1].kind else { return None };
-    jitsonnet_runtime::number::natural(divisor).filter(|&divisor| divisor != 0)
+    jitsonnet_runtime::number::whole_divisor(divisor)
 }
 
 /// Whether an operator gets an inline path for numbers.

@@ -5,7 +5,7 @@ use crate::error::Eval;
 use crate::eval::Frame;
 use crate::number;
 use crate::object::{Object, Selection};
-use crate::text::push_short;
+use crate::text::{push_short, start_line};
 use crate::value::{Array, Value, View};
 
 /// How one of go-jsonnet's encoders lays JSON out.
@@ -15,11 +15,14 @@ trait Style {
     const IS_CUSTOM: bool = false;
     const SELECTION: Selection = Selection::Visible;
 
-    /// Before the first item, at the items' depth.
-    fn open(&self, out: &mut String, depth: usize);
-    fn separate(&self, out: &mut String, depth: usize);
-    /// After the last item, at the container's depth.
-    fn close(&self, out: &mut String, depth: usize);
+    /// Before an item at `depth`, or before the closing bracket of a container at `depth`.
+    fn break_line(&self, out: &mut String, depth: usize);
+
+    #[inline(always)]
+    fn separate(&self, out: &mut String, depth: usize) {
+        out.push(',');
+        self.break_line(out, depth);
+    }
 
     fn colon(&self, out: &mut String) {
         out.push_str(": ");
@@ -38,26 +41,8 @@ impl Style for Indented {
     const SELECTION: Selection = Selection::Output;
 
     #[inline(always)]
-    fn open(&self, out: &mut String, depth: usize) {
-        // Copies of a fixed size are inlined, so write too much and cut it off.
-        const SPACES: &str = "                                ";
-        out.push('\n');
-        let end = out.len() + 3 * depth;
-        while out.len() < end {
-            out.push_str(SPACES);
-        }
-        out.truncate(end);
-    }
-
-    #[inline(always)]
-    fn separate(&self, out: &mut String, depth: usize) {
-        out.push(',');
-        self.open(out, depth);
-    }
-
-    #[inline(always)]
-    fn close(&self, out: &mut String, depth: usize) {
-        self.open(out, depth);
+    fn break_line(&self, out: &mut String, depth: usize) {
+        start_line(out, 3 * depth);
     }
 }
 
@@ -65,13 +50,11 @@ impl Style for Indented {
 struct OneLine;
 
 impl Style for OneLine {
-    fn open(&self, _: &mut String, _: usize) {}
+    fn break_line(&self, _: &mut String, _: usize) {}
 
     fn separate(&self, out: &mut String, _: usize) {
         out.push_str(", ");
     }
-
-    fn close(&self, _: &mut String, _: usize) {}
 }
 
 /// The parameters of `std.manifestJsonEx`.
@@ -89,22 +72,11 @@ impl Style for Layout<'_> {
     }
 
     #[inline(always)]
-    fn open(&self, out: &mut String, depth: usize) {
+    fn break_line(&self, out: &mut String, depth: usize) {
         push_short(out, self.newline);
         if !self.indent.is_empty() {
             (0..depth).for_each(|_| out.push_str(self.indent));
         }
-    }
-
-    #[inline(always)]
-    fn separate(&self, out: &mut String, depth: usize) {
-        out.push(',');
-        self.open(out, depth);
-    }
-
-    #[inline(always)]
-    fn close(&self, out: &mut String, depth: usize) {
-        self.open(out, depth);
     }
 
     #[inline(always)]
@@ -155,7 +127,7 @@ impl<S: Style> Writer<'_, S> {
             self.cx
                 .check_output(depth, self.out.len() + self.style.indent_width() * (depth + 1))?;
             match index {
-                0 => self.style.open(self.out, depth + 1),
+                0 => self.style.break_line(self.out, depth + 1),
                 _ => self.style.separate(self.out, depth + 1),
             }
             write(self, index, item)?;
@@ -164,9 +136,9 @@ impl<S: Style> Writer<'_, S> {
             self.out.push(' ');
         } else {
             if is_empty {
-                self.style.open(self.out, 0);
+                self.style.break_line(self.out, 0);
             }
-            self.style.close(self.out, depth);
+            self.style.break_line(self.out, depth);
         }
         self.out.push(brackets[1]);
         Ok(())

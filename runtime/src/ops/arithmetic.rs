@@ -3,7 +3,7 @@
 use super::{format, to_string};
 use crate::error::{Eval, Raised};
 use crate::eval::Frame;
-use crate::number::{natural, small_integer};
+use crate::number::{natural, small_integer, whole_divisor};
 use crate::value::Value;
 
 const MAX_SAFE_INTEGER: f64 = ((1u64 << 53) - 1) as f64;
@@ -76,7 +76,7 @@ pub fn divide(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
 /// NaN if the divisor is zero. The result has the sign of the dividend.
 #[inline(always)]
 pub(crate) fn remainder(dividend: f64, divisor: f64) -> f64 {
-    if let (Some(dividend), Some(divisor @ 1..)) = (natural(dividend), natural(divisor)) {
+    if let (Some(dividend), Some(divisor)) = (natural(dividend), whole_divisor(divisor)) {
         return (dividend % divisor) as i64 as f64;
     }
     dividend % divisor

@@ -1,5 +1,6 @@
 //! `std.manifestYamlDoc` and `std.manifestYamlStream`, whose layout is not that of `--format yaml`.
 
+use jitsonnet_runtime::text::start_line;
 use jitsonnet_runtime::{Array, Eval, Frame, Lazy, Object, Str, Value, View, number};
 
 use super::yaml_key::is_safe_bare;
@@ -61,13 +62,7 @@ impl<'a> Writer<'a> {
     #[inline(always)]
     fn new_line(&mut self, indent: usize) -> Eval<()> {
         self.cx.check_string_length(self.out.len() + indent)?;
-        // Copies of a fixed size are inlined, so write too much and cut it off.
-        self.out.push('\n');
-        let end = self.out.len() + indent;
-        while self.out.len() < end {
-            self.out.push_str("                ");
-        }
-        self.out.truncate(end);
+        start_line(self.out, indent);
         Ok(())
     }
 
