@@ -4,8 +4,6 @@ use std::fmt::Write;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use jitsonnet_launcher::cli::Outcome;
-
 #[derive(Clone, Copy)]
 pub enum Stage {
     /// Source files and cache entries.
@@ -47,9 +45,14 @@ impl Timings {
         Duration::from_nanos(self.nanoseconds.iter().map(|stage| stage.load(Relaxed)).sum())
     }
 
-    /// Files load while the program runs, so `outcome` includes all that was timed after `before`.
-    pub fn after_evaluation(&self, outcome: &Outcome, before: Duration) -> String {
-        self.table(outcome.evaluate.saturating_sub(self.total() - before), outcome.output)
+    /// Files load while the program runs, so `evaluate` includes all that was timed after `before`.
+    pub fn after_evaluation(
+        &self,
+        evaluate: Duration,
+        output: Duration,
+        before: Duration,
+    ) -> String {
+        self.table(evaluate.saturating_sub(self.total() - before), output)
     }
 
     pub fn table(&self, evaluate: Duration, output: Duration) -> String {

@@ -11,6 +11,7 @@ pub mod abi;
 mod error;
 mod eval;
 mod heap;
+pub mod image;
 pub mod json;
 pub mod limits;
 pub mod number;

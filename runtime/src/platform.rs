@@ -135,11 +135,27 @@ pub fn tune_malloc() {
 }
 
 /// Lets the CPU run `code`, which starts a page of read-only memory.
-pub fn allow_execution(code: &'static [u8]) -> io::Result<()> {
+pub(crate) fn allow_execution(code: &'static [u8]) -> io::Result<()> {
     let protection = libc::PROT_READ | libc::PROT_EXEC;
     // SAFETY: the pages stay readable, and nothing writes through a shared slice.
     match unsafe { libc::mprotect(code.as_ptr() as *mut _, code.len(), protection) } {
         0 => Ok(()),
         _ => Err(io::Error::last_os_error()),
+    }
+}
+
+/// The last segment that the kernel mapped for this executable, if it is read-only.
+pub(crate) fn last_segment() -> Option<&'static [u8]> {
+    // SAFETY: the auxiliary vector gives the mapped program headers, and each loadable one describes
+    // memory that stays mapped.
+    unsafe {
+        let address = libc::getauxval(libc::AT_PHDR);
+        let count = libc::getauxval(libc::AT_PHNUM) as usize;
+        let headers = std::slice::from_raw_parts(address as *const libc::Elf64_Phdr, count);
+        let bias = address - headers.iter().find(|header| header.p_type == libc::PT_PHDR)?.p_vaddr;
+        let last = headers.iter().rfind(|header| header.p_type == libc::PT_LOAD)?;
+        let start = (bias + last.p_vaddr) as *const u8;
+        (last.p_flags == libc::PF_R)
+            .then(|| std::slice::from_raw_parts(start, last.p_filesz as usize))
     }
 }

@@ -15,7 +15,6 @@ use cranelift_frontend::FunctionBuilderContext;
 
 use crate::sites::{Shape, Step};
 use crate::target::{self, Effort};
-pub use translate::signature;
 
 thread_local! {
     /// Cranelift's buffers, which are worth keeping between small functions.

@@ -3,15 +3,14 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{
-    self, AbiParam, Block, InstBuilder, MemFlagsData, SigRef, Signature, StackSlotData,
-    StackSlotKind,
+    self, Block, InstBuilder, MemFlagsData, SigRef, StackSlotData, StackSlotKind,
 };
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use jitsonnet_runtime::abi::{Area, Entry, Var, offset, word};
 
 use super::control::{Branch, Loop};
-use crate::sites::{Shape, Step, gives_boolean};
-use crate::target;
+use crate::sites::{Shape, Step};
+use crate::target::{self, signature};
 
 /// A Cranelift value, with what is known of it.
 #[derive(Clone, Copy)]
@@ -44,13 +43,6 @@ pub struct Translator<'a> {
     pub loops: Vec<Loop>,
     /// Where the current attempt goes when it gives up.
     pub give_up: Option<Block>,
-}
-
-pub fn signature(parameters: usize) -> Signature {
-    let mut signature = Signature::new(target::CALLING_CONVENTION);
-    signature.params.resize(parameters, AbiParam::new(I64));
-    signature.returns.push(AbiParam::new(I64));
-    signature
 }
 
 pub fn translate(shape: &Shape, function: &mut ir::Function, context: &mut FunctionBuilderContext) {
@@ -111,7 +103,7 @@ impl Translator<'_> {
             Step::Runtime(entry) => {
                 let arguments = self.pop_words(entry.arity());
                 let result = self.call_runtime(entry, &arguments);
-                if gives_boolean(entry) { Operand::Boolean(result) } else { Operand::Word(result) }
+                if entry.gives_boolean() { Operand::Boolean(result) } else { Operand::Word(result) }
             }
             Step::Inline(entry) => self.inline_operator(entry),
             Step::Load(var) => Operand::Word(self.variable(var)),

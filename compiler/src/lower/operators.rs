@@ -124,7 +124,7 @@ impl<'a> Lowering<'a> {
         const DEEPEST: u32 = 16;
         let kind = match expr.kind {
             Kind::Boolean(_) => expr.kind,
-            Kind::Primitive(entry, _) if crate::sites::gives_boolean(entry) => expr.kind,
+            Kind::Primitive(entry, _) if entry.gives_boolean() => expr.kind,
             Kind::If(&[condition, yes, no]) if depth < DEEPEST => Kind::If(self.arena.alloc([
                 condition,
                 self.boolean(yes, depth + 1),

@@ -4,8 +4,8 @@ mod stored;
 
 use bumpalo::Bump;
 use corosensei::stack::DefaultStack;
-use jitsonnet_launcher::source::SourceFile;
 use jitsonnet_runtime::{Error, Place};
+use jitsonnet_syntax::SourceFile;
 
 use crate::ir::{self, Kind};
 use crate::lower::{self, Options, Rejection};

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use crate::ir::{Expr, File, Function};
 use crate::optimise::heat::Heat;
 use code::Position;
-pub use shape::{Shape, Step, gives_boolean};
+pub use shape::{Shape, Step};
 use variables::Variables;
 use writer::{At, Offset, Operand, Row, Writer};
 

@@ -83,24 +83,6 @@ impl Step {
     }
 }
 
-pub fn gives_boolean(entry: Entry) -> bool {
-    use Entry::*;
-    matches!(
-        entry,
-        Boolean
-            | HasEarlierResult
-            | Not
-            | In
-            | InSuper
-            | Equal
-            | NotEqual
-            | Less
-            | LessOrEqual
-            | Greater
-            | GreaterOrEqual
-    )
-}
-
 impl Shape {
     pub fn encode(&self) -> Vec<u8> {
         postcard::to_allocvec(self).expect("a shape is plain data")

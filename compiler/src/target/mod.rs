@@ -6,6 +6,8 @@ mod object_file;
 
 use std::sync::OnceLock;
 
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{AbiParam, Signature};
 use cranelift_codegen::isa::{self, CallConv, OwnedTargetIsa, TargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 
@@ -14,11 +16,11 @@ pub use link::link;
 pub use object_file::{Contents, object_file};
 
 const TRIPLE: &str = "x86_64-unknown-linux-gnu";
-pub const CALLING_CONVENTION: CallConv = CallConv::SystemV;
+const CALLING_CONVENTION: CallConv = CallConv::SystemV;
 pub const FUNCTION_ALIGNMENT: usize = 16;
 
 #[derive(Clone, Copy)]
-pub enum Effort {
+pub(crate) enum Effort {
     Quick,
     Thorough,
 }
@@ -48,6 +50,14 @@ fn shared_isa(effort: Effort) -> &'static OwnedTargetIsa {
     BY_EFFORT[effort as usize].get_or_init(|| build_isa(effort))
 }
 
-pub fn isa(effort: Effort) -> &'static dyn TargetIsa {
+pub(crate) fn isa(effort: Effort) -> &'static dyn TargetIsa {
     &**shared_isa(effort)
+}
+
+/// That of generated code and of the runtime's entries: so many words in, and one out.
+pub(crate) fn signature(parameters: usize) -> Signature {
+    let mut signature = Signature::new(CALLING_CONVENTION);
+    signature.params.resize(parameters, AbiParam::new(I64));
+    signature.returns.push(AbiParam::new(I64));
+    signature
 }

@@ -4,7 +4,7 @@ use cranelift_codegen::ir::{AbiParam, InstBuilder, types};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_module::{DataDescription, DataId, Linkage, Module};
 use cranelift_object::{ObjectBuilder, ObjectModule};
-use jitsonnet_launcher::image::MAIN_SYMBOL;
+use jitsonnet_runtime::image::MAIN_SYMBOL;
 use object::write::Relocation;
 use object::{RelocationFlags, elf};
 
@@ -30,7 +30,7 @@ pub fn object_file(contents: Contents, with_main: bool) -> Result<Vec<u8>, Failu
         cranelift_module::default_libcall_names(),
     )?);
 
-    let (signature, mut functions) = (crate::codegen::signature(1), Vec::new());
+    let (signature, mut functions) = (super::signature(1), Vec::new());
     for (index, code) in contents.functions.iter().enumerate() {
         let function =
             module.declare_function(&format!("shape_{index}"), Linkage::Local, &signature)?;

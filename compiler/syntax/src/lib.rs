@@ -4,6 +4,7 @@ mod actions;
 pub mod ast;
 mod error;
 mod lexer;
+mod source;
 mod strings;
 
 lalrpop_util::lalrpop_mod!(
@@ -15,6 +16,7 @@ use bumpalo::Bump;
 use lalrpop_util::ParseError;
 
 pub use error::SyntaxError;
+pub use source::SourceFile;
 
 /// The tree and its unescaped strings live in `arena`, so nothing recurses to drop them.
 pub fn parse<'a>(text: &'a str, arena: &'a Bump) -> Result<&'a ast::Expr<'a>, SyntaxError> {

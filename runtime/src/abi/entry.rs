@@ -207,6 +207,15 @@ entries! { |cx, op|
     }
 }
 
+impl Entry {
+    /// Whether its result is always true or false.
+    pub fn gives_boolean(self) -> bool {
+        use Entry::*;
+        matches!(self, Boolean | HasEarlierResult | Not | In | InSuper)
+            || matches!(self, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
+    }
+}
+
 /// The operand as a count or a position.
 #[inline(always)]
 fn count(op: &Op) -> usize {

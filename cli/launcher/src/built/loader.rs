@@ -1,0 +1,93 @@
+//! Serving an evaluation from an image, and from a fallback for code that is given at run time.
+
+use std::path::PathBuf;
+
+use jitsonnet_runtime::abi::CodeSlot;
+use jitsonnet_runtime::image::{EmbeddedFile, Image};
+use jitsonnet_runtime::{Content, Error, ImportKind, Loader, Source};
+
+use crate::execute::Outcome;
+use crate::program::Runnable;
+
+/// Loads what `--ext-code` and its like ask for.
+pub trait Fallback: Sync {
+    /// Calls `run` once, with a loader that lives for one evaluation.
+    fn with_loader(&self, run: &mut dyn FnMut(&dyn Loader));
+
+    fn inputs(&self) -> Vec<PathBuf>;
+
+    /// What `--timings` prints about loading.
+    fn timings(&self, outcome: &Outcome) -> String;
+}
+
+pub(super) struct Built<'a, F> {
+    pub image: Image,
+    pub fallback: &'a F,
+    pub search_paths: &'a [PathBuf],
+    /// The folder that the sources' paths start from.
+    pub source_folder: PathBuf,
+}
+
+impl<F: Fallback> Runnable for Built<'_, F> {
+    fn load(&self, run: &mut dyn FnMut(&dyn Loader, Content)) {
+        let entry = self.image.entry_file().code().expect("an invalid entry file fails the build");
+        self.fallback
+            .with_loader(&mut |fallback| run(&ImageLoader { image: self.image, fallback }, entry));
+    }
+
+    /// The embedded files count too, since `--prune` may be run where they still are.
+    fn inputs(&self) -> Vec<PathBuf> {
+        let paths = self.image.files().map(EmbeddedFile::path);
+        let embedded =
+            paths.filter(|path| !path.is_empty()).map(|path| self.source_folder.join(path));
+        embedded.chain(self.fallback.inputs()).chain(std::env::current_exe()).collect()
+    }
+
+    fn search_paths(&self) -> Vec<PathBuf> {
+        let embedded =
+            self.image.search_paths().into_iter().map(|path| self.source_folder.join(path));
+        embedded.chain(self.search_paths.iter().cloned()).collect()
+    }
+}
+
+struct ImageLoader<'a> {
+    image: Image,
+    fallback: &'a dyn Loader,
+}
+
+impl Loader for ImageLoader<'_> {
+    fn import(
+        &self,
+        from: Option<usize>,
+        path: &str,
+        kind: ImportKind,
+    ) -> Result<Content<'_>, Error> {
+        let Some(importer) = from.and_then(|from| self.image.file_at(from)) else {
+            return self.fallback.import(from, path, kind);
+        };
+        let file = importer.import(path)?;
+        if kind == ImportKind::Code { file.code() } else { Ok(Content::Bytes(file.bytes())) }
+    }
+
+    fn snippet(&self, name: &str, code: &str) -> Result<Content<'_>, Error> {
+        self.fallback.snippet(name, code)
+    }
+
+    fn library(&self) -> Result<Vec<Content<'_>>, Error> {
+        match self.image.library() {
+            files if files.len() == 0 => self.fallback.library(),
+            files => files.map(EmbeddedFile::code).collect(),
+        }
+    }
+
+    fn source(&self, address: usize) -> Option<Source<'_>> {
+        self.image
+            .file_at(address)
+            .map(EmbeddedFile::source)
+            .or_else(|| self.fallback.source(address))
+    }
+
+    fn compile(&self, slot: &CodeSlot) -> Result<(), Error> {
+        self.fallback.compile(slot)
+    }
+}

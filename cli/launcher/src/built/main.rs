@@ -1,0 +1,54 @@
+//! The command line of a built executable.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Arg, Command, value_parser};
+use jitsonnet_runtime::Error;
+use jitsonnet_runtime::image::Image;
+
+use super::loader::Built;
+use super::{Fallback, verify};
+use crate::execute::execute;
+use crate::flags::{self, Options};
+use crate::process::report;
+
+fn command(image: &Image) -> Command {
+    let source = image.entry_file().source().name;
+    let mut about =
+        format!("Prints the result of {source}, which jitsonnet compiled into this executable.");
+    if !image.parameters().is_empty() {
+        about += "\n\nTop-level parameters, to set with --tla-str or --tla-code:\n";
+        about += image.parameters();
+    }
+    let verify = Arg::new("verify-sources")
+        .long("verify-sources")
+        .value_name("DIR")
+        .value_parser(value_parser!(PathBuf));
+    let verify =
+        verify.help("Fail if the sources under DIR, the folder of the build, have changed since");
+    Command::new("program").about(about).arg(verify).args(flags::arguments())
+}
+
+/// `fallback` is given the search paths, and whether the image has a custom `std`.
+pub fn main<F: Fallback>(image: Image, fallback: impl FnOnce(&[PathBuf], bool) -> F) -> ExitCode {
+    let matches = match flags::parse(command(&image), std::env::args_os()) {
+        Ok(matches) => matches,
+        Err(status) => return status,
+    };
+    let source_folder = matches.get_one::<PathBuf>("verify-sources");
+    let verified = source_folder.map_or(Ok(()), |folder| verify::verify(&image, folder));
+    let options = match verified.and_then(|()| Options::from_matches(&matches)) {
+        Ok(options) => options,
+        Err(error) => return report(&error, Error::DEFAULT_MAX_TRACE),
+    };
+    let search_paths = &flags::search_paths(&matches);
+    let fallback = &fallback(search_paths, image.has_custom_std());
+    let source_folder = source_folder.cloned().unwrap_or_default();
+    let outcome = execute(&Built { image, fallback, search_paths, source_folder }, &options);
+    if options.timings {
+        _ = std::io::stderr().write_all(fallback.timings(&outcome).as_bytes());
+    }
+    outcome.status
+}

@@ -1,0 +1,51 @@
+//! `--verify-sources`: are the files on disk still those that the executable was built from?
+
+use std::path::Path;
+
+use jitsonnet_runtime::Error;
+use jitsonnet_runtime::image::{EmbeddedFile, Image};
+
+use crate::imports;
+
+const MOST_LISTED: usize = 10;
+
+/// `folder` stands for the folder that the build ran in.
+pub(super) fn verify(image: &Image, folder: &Path) -> Result<(), Error> {
+    let (search_paths, mut differences) = (image.search_paths(), Vec::new());
+    // An absolute path would be checked where it is, whichever folder was asked about.
+    let entry = Path::new(image.entry_file().path());
+    let is_inside =
+        || Some(entry.parent()?.canonicalize().ok()?.starts_with(folder.canonicalize().ok()?));
+    if entry.is_absolute() && is_inside() != Some(true) {
+        differences.push(format!(
+            "{} was given by its absolute path, which is elsewhere",
+            entry.display()
+        ));
+    }
+    for file in image.files().filter(|file| !file.path().is_empty()) {
+        let path = file.path();
+        match imports::read(folder.join(path))? {
+            None => differences.push(format!("{path} is gone")),
+            Some(bytes) if bytes != file.bytes() => differences.push(format!("{path} has changed")),
+            Some(_) => {}
+        }
+        for (written, found) in file.imports() {
+            let before = found.ok().map(EmbeddedFile::path);
+            let earlier = imports::candidates(path, written, &search_paths)
+                .take_while(|place| Some(&**place) != before);
+            if let Some(new) = { earlier }.find(|place| folder.join(place).is_file()) {
+                differences.push(format!("{new} is new, and {path} would import it"));
+            }
+        }
+    }
+    if differences.is_empty() {
+        return Ok(());
+    }
+    let more = differences.len().saturating_sub(MOST_LISTED);
+    differences.truncate(MOST_LISTED);
+    differences.extend((more != 0).then(|| format!("and {more} more")));
+    let (folder, list) = (folder.display(), differences.join("\n  "));
+    Err(Error::io(format!(
+        "the sources under {folder} are not those that this executable was built from:\n  {list}"
+    )))
+}

@@ -1,0 +1,83 @@
+//! One run, from a compiled program to an exit status.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::mem::ManuallyDrop;
+use std::os::fd::AsFd;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use jitsonnet_runtime::{Error, Profile};
+
+use crate::files::{self, Plan, Rendered};
+use crate::flags::Options;
+use crate::process::report;
+use crate::program::{Runnable, evaluate};
+use crate::{imports, profile};
+
+/// The exit status for drift, which CI must be able to tell from an error.
+const DRIFT: u8 = 3;
+
+pub struct Outcome {
+    pub status: ExitCode,
+    /// Includes making the text, since values are evaluated as they are written.
+    pub evaluate: Duration,
+    /// Writing or checking that text.
+    pub output: Duration,
+}
+
+/// Evaluates `program`, delivers its output and reports any error.
+///
+/// The output's memory is not freed, because the process is about to end.
+pub fn execute(program: &dyn Runnable, options: &Options) -> Outcome {
+    let samples = Profile::default();
+    let started = Instant::now();
+    let rendered = evaluate(program, &options.settings(&samples), |cx, value| {
+        options.layout.render(cx, value)
+    });
+    let evaluated = Instant::now();
+    let delivered =
+        rendered.and_then(|rendered| deliver(program, options, &ManuallyDrop::new(rendered)));
+    let (evaluate, output) = (evaluated - started, evaluated.elapsed());
+
+    let mut status = delivered.unwrap_or_else(|error| report(&error, options.max_trace));
+    if let Some(path) = &options.profile
+        && let Err(error) = profile::write(&samples, evaluate, path, options.plan().create_dirs)
+    {
+        status = report(&error, options.max_trace);
+    }
+    Outcome { status, evaluate, output }
+}
+
+fn deliver(
+    program: &dyn Runnable,
+    options: &Options,
+    rendered: &Rendered,
+) -> Result<ExitCode, Error> {
+    let plan = options.plan();
+    let (mut inputs, mut search_paths) = (Vec::new(), Vec::new());
+    if plan.prune {
+        (inputs, search_paths) = (program.inputs(), program.search_paths());
+        let places =
+            options.variable_files().flat_map(|path| imports::candidates("", path, &search_paths));
+        inputs.extend(places.map(PathBuf::from).filter(|place| place.is_file()));
+    }
+    let plan = Plan { inputs: &inputs, search_paths: &search_paths, ..plan };
+    match files::deliver(&plan, rendered, &mut unbuffered_stdout(), &mut io::stderr()) {
+        Ok(files::Outcome::Done) => Ok(ExitCode::SUCCESS),
+        Ok(files::Outcome::Drift) => Ok(DRIFT.into()),
+        // A check prints only when there is drift.
+        Err(error) if error.is_closed_pipe() && plan.check => Ok(DRIFT.into()),
+        Err(error) if error.is_closed_pipe() => Ok(ExitCode::SUCCESS),
+        Err(error) => Err(Error::io(error.to_string())),
+    }
+}
+
+/// Rust's own handle searches the text for a newline, and splits the write there.
+fn unbuffered_stdout() -> Box<dyn Write> {
+    match io::stdout().as_fd().try_clone_to_owned() {
+        Ok(descriptor) => Box::new(File::from(descriptor)),
+        Err(_) => Box::new(io::stdout()),
+    }
+}

@@ -1,0 +1,153 @@
+//! The flags. Each one's id is its long name.
+
+use std::ffi::OsString;
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::builder::ValueParser;
+use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
+
+use super::variables;
+use crate::process::report;
+
+const EVALUATION: &str = "Evaluation";
+
+/// As with `jsonnet`, a flag may be repeated.
+fn switch(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).help(help).action(ArgAction::SetTrue).overrides_with(name)
+}
+
+/// As with `jsonnet`, the next word is the value whatever it looks like.
+fn valued(name: &'static str, value_name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).value_name(value_name).help(help).allow_hyphen_values(true)
+}
+
+/// The last one given wins.
+fn option(name: &'static str, value_name: &'static str, help: &'static str) -> Arg {
+    valued(name, value_name, help).overrides_with(name)
+}
+
+fn path(argument: Arg, hint: ValueHint) -> Arg {
+    argument.value_parser(ValueParser::path_buf()).value_hint(hint)
+}
+
+/// Every flag that [`Options`](super::Options) reads, and `-J`.
+///
+/// `-V` is taken, so a command with a version must replace clap's flag for it.
+pub fn arguments() -> Vec<Arg> {
+    let variables = variables::EXTERNAL.iter().chain(&variables::TOP_LEVEL).map(|flag| {
+        valued(flag.name, flag.kind.value_name(), flag.help)
+            .short(flag.short)
+            .action(ArgAction::Append)
+            .value_parser(ValueParser::os_string())
+    });
+    let mut all = Vec::with_capacity(32);
+    all.extend(variables.map(|argument| argument.help_heading("Variables")));
+    all.extend(output().map(|argument| argument.help_heading("Output")));
+    all.extend(evaluation().map(|argument| argument.help_heading(EVALUATION)));
+    all.extend(diagnostics().map(|argument| argument.help_heading("Diagnostics")));
+    // These tune the C++ implementation's collector, and scripts written for it pass them.
+    all.extend(
+        ["gc-min-objects", "gc-growth-trigger"].map(|name| option(name, "N", "Ignored").hide(true)),
+    );
+    all
+}
+
+fn output() -> [Arg; 11] {
+    let file = option("output-file", "FILE", "Write to FILE instead of standard output");
+    let multi =
+        option("multi", "DIR", "Write each field of the result to a file in DIR, and list them");
+    [
+        path(file, ValueHint::FilePath).short('o'),
+        path(multi, ValueHint::DirPath).short('m'),
+        switch("create-output-dirs", "Create missing folders for -o and -m").short('c'),
+        option("format", "FORMAT", "Output format, JSON by default")
+            .short('f')
+            .value_parser(["json", "yaml"]),
+        switch("string", "Expect a string, and write it as plain text").short('S'),
+        switch("yaml-stream", "Expect an array, and write a stream of `---` documents").short('y'),
+        switch("no-trailing-newline", "Add no newline after the output"),
+        switch("preserve-order", "Write fields in source order instead of sorting them"),
+        switch("check", "Write nothing; print a diff and exit 3 if the files on disk differ"),
+        switch("prune", "Remove JSON and YAML files under -m that are no longer produced"),
+        switch("allow-outside-dir", "Let field names lead anywhere outside the -m folder"),
+    ]
+}
+
+fn evaluation() -> [Arg; 4] {
+    [
+        jpath(),
+        option("natives", "TOOL", "Provide a tool's std.native functions [env: JITSONNET_NATIVES]")
+            .value_parser(["tanka", "kubecfg"]),
+        option("max-stack", "N", "Allow N nested stack frames").short('s').value_parser(
+            |text: &str| {
+                text.parse::<u64>()
+                    .ok()
+                    .filter(|&frames| frames != 0)
+                    .ok_or("expected a whole number of at least 1")
+            },
+        ),
+        option("max-memory", "SIZE", "Fail if the heap outgrows SIZE, such as 512M or 2G")
+            .value_parser(size),
+    ]
+}
+
+fn diagnostics() -> [Arg; 3] {
+    let profile =
+        option("profile", "FILE", "Write a profile: a flame graph for .svg, else folded stacks");
+    [
+        option("max-trace", "N", "Crop stack traces to N frames; 0 shows them all")
+            .short('t')
+            .value_parser(value_parser!(usize)),
+        path(profile, ValueHint::FilePath),
+        switch("timings", "Print where the time went on standard error"),
+    ]
+}
+
+/// `-J`, which [`arguments`] includes.
+pub fn jpath() -> Arg {
+    let help = "Search DIR for imports; the last given wins, then JSONNET_PATH in order";
+    path(valued("jpath", "DIR", help), ValueHint::DirPath)
+        .short('J')
+        .action(ArgAction::Append)
+        .help_heading(EVALUATION)
+}
+
+/// The folders of `-J` and `JSONNET_PATH`, highest priority first.
+pub fn search_paths(matches: &ArgMatches) -> Vec<PathBuf> {
+    let given = matches.get_many::<PathBuf>("jpath").into_iter().flatten().rev().cloned();
+    let inherited = std::env::var_os("JSONNET_PATH").filter(|list| !list.is_empty());
+    given.chain(inherited.iter().flat_map(std::env::split_paths)).collect()
+}
+
+/// Bytes, or powers of 1,024 as `K`, `M` and `G`, which may be spelt `MB`, `Mi` or `MiB`.
+fn size(text: &str) -> Result<usize, &'static str> {
+    const EXPECTED: &str =
+        "expected a whole number above zero, with K, M or G after it if not bytes";
+    let (digits, unit) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    let unit = unit.to_ascii_lowercase();
+    let scale: usize = match unit.strip_suffix('b').unwrap_or(&unit) {
+        "" => 1,
+        "k" | "ki" => 1 << 10,
+        "m" | "mi" => 1 << 20,
+        "g" | "gi" => 1 << 30,
+        _ => return Err(EXPECTED),
+    };
+    let count = digits.parse::<usize>().ok().filter(|&count| count > 0).ok_or(EXPECTED)?;
+    count.checked_mul(scale).ok_or("too large")
+}
+
+/// An `Err` is the status to exit with, once help, the version or a usage error has been printed.
+pub fn parse(
+    command: Command,
+    args: impl IntoIterator<Item = OsString>,
+) -> Result<ArgMatches, ExitCode> {
+    command.try_get_matches_from(args).map_err(|error| match error.print() {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            report(&jitsonnet_runtime::Error::io(format!("cannot write the help: {cause}")), 0)
+        }
+        _ if error.use_stderr() => ExitCode::FAILURE,
+        _ => ExitCode::SUCCESS,
+    })
+}

@@ -1,0 +1,146 @@
+//! What the flags and the environment ask for.
+
+use std::env;
+use std::path::PathBuf;
+
+use clap::ArgMatches;
+use jitsonnet_runtime::{Error, Profile, Settings, Variable};
+use jitsonnet_stdlib::{BUILTINS, natives};
+
+use super::variables;
+use crate::files::Plan;
+use crate::render::{Format, Layout, Parts};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Natives {
+    Tanka,
+    Kubecfg,
+}
+
+pub struct Options {
+    pub timings: bool,
+    pub max_trace: usize,
+    pub(crate) layout: Layout,
+    pub(crate) profile: Option<PathBuf>,
+
+    external_variables: Vec<(String, Variable)>,
+    top_level_arguments: Vec<(String, Variable)>,
+    natives: Option<Natives>,
+    max_stack: Option<u32>,
+    max_memory: Option<usize>,
+    preserve_order: bool,
+    collect_always: bool,
+
+    output_file: Option<PathBuf>,
+    multi_dir: Option<PathBuf>,
+    create_dirs: bool,
+    check: bool,
+    prune: bool,
+    allow_outside_dir: bool,
+}
+
+impl Options {
+    /// The paths given as variables, whether or not the program reads them.
+    pub(crate) fn variable_files(&self) -> impl Iterator<Item = &str> {
+        let variables = self.external_variables.iter().chain(&self.top_level_arguments);
+        variables.filter_map(|(_, variable)| match variable {
+            Variable::TextFile(path) | Variable::CodeFile(path) => Some(path.as_str()),
+            Variable::Text(_) | Variable::Code(_) => None,
+        })
+    }
+
+    /// `matches` must come from a command that has [`arguments`](super::arguments).
+    pub fn from_matches(matches: &ArgMatches) -> Result<Options, Error> {
+        let path = |name| matches.get_one::<PathBuf>(name).cloned();
+        let max_stack = matches.get_one::<u64>("max-stack");
+        Ok(Options {
+            timings: matches.get_flag("timings"),
+            max_trace: *matches.get_one("max-trace").unwrap_or(&Error::DEFAULT_MAX_TRACE),
+            layout: read_layout(matches)?,
+            profile: path("profile"),
+            external_variables: variables::read(matches, &variables::EXTERNAL)?,
+            top_level_arguments: variables::read(matches, &variables::TOP_LEVEL)?,
+            natives: read_natives(matches)?,
+            max_stack: max_stack.map(|&frames| frames.try_into().unwrap_or(u32::MAX)),
+            max_memory: matches.get_one("max-memory").copied(),
+            preserve_order: matches.get_flag("preserve-order"),
+            collect_always: env::var_os("JITSONNET_COLLECT_ALWAYS")
+                .is_some_and(|value| value == "1"),
+            output_file: path("output-file"),
+            multi_dir: path("multi"),
+            create_dirs: matches.get_flag("create-output-dirs"),
+            check: matches.get_flag("check"),
+            prune: matches.get_flag("prune"),
+            allow_outside_dir: matches.get_flag("allow-outside-dir"),
+        })
+    }
+
+    pub(crate) fn settings<'a>(&self, profile: &'a Profile) -> Settings<'a> {
+        Settings {
+            builtins: BUILTINS,
+            natives: match self.natives {
+                Some(Natives::Tanka) => natives::tanka(),
+                Some(Natives::Kubecfg) => natives::kubecfg(),
+                None => Vec::new(),
+            },
+            external_variables: self.external_variables.clone(),
+            top_level_arguments: self.top_level_arguments.clone(),
+            tanka_import: self.natives == Some(Natives::Tanka),
+            preserve_order: self.preserve_order,
+            max_stack: self.max_stack,
+            max_memory: self.max_memory,
+            collect_always: self.collect_always,
+            profile: self.profile.is_some().then_some(profile),
+            ..Settings::default()
+        }
+    }
+
+    /// Without the inputs and search paths, which only the program knows.
+    pub(crate) fn plan(&self) -> Plan<'_> {
+        Plan {
+            output_file: self.output_file.as_deref(),
+            multi_dir: self.multi_dir.as_deref(),
+            create_dirs: self.create_dirs,
+            check: self.check,
+            prune: self.prune,
+            allow_outside_dir: self.allow_outside_dir,
+            ..Plan::default()
+        }
+    }
+}
+
+fn read_layout(matches: &ArgMatches) -> Result<Layout, Error> {
+    let is_stream = matches.get_flag("yaml-stream");
+    let trailing_newline = !matches.get_flag("no-trailing-newline");
+    if is_stream && !trailing_newline {
+        return Err(Error::io("cannot use --no-trailing-newline with --yaml-stream"));
+    }
+    // As in go-jsonnet, -m overrides -y, which overrides -S.
+    let parts = match (matches.contains_id("multi"), is_stream) {
+        (true, _) => Parts::Files,
+        (false, true) => Parts::Stream,
+        (false, false) => Parts::Document,
+    };
+    let is_text = matches.get_flag("string") && parts != Parts::Stream;
+    let is_yaml = matches.get_one::<String>("format").is_some_and(|format| format == "yaml");
+    let format = match (is_text, is_yaml) {
+        (true, true) => return Err(Error::io("cannot use --string with --format yaml")),
+        (true, false) => Format::Text,
+        (false, true) => Format::Yaml,
+        (false, false) => Format::Json,
+    };
+    Ok(Layout { parts, format, trailing_newline })
+}
+
+fn read_natives(matches: &ArgMatches) -> Result<Option<Natives>, Error> {
+    let inherited = env::var_os("JITSONNET_NATIVES").unwrap_or_default();
+    let inherited = inherited.to_string_lossy();
+    match matches.get_one::<String>("natives").map_or(&*inherited, String::as_str) {
+        "" => Ok(None),
+        "tanka" => Ok(Some(Natives::Tanka)),
+        "kubecfg" => Ok(Some(Natives::Kubecfg)),
+        other => {
+            Err(Error::io(format!("JITSONNET_NATIVES must be tanka or kubecfg, not {other:?}")))
+        }
+    }
+}

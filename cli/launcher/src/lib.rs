@@ -1,0 +1,14 @@
+//! What a built executable runs, and `jitsonnet run` shares: the evaluation flags, the output and the
+//! writing of files. It is also the static library for `--emit obj`.
+
+pub mod built;
+pub mod execute;
+pub mod files;
+pub mod flags;
+pub mod imports;
+pub mod process;
+mod profile;
+pub mod program;
+mod render;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,146 @@
+//! Turns a program's value into the text of its output, evaluating it on the way.
+
+use jitsonnet_runtime::{Eval, Frame, Selection, Value, json, platform};
+use jitsonnet_stdlib::yaml;
+
+use crate::files::Rendered;
+
+/// Address space only: untouched pages cost nothing, and the text never has to move.
+const RESERVED: usize = 256 << 20;
+/// Clearing a huge page would cost a short output more than it saves.
+const SMALL_PAGES: usize = 512 << 10;
+
+/// How the result is divided into documents.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Parts {
+    Document,
+    /// `-y`
+    Stream,
+    /// `-m`
+    Files,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Json,
+    Yaml,
+    /// `-S`
+    Text,
+}
+
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub parts: Parts,
+    pub format: Format,
+    pub trailing_newline: bool,
+}
+
+impl Layout {
+    pub fn render(self, cx: &Frame, value: Value) -> Eval<Rendered> {
+        let write = match self.parts {
+            Parts::Document => Self::document,
+            Parts::Stream => Self::stream,
+            Parts::Files => return self.files(cx, value).map(Rendered::Multi),
+        };
+        let mut out = large_buffer();
+        write(self, cx, value, &mut out)?;
+        Ok(Rendered::Single(out))
+    }
+
+    fn document(self, cx: &Frame, value: Value, out: &mut String) -> Eval<()> {
+        match self.format {
+            Format::Json => json::write_document(cx, value, out)?,
+            Format::Text => match value.as_string() {
+                Some(string) => out.push_str(&string),
+                None => {
+                    return cx.fail(format!("expected string result, got: {}", value.type_name()));
+                }
+            },
+            Format::Yaml => {
+                yaml::write_document(cx, value, out)?;
+                if !self.trailing_newline && out.ends_with('\n') && !may_end_in_string_newline(out)
+                {
+                    out.pop();
+                }
+                return Ok(());
+            }
+        }
+        if self.trailing_newline {
+            out.push('\n');
+        }
+        Ok(())
+    }
+
+    fn stream(self, cx: &Frame, value: Value, out: &mut String) -> Eval<()> {
+        let Some(array) = value.as_array() else {
+            let found = value.described();
+            return cx.fail(format!(
+                "stream mode: -y needs an array of documents, but the result is {found}"
+            ));
+        };
+        for (index, element) in array.elements().iter().enumerate() {
+            out.push_str("---\n");
+            let written = element.force(cx).and_then(|value| self.document(cx, value, out));
+            written.map_err(|raised| cx.in_element(raised, index))?;
+            cx.check_string_length(out.len())?;
+        }
+        // go-jsonnet closes its stream. Manifests that people write and commit do not.
+        if self.format == Format::Json && !array.is_empty() {
+            out.push_str("...\n");
+        }
+        Ok(())
+    }
+
+    fn files(self, cx: &Frame, value: Value) -> Eval<Vec<(String, String)>> {
+        let Some(object) = value.as_object() else {
+            let found = value.described();
+            return cx.fail(format!("multi mode: -m needs an object with a field for each file, but the result is {found}"));
+        };
+        object.check_asserts(cx)?;
+        let (mut files, mut total) = (Vec::new(), 0);
+        for field in object.fields(cx, Selection::Output)? {
+            let mut text = String::new();
+            let written =
+                object.read(cx, field).and_then(|value| self.document(cx, value, &mut text));
+            written.map_err(|raised| cx.in_field(raised, &field.name))?;
+            // Every file is held until the last is done, so they share one limit.
+            total += text.len();
+            cx.check_string_length(total)?;
+            files.push((self.file_name(&field.name), text));
+        }
+        Ok(files)
+    }
+
+    fn file_name(self, key: &str) -> String {
+        let has_suffix = key.ends_with(".yaml") || key.ends_with(".yml");
+        // With a suffix these would pass for file names, and hidden ones.
+        let is_folder = matches!(key.rsplit('/').next(), Some("" | "." | ".."));
+        if self.format == Format::Yaml && !has_suffix && !is_folder {
+            format!("{key}.yaml")
+        } else {
+            key.to_owned()
+        }
+    }
+}
+
+/// Whether the last newline may belong to a `|` or `|+` string, which would change without it.
+fn may_end_in_string_newline(yaml: &str) -> bool {
+    let mut least_indent_below = usize::MAX;
+    yaml.lines().rev().filter(|line| !line.is_empty()).any(|line| {
+        let indent = line.bytes().take_while(|&byte| byte == b' ').count();
+        let holds_the_rest = indent < least_indent_below;
+        least_indent_below = least_indent_below.min(indent);
+        holds_the_rest
+            && line.trim_end_matches(|c: char| c == '+' || c.is_ascii_digit()).ends_with('|')
+    })
+}
+
+fn large_buffer() -> String {
+    let mut buffer = String::new();
+    // Asking for more shows that the heap still has room. If not, the buffer grows as usual.
+    if buffer.try_reserve_exact(4 * RESERVED).is_ok() {
+        buffer.shrink_to(RESERVED);
+        platform::prefer_huge_pages(buffer.as_ptr() as usize + SMALL_PAGES, RESERVED - SMALL_PAGES);
+    }
+    buffer
+}

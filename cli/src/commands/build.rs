@@ -1,0 +1,158 @@
+//! `jitsonnet build`.
+
+use std::fmt::Write;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use jitsonnet_compiler::Listing;
+use jitsonnet_compiler::timings::Stage;
+use jitsonnet_driver::build::{self, Build, Progress, Reach};
+use jitsonnet_driver::workspace::Rooted;
+use jitsonnet_launcher::flags;
+use jitsonnet_runtime::Error;
+
+use super::{compiling, deps};
+
+const MOST_WARNINGS: usize = 3;
+
+pub fn command() -> Command {
+    let path = |name: &'static str| {
+        Arg::new(name).long(name).value_name("FILE").value_parser(value_parser!(PathBuf))
+    };
+    let emit = Arg::new("emit")
+        .long("emit")
+        .value_name("KIND")
+        .value_parser(["exe", "obj", "ir", "clif", "asm"]);
+    Command::new("build")
+        .about("Compile a program and all that it imports to an executable that stands alone")
+        .arg(Arg::new("input").value_name("FILE").required(true).help("The program's entry file"))
+        .arg(
+            path("output-file")
+                .short('o')
+                .help("Where to write; by default, FILE's name without its extension"),
+        )
+        .arg(
+            emit.default_value("exe")
+                .help("An executable, an object file for cc, or a listing of the entry file"),
+        )
+        .arg(path("depfile").help("Also write the files read, as a rule for Make or Ninja"))
+        .arg(
+            Arg::new("timings")
+                .long("timings")
+                .action(ArgAction::SetTrue)
+                .help("Print where the time went"),
+        )
+        .arg(flags::jpath())
+        .args(compiling::arguments())
+}
+
+pub fn build(matches: &ArgMatches) -> Result<ExitCode, Error> {
+    let [input, emit] = ["input", "emit"]
+        .map(|name| matches.get_one::<String>(name).expect("it always has a value").as_str());
+    let [output, depfile] = ["output-file", "depfile"].map(|name| matches.get_one::<PathBuf>(name));
+    let program =
+        Rooted::open(compiling::configuration(matches), |workspace| workspace.open(input))?;
+    let workspace = &program.workspace;
+    if !matches!(emit, "exe" | "obj") {
+        if depfile.is_some() {
+            return Err(Error::io("--depfile goes only with --emit exe or --emit obj"));
+        }
+        protect_sources(output.into_iter(), &workspace.paths_reachable())?;
+        return super::print(output, listing(&program, emit)?.as_bytes());
+    }
+
+    let mut default = Path::new(input).file_stem().unwrap_or_default().to_owned();
+    default.push(if emit == "obj" { ".o" } else { "" });
+    let output = &output.cloned().unwrap_or(default.into());
+    if depfile == Some(output) {
+        return Err(Error::io("--depfile and the output must be different files"));
+    }
+    let (warnings, object_file) = build::in_parallel(|| {
+        let progress = Progress::start();
+        let build = Build::gather(&program, &progress)?;
+        protect_sources([output].into_iter().chain(depfile), &workspace.paths_read())?;
+        Ok((warnings(&build.reach), build.object_file(emit == "obj", &progress)?))
+    })?;
+    super::tell(&warnings);
+    let parts = match emit {
+        "obj" => [object_file, Vec::new(), Vec::new()],
+        _ => workspace.timings.time(Stage::Link, || build::executable(&object_file))?,
+    };
+    let start = Instant::now();
+    if let Some(depfile) = depfile {
+        super::write_file(
+            depfile,
+            &[deps::make_rule(output, workspace.paths_read())?.as_bytes()],
+            false,
+        )?;
+    }
+    super::write_file(output, &parts.each_ref().map(Vec::as_slice), emit == "exe")?;
+    let writing = start.elapsed();
+    workspace.finish();
+    if matches.get_flag("timings") {
+        super::tell(&workspace.timings.table(Duration::ZERO, writing));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn protect_sources<'a>(
+    outputs: impl Iterator<Item = &'a PathBuf>,
+    sources: &[PathBuf],
+) -> Result<(), Error> {
+    let identity = |path: &PathBuf| path.metadata().ok().map(|file| (file.dev(), file.ino()));
+    for (output, existing) in outputs.filter_map(|output| Some((output, identity(output)?))) {
+        if let Some(source) = sources.iter().find(|source| identity(source) == Some(existing)) {
+            let (output, source) = (output.display(), source.display());
+            return Err(Error::io(format!(
+                "writing {output} would overwrite the source {source}; choose another name"
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Vendored trees have many such faults in code that never runs, so they are summed up.
+fn warnings(reach: &Reach) -> String {
+    let mut distinct: Vec<(String, usize)> = Vec::new();
+    let mut positions = rustc_hash::FxHashMap::default();
+    for (unit, import, error) in reach.faults() {
+        let name = &unit.source.name;
+        let position = *positions.entry(import.unwrap_or(name)).or_insert_with(|| {
+            let place = error.frames.first().and_then(|frame| frame.place.as_ref());
+            distinct.push((
+                format!("{}: {}", place.map_or(name.clone(), ToString::to_string), error.message),
+                0,
+            ));
+            distinct.len() - 1
+        });
+        distinct[position].1 += 1;
+    }
+    let mut text = String::new();
+    for (warning, files) in distinct.iter().take(MOST_WARNINGS) {
+        let others =
+            if *files > 1 { format!(" (and in {} more files)", files - 1) } else { String::new() };
+        _ = writeln!(text, "warning: {warning}{others}");
+    }
+    if let more @ 1.. = distinct.len().saturating_sub(MOST_WARNINGS) {
+        _ = writeln!(text, "warning: and {more} more imports that are missing or do not compile");
+    }
+    if !text.is_empty() {
+        text += "note: such an import is an error only if the program uses it\n";
+    }
+    text
+}
+
+fn listing(program: &Rooted, stage: &str) -> Result<String, Error> {
+    let (workspace, kind) = (
+        &program.workspace,
+        match stage {
+            "clif" => Listing::Clif,
+            "asm" => Listing::Assembly,
+            _ => Listing::Ir,
+        },
+    );
+    jitsonnet_compiler::listing(&workspace.unit(program.entry()).source, workspace.options(), kind)
+}

@@ -1,0 +1,140 @@
+//! The `jitsonnet` command. A built executable is this same program with an image attached.
+
+mod build;
+mod compiling;
+mod deps;
+mod housekeeping;
+mod run;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use jitsonnet_driver::workspace::{Configuration, Library, Workspace};
+use jitsonnet_launcher::{built, files, flags, process};
+use jitsonnet_runtime::Error;
+
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (Jsonnet 0.22.0)");
+
+const EXAMPLES: &str = "\
+Examples:
+  jitsonnet run -J vendor main.jsonnet          Print the JSON, as jsonnet does
+  jitsonnet -e '[x * x for x in [1, 2, 3]]'     With no command, run is assumed
+  jitsonnet run -c -m manifests -f yaml --prune main.jsonnet
+                                                Write a YAML file for each key
+  jitsonnet build -J vendor main.jsonnet        Write the executable ./main
+  ./main --tla-str env=prod                     Run it, with no sources needed
+
+Environment:
+  JSONNET_PATH          Folders to look for imports in, after those of -J
+  JITSONNET_NATIVES     The default for --natives
+  JITSONNET_CACHE_DIR   The compile cache; by default, jitsonnet in the user's cache folder
+  JITSONNET_CACHE_MB    The most that the cache may hold; 512 by default
+  NO_COLOR              Print errors without colour";
+
+type Definition = fn() -> Command;
+type Action = fn(&ArgMatches) -> Result<ExitCode, Error>;
+
+/// A run can be over in two milliseconds, so only the command that is used gets built.
+const COMMANDS: [(&str, Definition, Action); 6] = [
+    ("run", run::command, run::run),
+    ("build", build::command, build::build),
+    ("deps", deps::command, deps::deps),
+    ("cache", housekeeping::cache_command, housekeeping::cache),
+    ("completions", housekeeping::completions_command, housekeeping::completions),
+    ("man", housekeeping::man_command, housekeeping::man),
+];
+
+/// `-V` belongs to `--ext-str`.
+fn with_version(command: Command) -> Command {
+    let flag = Arg::new("version")
+        .short('v')
+        .long("version")
+        .action(ArgAction::Version)
+        .help("Print the version");
+    command.display_name("jitsonnet").version(VERSION).disable_version_flag(true).arg(flag)
+}
+
+fn whole_command() -> Command {
+    with_version(Command::new("jitsonnet"))
+        .about("Compiles Jsonnet to native code, and prints the same bytes as go-jsonnet")
+        .after_help(EXAMPLES)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands(COMMANDS.map(|(_, command, _)| command()))
+}
+
+fn fail(error: &Error) -> ExitCode {
+    process::report(error, Error::DEFAULT_MAX_TRACE)
+}
+
+pub fn main() -> ExitCode {
+    process::prepare_process();
+    match built::attached() {
+        None => dispatch(std::env::args_os().collect()),
+        Some(Err(error)) => fail(&error),
+        Some(Ok(image)) => built::main(image, |search_paths, has_custom_std| {
+            let library = if has_custom_std { Library::CustomInImage } else { Library::Ours };
+            Workspace::new(Configuration {
+                search_paths: search_paths.to_vec(),
+                library,
+                ..Configuration::default()
+            })
+        }),
+    }
+}
+
+fn dispatch(arguments: Vec<OsString>) -> ExitCode {
+    let is_jsonnet = arguments
+        .first()
+        .is_some_and(|path| Path::new(path).file_name().is_some_and(|name| name == "jsonnet"));
+    let first = arguments.get(1).map_or("", |first| first.to_str().unwrap_or("a file"));
+    let (command, action, skipped): (_, Action, _) =
+        match COMMANDS.iter().find(|(name, ..)| *name == first) {
+            _ if is_jsonnet => (run::command().bin_name("jsonnet"), run::run, 0),
+            Some((name, command, action)) => {
+                (command().bin_name(format!("jitsonnet {name}")), *action, 1)
+            }
+            None if matches!(first, "" | "help" | "-h" | "--help") => {
+                (whole_command(), |_| Ok(ExitCode::FAILURE), 0)
+            }
+            None => (run::command().bin_name("jitsonnet"), run::run, 0),
+        };
+    match flags::parse(command, arguments.into_iter().skip(skipped)) {
+        Ok(matches) => action(&matches).unwrap_or_else(|error| fail(&error)),
+        Err(status) => status,
+    }
+}
+
+fn write_file(path: &Path, parts: &[&[u8]], executable: bool) -> Result<(), Error> {
+    unless_closed(files::replace(path, parts, executable), path.display())
+}
+
+/// A reader that has closed its pipe wants no more, which is no error.
+fn unless_closed(written: io::Result<()>, target: impl std::fmt::Display) -> Result<(), Error> {
+    match written {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::io(format!("cannot write {target}: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes to the file, or else to standard output.
+fn print(file: Option<&PathBuf>, bytes: &[u8]) -> Result<ExitCode, Error> {
+    match file {
+        Some(file) => write_file(file, &[bytes], false)?,
+        None => unless_closed(
+            io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            "to standard output",
+        )?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// A closed standard error is no reason to stop.
+fn tell(text: &str) {
+    _ = io::stderr().write_all(text.as_bytes());
+}

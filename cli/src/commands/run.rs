@@ -1,0 +1,68 @@
+//! `jitsonnet run`, which takes the command line of `jsonnet`.
+
+use std::ffi::OsString;
+use std::io::Read;
+use std::process::ExitCode;
+
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use jitsonnet_driver::workspace::{Rooted, Workspace};
+use jitsonnet_launcher::execute::execute;
+use jitsonnet_launcher::flags::{self, Options};
+use jitsonnet_runtime::Error;
+use jitsonnet_syntax::SourceFile;
+
+use super::compiling;
+
+pub fn command() -> Command {
+    let input =
+        Arg::new("input").value_name("FILE").required(true).value_parser(value_parser!(OsString));
+    super::with_version(Command::new("run"))
+        .about("Evaluate a program in this process, as the jsonnet command does")
+        .arg(input.help("The program: a file, - for standard input, or code with -e"))
+        .arg(
+            Arg::new("exec")
+                .short('e')
+                .long("exec")
+                .action(ArgAction::SetTrue)
+                .help("Treat FILE as code"),
+        )
+        .args(flags::arguments())
+        .args(compiling::arguments())
+}
+
+fn entry(matches: &ArgMatches, workspace: &Workspace) -> Result<usize, Error> {
+    let input = matches.get_one::<OsString>("input").expect("the argument is required");
+    if matches.get_flag("exec") {
+        return Ok(
+            workspace.add(SourceFile::snippet("<cmdline>", input.as_encoded_bytes().to_vec()))
+        );
+    }
+    if input == "-" {
+        let mut code = Vec::new();
+        std::io::stdin()
+            .read_to_end(&mut code)
+            .map_err(|cause| Error::io(format!("cannot read standard input: {cause}")))?;
+        return Ok(workspace.add(SourceFile::snippet("<stdin>", code)));
+    }
+    workspace.open(
+        input
+            .to_str()
+            .ok_or_else(|| Error::io(format!("the path {} is not UTF-8", input.display())))?,
+    )
+}
+
+pub fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
+    let options = Options::from_matches(matches)?;
+    let program =
+        Rooted::open(compiling::configuration(matches), |workspace| entry(matches, workspace))?;
+    let workspace = &program.workspace;
+    let before = workspace.timings.total();
+    let outcome = execute(&program, &options);
+    workspace.finish();
+    if options.timings {
+        super::tell(&workspace.timings.after_evaluation(outcome.evaluate, outcome.output, before));
+    }
+    // The process is about to end, which frees it faster.
+    std::mem::forget(program);
+    Ok(outcome.status)
+}

@@ -1,0 +1,147 @@
+//! The builder for one evaluation.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use jitsonnet_launcher::program::{self, Runnable};
+use jitsonnet_runtime::{self as runtime, Eval, Settings, Value, Variable, json};
+use jitsonnet_stdlib::{BUILTINS, yaml};
+
+use super::{Error, callback};
+
+/// One evaluation of a program: give it variables and limits, then ask for the result.
+///
+/// Evaluations share no values, so any number can run at once, each on its own thread. Of two
+/// variables, arguments or natives with one name, the later wins.
+#[must_use = "nothing is evaluated until `to_json`, `to_yaml` or `to_value`"]
+pub struct Evaluation<'a> {
+    program: &'a dyn Runnable,
+    settings: Settings<'a>,
+    /// `std.trace` cannot fail, so a panic in its receiver is reported at the end.
+    trace_panic: Rc<OnceCell<String>>,
+}
+
+impl<'a> Evaluation<'a> {
+    pub(super) fn new(program: &'a dyn Runnable) -> Self {
+        let settings = Settings { builtins: BUILTINS, ..Settings::default() };
+        Evaluation { program, settings, trace_panic: Rc::default() }
+    }
+
+    /// Makes `std.extVar(name)` give a string.
+    pub fn ext_str(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.settings.external_variables.push((name.into(), Variable::Text(value.into())));
+        self
+    }
+
+    /// Makes `std.extVar(name)` give the value of some Jsonnet, which is compiled only if it is read.
+    pub fn ext_code(mut self, name: impl Into<String>, code: impl Into<String>) -> Self {
+        self.settings.external_variables.push((name.into(), Variable::Code(code.into())));
+        self
+    }
+
+    /// Passes a string to a program that is a function. Other programs ignore it.
+    pub fn tla_str(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.settings.top_level_arguments.push((name.into(), Variable::Text(value.into())));
+        self
+    }
+
+    /// Passes the value of some Jsonnet to a program that is a function. Other programs ignore it.
+    pub fn tla_code(mut self, name: impl Into<String>, code: impl Into<String>) -> Self {
+        self.settings.top_level_arguments.push((name.into(), Variable::Code(code.into())));
+        self
+    }
+
+    /// Limits how deeply calls, thunks and fields may nest.
+    pub fn max_stack(mut self, frames: u32) -> Self {
+        self.settings.max_stack = Some(frames);
+        self
+    }
+
+    /// Limits the size of the evaluation's heap, and of its output.
+    pub fn max_memory(mut self, bytes: usize) -> Self {
+        self.settings.max_memory = Some(bytes);
+        self
+    }
+
+    /// Writes the fields of JSON and YAML text in source order instead of sorting them.
+    pub fn preserve_order(mut self, preserve: bool) -> Self {
+        self.settings.preserve_order = preserve;
+        self
+    }
+
+    /// Makes `std.native(name)` give `function`, which receives one value for each parameter.
+    ///
+    /// An `Err` or a panic fails the evaluation at the call.
+    pub fn native(
+        mut self,
+        name: impl Into<String>,
+        parameters: &[&str],
+        function: impl Fn(&[serde_json::Value]) -> Result<serde_json::Value, String>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Self {
+        self.settings.natives.push(callback::native(name.into(), parameters, function));
+        self
+    }
+
+    /// Gives each line of `std.trace` to `receiver` instead of printing it on standard error.
+    ///
+    /// After a panic it receives no more, and the evaluation ends in an error.
+    pub fn on_trace(mut self, receiver: impl Fn(&str) + 'a) -> Self {
+        let panic = Rc::clone(&self.trace_panic);
+        self.settings.on_trace = Some(Box::new(move |line| {
+            if panic.get().is_none()
+                && let Err(message) = callback::contain(|| receiver(line))
+            {
+                _ = panic.set(message);
+            }
+        }));
+        self
+    }
+
+    /// Collects garbage at every allocation, to find faults in the runtime.
+    #[doc(hidden)]
+    pub fn collect_always(mut self, always: bool) -> Self {
+        self.settings.collect_always = always;
+        self
+    }
+
+    /// Evaluates to the JSON that the command line prints, final newline included.
+    pub fn to_json(self) -> Result<String, Error> {
+        Ok(self.run(|cx, value| {
+            let mut text = String::new();
+            json::write_document(cx, value, &mut text)?;
+            Ok(text + "\n")
+        })?)
+    }
+
+    /// Evaluates to the YAML that `--format yaml` prints, final newline included.
+    pub fn to_yaml(self) -> Result<String, Error> {
+        Ok(self.run(|cx, value| {
+            let mut text = String::new();
+            yaml::write_document(cx, value, &mut text)?;
+            Ok(text)
+        })?)
+    }
+
+    /// Evaluates to a value, with no text in between. Whole numbers become integers where they fit.
+    pub fn to_value(self) -> Result<serde_json::Value, Error> {
+        Ok(self.run(json::to_serde)?)
+    }
+
+    /// What `finish` returns must hold no value of the evaluation.
+    fn run<R>(
+        self,
+        finish: impl Fn(&runtime::Frame, Value) -> Eval<R>,
+    ) -> Result<R, runtime::Error> {
+        let finish = |cx: &runtime::Frame, value| {
+            let result = finish(cx, value)?;
+            match self.trace_panic.get() {
+                Some(panic) => cx.fail(format!("the receiver of std.trace panicked: {panic}")),
+                None => Ok(result),
+            }
+        };
+        program::evaluate(self.program, &self.settings, finish)
+    }
+}

@@ -1,0 +1,134 @@
+//! A whole program ahead of time: every reachable file and every shape, as an object file.
+
+mod progress;
+mod reach;
+
+use jitsonnet_compiler::target::{self, Contents};
+use jitsonnet_compiler::timings::Stage;
+use jitsonnet_runtime::image::{self, PackedCode, PackedFile, Packing};
+use jitsonnet_runtime::{Error, Source};
+use jitsonnet_syntax::SourceFile;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::workspace::{Compiled, Rooted};
+pub use progress::Progress;
+pub use reach::Reach;
+use reach::Reached;
+
+/// Each thread reserves address space for its own allocations, and more of them gain little.
+const MOST_THREADS: usize = 16;
+
+/// Runs `work` with a pool of threads, or on this thread alone if the system refuses more.
+pub fn in_parallel<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let cores = std::env::var("RAYON_NUM_THREADS").ok().and_then(|count| count.parse().ok());
+    let cores =
+        cores.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+    let pool = |threads: usize| rayon::ThreadPoolBuilder::new().num_threads(threads);
+    let alone = |_| pool(1).use_current_thread().build();
+    pool(cores.clamp(1, MOST_THREADS))
+        .build()
+        .or_else(alone)
+        .expect("one thread is there")
+        .install(work)
+}
+
+pub struct Build<'a> {
+    program: &'a Rooted,
+    pub reach: Reach<'a>,
+    library: Vec<u32>,
+}
+
+impl<'a> Build<'a> {
+    pub fn gather(program: &'a Rooted, progress: &Progress) -> Result<Build<'a>, Error> {
+        let workspace = &program.workspace;
+        let mut reach = Reach::new(workspace);
+        reach.add(workspace.unit(program.entry()), progress);
+        let mut modules = reach.files.iter().filter_map(|file| file.unit.module());
+        let is_needed =
+            workspace.options().custom_std || modules.any(|module| module.summary().uses_library);
+        let library = if is_needed { workspace.library()? } else { &[] };
+        let library = library.iter().map(|unit| reach.add(unit, progress) as u32).collect();
+        Ok(Build { program, reach, library })
+    }
+
+    fn parameters(&self) -> String {
+        let parameters =
+            self.reach.files[0].unit.module().map(|module| module.summary().parameters);
+        let describe = |(name, has_default)| {
+            format!("  {name}{}", if has_default { " (optional)" } else { "" })
+        };
+        parameters.into_iter().flatten().map(describe).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn object_file(&self, with_main: bool, progress: &Progress) -> Result<Vec<u8>, Error> {
+        let workspace = &self.program.workspace;
+        let (mut shapes, mut positions) = (Vec::new(), FxHashMap::default());
+        let mut number = |shape| {
+            *positions.entry(shape).or_insert_with(|| {
+                shapes.push(shape);
+                shapes.len() - 1
+            })
+        };
+        let modules = self
+            .reach
+            .files
+            .iter()
+            .map(|file| file.unit.module().map(|module| module.shapes()).unwrap_or_default());
+        let functions_by_file: Vec<Vec<usize>> =
+            modules.map(|shapes| shapes.into_iter().map(&mut number).collect()).collect();
+        let compile = |shape: &&[u8]| {
+            progress.advance("shapes");
+            workspace.code_of(shape)
+        };
+        let functions: Vec<Vec<u8>> = shapes.par_iter().with_max_len(8).map(compile).collect();
+
+        workspace.timings.time(Stage::Link, || {
+            let (image, slot_starts) = image::pack(&Packing {
+                files: self.reach.files.iter().map(packed).collect(),
+                builtins: jitsonnet_stdlib::BUILTINS,
+                library: &self.library,
+                has_custom_std: workspace.options().custom_std,
+                search_paths: &workspace.configuration.search_paths,
+                parameters: self.parameters(),
+            })?;
+            let slots = slot_starts
+                .into_iter()
+                .zip(functions_by_file)
+                .flat_map(|(start, functions)| (start..).step_by(8).zip(functions));
+            let contents = Contents { image, functions: &functions, slots: slots.collect() };
+            target::object_file(contents, with_main)
+                .map_err(|cause| Error::io(format!("cannot write the object file: {cause}")))
+        })
+    }
+}
+
+fn packed<'a>(file: &'a Reached) -> PackedFile<'a> {
+    let code = match file.unit.result() {
+        None => PackedCode::None,
+        Some(Ok(Compiled::Json(extents))) => PackedCode::Json(extents),
+        Some(Ok(Compiled::Module(module))) => PackedCode::Module {
+            slots: module.slot_count(),
+            data: module.data(),
+            root: module.root(),
+        },
+        Some(Err(error)) => PackedCode::Invalid(error),
+    };
+    let SourceFile { name, path, .. } = &file.unit.source;
+    let text = if matches!(code, PackedCode::None) { "" } else { file.unit.source.text() };
+    let source = Source { name, path, text: text.as_bytes(), is_library: file.unit.is_library };
+    PackedFile { source, bytes: file.unit.source.bytes(), code, imports: &file.imports }
+}
+
+/// The parts of an executable, in order: a copy of the running one with `object_file` linked in.
+pub fn executable(object_file: &[u8]) -> Result<[Vec<u8>; 3], Error> {
+    let assemble = || -> Result<_, Box<dyn std::error::Error>> {
+        let segment = target::link(object_file)?;
+        // The link in /proc still leads to this executable after it has been replaced on disk.
+        let mut runtime =
+            std::fs::read("/proc/self/exe").or_else(|_| std::fs::read(std::env::current_exe()?))?;
+        let tail = target::attach(&mut runtime, segment.len())?;
+        Ok([runtime, segment, tail])
+    };
+    assemble().map_err(|cause| Error::io(format!("cannot link the executable: {cause}")))
+}

@@ -1,0 +1,96 @@
+//! Finding and compiling every file that a program can import, on all cores.
+
+use std::collections::BTreeMap;
+
+use jitsonnet_runtime::{Error, ImportKind};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::Progress;
+use crate::workspace::{Unit, Workspace};
+
+pub struct Reached<'a> {
+    pub unit: &'a Unit,
+    /// Something imports it as code.
+    pub is_code: bool,
+    /// Each path once and in order, with the position of its file among those reached.
+    pub imports: Vec<(String, Result<usize, Error>)>,
+}
+
+/// Files in the order of a breadth-first search, which does not depend on the threads.
+pub struct Reach<'a> {
+    workspace: &'a Workspace,
+    pub files: Vec<Reached<'a>>,
+    positions: FxHashMap<usize, usize>,
+}
+
+type Found = Vec<(String, bool, Result<usize, Error>)>;
+
+impl<'a> Reach<'a> {
+    pub fn new(workspace: &'a Workspace) -> Reach<'a> {
+        Reach { workspace, files: Vec::new(), positions: FxHashMap::default() }
+    }
+
+    /// The unit's position, and whether it has just become code.
+    fn visit(&mut self, unit: &'a Unit, as_code: bool) -> (usize, bool) {
+        let position =
+            *self.positions.entry(std::ptr::from_ref(unit) as usize).or_insert_with(|| {
+                self.files.push(Reached { unit, is_code: false, imports: Vec::new() });
+                self.files.len() - 1
+            });
+        (position, as_code && !std::mem::replace(&mut self.files[position].is_code, true))
+    }
+
+    /// Adds `root` and all that it leads to. Returns its position.
+    pub fn add(&mut self, root: &'a Unit, progress: &Progress) -> usize {
+        let (start, _) = self.visit(root, true);
+        let mut level = vec![start];
+        while !level.is_empty() {
+            let compile = |&position: &usize| {
+                progress.advance("files");
+                self.imports_of(self.files[position].unit)
+            };
+            let found: Vec<Found> = level.par_iter().with_max_len(1).map(compile).collect();
+            for (importer, found) in std::mem::take(&mut level).into_iter().zip(found) {
+                let imports = found.into_iter().map(|(path, as_code, found)| {
+                    let visited = found.map(|unit| self.visit(self.workspace.unit(unit), as_code));
+                    level.extend(
+                        visited.iter().filter(|(_, is_new)| *is_new).map(|(position, _)| position),
+                    );
+                    (path, visited.map(|(position, _)| position))
+                });
+                self.files[importer].imports = imports.collect();
+            }
+        }
+        start
+    }
+
+    fn imports_of(&self, unit: &Unit) -> Found {
+        // A file that does not compile fails only if it is forced.
+        _ = unit.compile(self.workspace);
+        let mut paths = BTreeMap::new();
+        for (kind, path) in unit.imports() {
+            *paths.entry(path).or_default() |= kind == ImportKind::Code;
+        }
+        let find = |(path, as_code): (&str, bool)| {
+            (path.to_owned(), as_code, self.workspace.find(&unit.source.path, path))
+        };
+        paths.into_iter().map(find).collect()
+    }
+
+    /// What would fail if it were forced, each with the file that it is in.
+    pub fn faults(&self) -> impl Iterator<Item = (&'a Unit, Option<&str>, &Error)> {
+        self.files.iter().flat_map(|file| {
+            let invalid = file
+                .unit
+                .result()
+                .and_then(|result| result.as_ref().err())
+                .map(|error| (file.unit, None, error));
+            let missing = file.imports.iter().filter_map(|(path, found)| {
+                Some((file.unit, Some(&**path), found.as_ref().err()?))
+            });
+            // `import "tk"` may be supplied at run time.
+            invalid.into_iter().chain(missing.filter(|(_, path, _)| *path != Some("tk")))
+        })
+    }
+}

@@ -1,0 +1,8 @@
+//! What drives the compiler: finding a program's files, caching their code, building executables, and
+//! the Rust API, which the `jitsonnet` crate publishes.
+
+pub mod api;
+pub mod build;
+pub mod cache;
+mod importer;
+pub mod workspace;

@@ -1,0 +1,124 @@
+//! A workspace as one evaluation sees it.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use jitsonnet_launcher::built::Fallback;
+use jitsonnet_launcher::execute::Outcome;
+use jitsonnet_launcher::program::Runnable;
+use jitsonnet_runtime::abi::CodeSlot;
+use jitsonnet_runtime::{Content, Error, ImportKind, Loader, Source};
+use jitsonnet_syntax::SourceFile;
+
+use super::{Configuration, Unit, Workspace};
+
+/// Code that is given as a variable is kept only for its evaluation, so that many do not add up.
+struct View<'a> {
+    workspace: &'a Workspace,
+    snippets: boxcar::Vec<Unit>,
+}
+
+impl View<'_> {
+    fn unit_at(&self, address: usize) -> Option<&Unit> {
+        let mut units =
+            self.workspace.all_units().chain(self.snippets.iter().map(|(_, unit)| unit));
+        units.find(|unit| unit.module().is_some_and(|module| module.contains(address)))
+    }
+}
+
+impl Loader for View<'_> {
+    fn import(
+        &self,
+        from: Option<usize>,
+        path: &str,
+        kind: ImportKind,
+    ) -> Result<Content<'_>, Error> {
+        let from = from.and_then(|from| self.unit_at(from)).map_or("", |unit| &unit.source.path);
+        let unit = self.workspace.unit(self.workspace.find(from, path)?);
+        if kind == ImportKind::Code {
+            unit.compile(self.workspace)
+        } else {
+            Ok(Content::Bytes(unit.source.bytes()))
+        }
+    }
+
+    fn snippet(&self, name: &str, code: &str) -> Result<Content<'_>, Error> {
+        let position = self.snippets.push(Unit::new(SourceFile::snippet(name, code.into()), false));
+        self.snippets[position].compile(self.workspace)
+    }
+
+    fn library(&self) -> Result<Vec<Content<'_>>, Error> {
+        self.workspace.library()?.iter().map(|unit| unit.compile(self.workspace)).collect()
+    }
+
+    fn source(&self, address: usize) -> Option<Source<'_>> {
+        self.unit_at(address).map(|unit| unit.source.as_source(unit.is_library))
+    }
+
+    fn compile(&self, slot: &CodeSlot) -> Result<(), Error> {
+        let module = self
+            .unit_at(slot.address())
+            .and_then(Unit::module)
+            .expect("the slot is in a loaded module");
+        module.fill(slot, |shape| self.workspace.address_of(shape))
+    }
+}
+
+impl Fallback for Workspace {
+    fn with_loader(&self, run: &mut dyn FnMut(&dyn Loader)) {
+        run(&View { workspace: self, snippets: boxcar::Vec::new() });
+    }
+
+    fn inputs(&self) -> Vec<PathBuf> {
+        self.paths_reachable()
+    }
+
+    fn timings(&self, outcome: &Outcome) -> String {
+        self.timings.after_evaluation(outcome.evaluate, outcome.output, Duration::ZERO)
+    }
+}
+
+/// A workspace with a valid entry file.
+pub struct Rooted {
+    pub workspace: Workspace,
+    entry: usize,
+}
+
+impl Rooted {
+    /// A fault in the entry file, or in the file given with `--std`, is reported now.
+    pub fn open(
+        configuration: Configuration,
+        find_entry: impl FnOnce(&Workspace) -> Result<usize, Error>,
+    ) -> Result<Rooted, Error> {
+        let workspace = Workspace::new(configuration);
+        let entry = find_entry(&workspace)?;
+        workspace.unit(entry).compile(&workspace)?;
+        if workspace.options().custom_std {
+            workspace.library()?.iter().try_for_each(|unit| unit.compile(&workspace).map(drop))?;
+        }
+        Ok(Rooted { workspace, entry })
+    }
+
+    pub fn entry(&self) -> usize {
+        self.entry
+    }
+}
+
+impl Runnable for Rooted {
+    fn load(&self, run: &mut dyn FnMut(&dyn Loader, Content)) {
+        let entry = self
+            .workspace
+            .unit(self.entry)
+            .compile(&self.workspace)
+            .expect("the entry file is valid");
+        self.workspace.with_loader(&mut |loader| run(loader, entry));
+    }
+
+    fn inputs(&self) -> Vec<PathBuf> {
+        self.workspace.paths_reachable()
+    }
+
+    fn search_paths(&self) -> Vec<PathBuf> {
+        self.workspace.configuration.search_paths.clone()
+    }
+}

@@ -1,0 +1,211 @@
+//! A program in this process: its files, each compiled when it is first needed.
+
+mod loader;
+mod machine_code;
+
+mod unit;
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+
+use jitsonnet_compiler::Options;
+use jitsonnet_compiler::timings::{Count, Stage, Timings};
+use jitsonnet_launcher::imports;
+use jitsonnet_runtime::{Error, ImportKind};
+use jitsonnet_syntax::SourceFile;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::cache::Cache;
+use crate::importer::Importer;
+pub use loader::Rooted;
+use machine_code::MachineCode;
+pub use unit::{Compiled, Unit};
+
+/// How to find and compile files.
+#[derive(Clone, Default)]
+pub struct Configuration {
+    /// Highest priority first.
+    pub search_paths: Vec<PathBuf>,
+    pub importer: Option<Arc<dyn Importer>>,
+    pub unoptimised: bool,
+    pub library: Library,
+    pub cache_root: Option<PathBuf>,
+}
+
+#[derive(Clone, Default)]
+pub enum Library {
+    #[default]
+    Ours,
+    /// `--std`: this file's fields replace ours.
+    Custom(String),
+    /// The same, for code given to a built executable, whose image has the file.
+    CustomInImage,
+}
+
+/// The files that a program has read, and their code. Evaluations on any thread share it.
+pub struct Workspace {
+    pub configuration: Configuration,
+    pub timings: Timings,
+    cache: Option<Cache>,
+    units: boxcar::Vec<Unit>,
+    /// The position in `units` of each path that was tried, if the file is there.
+    by_path: Mutex<FxHashMap<String, Option<usize>>>,
+    /// What the custom importer gave for each importing file and path.
+    answers: Mutex<FxHashMap<(String, String), usize>>,
+    library: OnceLock<Result<Vec<Unit>, Error>>,
+    machine_code: MachineCode,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("nothing panics with the lock")
+}
+
+impl Workspace {
+    pub fn new(configuration: Configuration) -> Workspace {
+        Workspace {
+            cache: configuration.cache_root.clone().map(Cache::at),
+            configuration,
+            timings: Timings::default(),
+            units: boxcar::Vec::new(),
+            by_path: Mutex::default(),
+            answers: Mutex::default(),
+            library: OnceLock::new(),
+            machine_code: MachineCode::default(),
+        }
+    }
+
+    pub fn options(&self) -> Options {
+        let Configuration { unoptimised, library, .. } = &self.configuration;
+        Options {
+            optimise: !unoptimised,
+            custom_std: !matches!(library, Library::Ours),
+            is_library: false,
+        }
+    }
+
+    pub fn unit(&self, position: usize) -> &Unit {
+        &self.units[position]
+    }
+
+    /// Adds code that no import leads to.
+    pub fn add(&self, source: SourceFile) -> usize {
+        self.units.push(Unit::new(source, false))
+    }
+
+    /// Two threads may read one file, and the first to arrive here wins.
+    fn add_file(&self, path: String, bytes: Option<Vec<u8>>) -> Option<usize> {
+        let source = bytes.map(|bytes| SourceFile::new(path.clone(), bytes));
+        *lock(&self.by_path).entry(path).or_insert_with(|| {
+            let unit = Unit::new(source?, false);
+            self.timings.count(Count::Files);
+            Some(self.units.push(unit))
+        })
+    }
+
+    fn read(&self, path: String) -> Result<Option<usize>, Error> {
+        if let Some(&known) = lock(&self.by_path).get(&path) {
+            return Ok(known);
+        }
+        self.timings
+            .time(Stage::Read, || imports::read(&path).map(|bytes| self.add_file(path, bytes)))
+    }
+
+    /// The file that the user named, which is not looked for in the search paths.
+    pub fn open(&self, path: &str) -> Result<usize, Error> {
+        if self.configuration.importer.is_some() {
+            return self.find("", path);
+        }
+        let cleaned =
+            imports::candidates("", path, &[]).next().expect("there is always one place to look");
+        self.read(cleaned)?
+            .ok_or_else(|| Error::io(format!("cannot read {path}: there is no such file")))
+    }
+
+    /// The file that `import path` means in the file `from`.
+    pub fn find(&self, from: &str, path: &str) -> Result<usize, Error> {
+        let Configuration { importer, search_paths, .. } = &self.configuration;
+        if let Some(importer) = importer {
+            return self.ask(&**importer, from, path);
+        }
+        let found = imports::candidates(from, path, search_paths)
+            .find_map(|place| self.read(place).transpose());
+        found.unwrap_or_else(|| Err(imports::not_found(from, path, search_paths)))
+    }
+
+    fn ask(&self, importer: &dyn Importer, from: &str, path: &str) -> Result<usize, Error> {
+        let question = (from.to_owned(), path.to_owned());
+        if let Some(&known) = lock(&self.answers).get(&question) {
+            return Ok(known);
+        }
+        // A panic must not cross generated frames.
+        let answer =
+            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| importer.import(from, path)));
+        let answer = answer.unwrap_or_else(|_| Err("the importer panicked".to_owned()));
+        let found =
+            answer.map_err(|cause| Error::io(format!("couldn't open import {path:?}: {cause}")))?;
+        let position = self
+            .add_file(found.path, Some(found.contents))
+            .expect("with an importer, no path is absent");
+        lock(&self.answers).insert(question, position);
+        Ok(position)
+    }
+
+    /// The files of `std`, lowest first.
+    pub fn library(&self) -> Result<&[Unit], Error> {
+        let library = self.library.get_or_init(|| {
+            let mut files = vec![SourceFile::snippet("<std>", jitsonnet_stdlib::SOURCE.into())];
+            if let Library::Custom(path) = &self.configuration.library {
+                let missing = || {
+                    Error::io(format!(
+                        "cannot read {path}, given with --std: there is no such file"
+                    ))
+                };
+                files
+                    .push(SourceFile::new(path.clone(), imports::read(path)?.ok_or_else(missing)?));
+            }
+            Ok(files.into_iter().map(|file| Unit::new(file, true)).collect())
+        });
+        library.as_deref().map_err(Error::clone)
+    }
+
+    fn all_units(&self) -> impl Iterator<Item = &Unit> {
+        let library = self.library.get().into_iter().flatten().flatten();
+        self.units.iter().map(|(_, unit)| unit).chain(library)
+    }
+
+    /// Every file read so far.
+    pub fn paths_read(&self) -> Vec<PathBuf> {
+        self.all_units()
+            .map(|unit| &unit.source.path)
+            .filter(|path| !path.is_empty())
+            .map(PathBuf::from)
+            .collect()
+    }
+
+    /// Also reads whatever those could import, although no evaluation has needed it.
+    pub fn paths_reachable(&self) -> Vec<PathBuf> {
+        let mut code: Vec<usize> = self
+            .units
+            .iter()
+            .filter(|(_, unit)| unit.result().is_some())
+            .map(|(position, _)| position)
+            .collect();
+        let mut seen: FxHashSet<usize> = code.iter().copied().collect();
+        while let Some(unit) = code.pop().map(|position| self.unit(position)) {
+            _ = unit.compile(self);
+            for (kind, path) in unit.imports() {
+                let found = self.find(&unit.source.path, path).ok();
+                code.extend(found.filter(|&found| kind == ImportKind::Code && seen.insert(found)));
+            }
+        }
+        self.paths_read()
+    }
+
+    /// Saves to the cache what was compiled.
+    pub fn finish(&self) {
+        if let Some(cache) = &self.cache {
+            self.save_machine_code(cache);
+            cache.finish();
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! One file at a stage of the pipeline, as text for people.
+
+use jitsonnet_runtime::Error;
+use jitsonnet_syntax::SourceFile;
+
+use crate::lower::Options;
+use crate::sites::{self, Shape};
+use crate::timings::Timings;
+use crate::{codegen, ir, module};
+
+#[derive(Clone, Copy)]
+pub enum Listing {
+    Ir,
+    /// Cranelift's IR.
+    Clif,
+    Assembly,
+}
+
+pub fn listing(source: &SourceFile, options: Options, kind: Listing) -> Result<String, Error> {
+    module::with_ir(source, options, &Timings::default(), |file| {
+        let show: fn(&Shape) -> String = match kind {
+            Listing::Ir => return ir::print(file),
+            Listing::Clif => codegen::clif,
+            Listing::Assembly => codegen::assembly,
+        };
+        let shapes = sites::split(file, options.optimise, 0).shapes;
+        let section = |(index, shape): (usize, &Shape)| {
+            format!("; shape {index}: {:?}\n{}\n", shape.steps, show(shape))
+        };
+        shapes.iter().enumerate().map(section).collect()
+    })
+}
