@@ -84,7 +84,28 @@ fn work_shared_between_calls_changes_no_result() {
         let run = format!("main.jsonnet --std std.jsonnet {flags}");
         project.jitsonnet(&run).gives(json!([shouted, ["px", "qx"]]));
     }
-    project.write("std.jsonnet", "{ noisy(x):: local t = std.trace('called', 0); t }");
-    let printed = project.eval("--std std.jsonnet", "[std.noisy('a'), std.noisy('a')]").exits(0);
-    assert_eq!(printed.stderr.matches("called").count(), 2);
+}
+
+/// Each library calls something that traces, and none spells out `trace`.
+#[test]
+fn traces_are_printed_as_often_as_the_library_says() {
+    let padding = "long enough to be worth sharing between calls; ".repeat(4);
+    for body in [
+        "local t = std['tr' + 'ace']('called', 0); t",
+        "local t = self.hook(); t",
+        "local t = std.hook(); t",
+        &format!("if self.hook() == 0 then x else '{padding}'"),
+    ] {
+        let project = Project::new(&[
+            ("std.jsonnet", &format!("{{ local std = self, noisy(x):: {body} }}")),
+            (
+                "main.jsonnet",
+                "local s = std { hook():: std.trace('called', 0) }; [s.noisy('a') for _ in [1, 2, 3]]",
+            ),
+        ]);
+        let run = |flags| project.jitsonnet(&format!("main.jsonnet --std std.jsonnet {flags}"));
+        let (optimised, plain) = (run("").exits(0), run("--no-optimise").exits(0));
+        assert_eq!(optimised.stderr.matches("called").count(), 3, "{body}");
+        assert_eq!((optimised.stdout, optimised.stderr), (plain.stdout, plain.stderr), "{body}");
+    }
 }

@@ -11,7 +11,7 @@ use jitsonnet_runtime::abi::{Entry, Span};
 use jitsonnet_syntax::ast::{self, Node};
 
 use crate::ir::{self, Call, Expr, Item, Kind, VarId};
-use crate::optimise::{library, rewrite};
+use crate::optimise::rewrite;
 use names::Names;
 
 /// What changes the code that a file compiles to.
@@ -56,13 +56,8 @@ pub fn lower<'a>(
         objects: Vec::new(),
         imports: Vec::new(),
         std_uses: 0,
-        hoists: options.optimise && options.is_library && library::is_free_of_effects(text),
-        hoisted: Vec::new(),
     };
     let body = lowering.expr(root)?;
-    if lowering.hoists && !lowering.imports.is_empty() {
-        return lower(root, text, arena, Options { is_library: false, ..options }, deepest);
-    }
     let Lowering { names, imports, std_uses, .. } = lowering;
     Ok(ir::File { body, variables: names.into_names(), imports, uses_library: std_uses != 0 })
 }
@@ -78,9 +73,6 @@ struct Lowering<'a> {
     imports: Vec<(ImportKind, &'a str)>,
     /// Mentions of `std` that were not bound to a builtin.
     std_uses: usize,
-    /// Whether [`library`] applies. Its constants become locals of the outermost object.
-    hoists: bool,
-    hoisted: Vec<(VarId, Expr<'a>)>,
 }
 
 impl<'a> Lowering<'a> {
@@ -179,7 +171,7 @@ impl<'a> Lowering<'a> {
                 self.or_null(no, span)?,
             ])),
             ast::Kind::Local(bindings, body) => {
-                let (group, body) = self.with_locals(bindings, false, |this| this.expr(body))?;
+                let (group, body) = self.with_locals(bindings, |this| this.expr(body))?;
                 if group.bindings.is_empty() {
                     return Ok(body);
                 }

@@ -7,8 +7,6 @@ use crate::ir::{Kind, VarId};
 struct Variable<'a> {
     name: &'a str,
     uses: u32,
-    /// It has one value for each final object of the file's outermost literal.
-    is_per_object: bool,
     /// What to put in its place.
     replacement: Option<Kind<'a>>,
 }
@@ -19,16 +17,9 @@ pub struct Names<'a> {
     in_scope: FxHashMap<&'a str, VarId>,
     /// Each name in scope, with what it meant before.
     shadowed: Vec<(&'a str, Option<VarId>)>,
-    /// Of the variables used since [`Names::watch`] that are not per object, the first declared.
-    oldest_used: Option<u32>,
 }
 
 pub struct Scope(usize);
-
-pub struct Watch {
-    first_inside: u32,
-    outer: Option<u32>,
-}
 
 impl<'a> Names<'a> {
     pub fn open_scope(&self) -> Scope {
@@ -46,7 +37,7 @@ impl<'a> Names<'a> {
 
     /// A variable that no name leads to.
     pub fn hidden(&mut self, name: &'a str) -> VarId {
-        self.variables.push(Variable { name, uses: 0, is_per_object: false, replacement: None });
+        self.variables.push(Variable { name, uses: 0, replacement: None });
         VarId(self.variables.len() as u32 - 1)
     }
 
@@ -81,26 +72,7 @@ impl<'a> Names<'a> {
     }
 
     pub fn count_use(&mut self, VarId(used): VarId) {
-        let variable = &mut self.variables[used as usize];
-        variable.uses += 1;
-        if !variable.is_per_object {
-            self.oldest_used = Some(self.oldest_used.map_or(used, |oldest| oldest.min(used)));
-        }
-    }
-
-    pub fn set_per_object(&mut self, variable: VarId) {
-        self.variables[variable.0 as usize].is_per_object = true;
-    }
-
-    pub fn watch(&mut self) -> Watch {
-        Watch { first_inside: self.variables.len() as u32, outer: self.oldest_used.take() }
-    }
-
-    /// Whether all that was used since `watch` is per object, or was declared since.
-    pub fn is_per_object_since(&mut self, watch: Watch) -> bool {
-        let used = self.oldest_used;
-        self.oldest_used = used.into_iter().chain(watch.outer).min();
-        used.is_none_or(|oldest| oldest >= watch.first_inside)
+        self.variables[used as usize].uses += 1;
     }
 
     pub fn uses(&self, variable: VarId) -> u32 {

@@ -31,11 +31,11 @@ fn has_repeat<'a>(names: impl ExactSizeIterator<Item = &'a str> + Clone) -> bool
 impl<'a> Lowering<'a> {
     #[inline(never)]
     pub(super) fn object(&mut self, members: &[&'a Member<'a>]) -> Lowered<&'a Object<'a>> {
-        let object = self.layer(members, true)?;
+        let object = self.layer(members)?;
         Ok(self.arena.alloc(object))
     }
 
-    fn layer(&mut self, members: &[&'a Member<'a>], is_literal: bool) -> Lowered<Object<'a>> {
+    fn layer(&mut self, members: &[&'a Member<'a>]) -> Lowered<Object<'a>> {
         let mut fields = ArenaVec::with_capacity_in(members.len(), self.arena);
         for field in fields_of(members) {
             let name = match field.name {
@@ -59,34 +59,19 @@ impl<'a> Lowering<'a> {
         }
 
         let (this, position) = (self.names.hidden("self"), self.names.hidden("super"));
-        // A comprehension's locals move into its field, and so cannot be shared.
-        let is_outermost = self.objects.is_empty();
-        let hoists = self.hoists;
-        self.hoists &= is_literal || !is_outermost;
-        if is_outermost {
-            self.names.set_per_object(this);
-        }
         self.objects.push((this, position));
         let locals = members.iter().filter_map(|member| match member {
             Member::Local(binding) => Some(*binding),
             _ => None,
         });
         let locals: ArenaVec<_> = locals.collect_in(self.arena);
-        let (mut locals, asserts) = self.with_locals(&locals, is_outermost, |this| {
+        let (locals, asserts) = self.with_locals(&locals, |this| {
             for (field, source) in fields.iter_mut().zip(fields_of(members)) {
                 field.value = this.named(source.value, literal(&field.name), None)?;
             }
             this.asserts(members)
         })?;
         self.objects.pop();
-        self.hoists = hoists;
-        if is_outermost && !self.hoisted.is_empty() {
-            self.hoisted.extend(locals.bindings);
-            locals = Group {
-                bindings: self.arena.alloc_slice_fill_iter(self.hoisted.drain(..)),
-                is_recursive: true,
-            };
-        }
         Ok(Object {
             this,
             position,
@@ -146,7 +131,7 @@ impl<'a> Lowering<'a> {
         if let Some(complaint) = complaint {
             return reject(node.span, format!("an object comprehension {complaint}"));
         }
-        let object = self.layer(members, false)?;
+        let object = self.layer(members)?;
         let mut field = object.fields[0];
         if !object.locals.bindings.is_empty() {
             field.value.kind =

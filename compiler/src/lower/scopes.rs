@@ -5,7 +5,7 @@ use jitsonnet_syntax::ast::{self, Node};
 
 use super::{Lowered, Lowering, Rejection, reject};
 use crate::ir::{Clause, Comprehension, Function, Group, Item, Kind, VarId};
-use crate::optimise::{library, rewrite};
+use crate::optimise::rewrite;
 
 /// Clauses in one comprehension. They nest as loops in one function, whose size must be bounded.
 const MOST_CLAUSES: usize = 500;
@@ -51,8 +51,6 @@ impl<'a> Lowering<'a> {
     ) -> Lowered<Kind<'a>> {
         let uses = |this: &Self| own.map(|own| this.names.uses(own));
         let (scope, uses_before) = (self.names.open_scope(), uses(self));
-        let (watch, source) =
-            (self.names.watch(), &self.text[body.span.start as usize..body.span.end as usize]);
         let mut variables =
             self.names.declare_all(parameters.iter().map(|parameter| parameter.name));
         let parameters = self.each(parameters, |this, parameter| {
@@ -62,10 +60,7 @@ impl<'a> Lowering<'a> {
         let body = self.expr(body)?;
         self.names.close_scope(scope);
         let own_variable = own.filter(|_| uses(self) != uses_before);
-        let mut function = Function { name, own_variable, parameters, body };
-        if self.names.is_per_object_since(watch) && self.hoists {
-            function = library::remembering(function, source, self.arena);
-        }
+        let function = Function { name, own_variable, parameters, body };
         Ok(Kind::Function(self.arena.alloc(function)))
     }
 
@@ -74,17 +69,12 @@ impl<'a> Lowering<'a> {
     pub(super) fn with_locals<T>(
         &mut self,
         bindings: &[ast::Binding<'a>],
-        are_per_object: bool,
         inside: impl FnOnce(&mut Self) -> Lowered<T>,
     ) -> Lowered<(Group<'a>, T)> {
         let scope = self.names.open_scope();
         let variables = self.names.declare_all(bindings.iter().map(|binding| binding.name.text));
         let mut lowered = bumpalo::collections::Vec::with_capacity_in(bindings.len(), self.arena);
         let mut is_recursive = false;
-        variables
-            .clone()
-            .filter(|_| are_per_object)
-            .for_each(|variable| self.names.set_per_object(variable));
         for (variable, binding) in variables.zip(bindings) {
             if self.names.is_shadowed(variable) {
                 return reject(
@@ -92,17 +82,11 @@ impl<'a> Lowering<'a> {
                     format!("Duplicate local var: {}", binding.name.text),
                 );
             }
-            let watch = self.names.watch();
             let value = self.named(binding.value, Some(binding.name.text), Some(variable))?;
-            let is_constant = self.names.is_per_object_since(watch) && !are_per_object;
             if self.names.uses(variable) != 0 {
                 is_recursive = true;
             } else if self.options.optimise && rewrite::is_free_to_copy(&value.kind) {
                 self.names.replace(variable, value.kind);
-            } else if is_constant && self.hoists && !self.objects.is_empty() {
-                self.names.set_per_object(variable);
-                self.hoisted.push((variable, value));
-                continue;
             }
             lowered.push((variable, value));
         }

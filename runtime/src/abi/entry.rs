@@ -125,14 +125,6 @@ entries! { |cx, op|
     Builtin4(a: Given, b: Given, c: Given, d: Given) { builtin(cx, op, [a, b, c, d]) }
     BuiltinValue() { Function::builtin(cx, cx.settings().builtins[count(op)]) }
 
-    /// For a pure function of one parameter: has it lately had this argument, and what did it give?
-    HasEarlierResult() { Ok(cx.earlier_result().is_some()) }
-    EarlierResult() { Ok(cx.earlier_result().expect("nothing has run since the question")) }
-    NoteResult(result: Value) {
-        cx.note_result(result);
-        Ok(result)
-    }
-
     Std() { cx.std_object(op) }
     /// `std` as every file shares it.
     Library() { cx.library() }
@@ -211,7 +203,7 @@ impl Entry {
     /// Whether its result is always true or false.
     pub fn gives_boolean(self) -> bool {
         use Entry::*;
-        matches!(self, Boolean | HasEarlierResult | Not | In | InSuper)
+        matches!(self, Boolean | Not | In | InSuper)
             || matches!(self, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
     }
 }

@@ -4,7 +4,6 @@ mod call;
 mod frame;
 mod import;
 mod make;
-mod memo;
 mod profile;
 mod scope;
 mod settings;

@@ -23,10 +23,6 @@ impl Scope {
         self.0[area as usize].set(start);
     }
 
-    pub fn address_of(&self, area: Area) -> usize {
-        self.0[area as usize].get() as usize
-    }
-
     #[inline(always)]
     pub fn get(&self, var: Var) -> Lazy {
         // SAFETY: the variable exists and is bound.

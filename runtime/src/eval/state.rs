@@ -8,7 +8,6 @@ use std::sync::atomic::AtomicUsize;
 use corosensei::stack::{DefaultStack, Stack};
 use rustc_hash::FxHashMap;
 
-use super::memo::Memo;
 use super::{Content, Frame, Loader, Settings};
 use crate::abi::{ENTRY_COUNT, entry_addresses};
 use crate::error::{Error, Eval, Failure};
@@ -52,7 +51,6 @@ pub(crate) struct Evaluation {
     pub once: RefCell<FxHashMap<Once, Lazy>>,
     pub type_names: Cell<&'static [Lazy]>,
     pub templates: RefCell<FxHashMap<usize, Rc<Template>>>,
-    pub memo: RefCell<Memo>,
     pub char_indexes: RefCell<CharIndexes>,
     /// Buffers that are kept to spare allocations.
     pub candidates: Cell<Vec<Candidate>>,
@@ -67,7 +65,6 @@ impl Evaluation {
     pub fn prepare_for_collection(&self, mut root: impl FnMut(u64)) {
         self.once.borrow().values().for_each(|value| root(value.word()));
         self.char_indexes.borrow_mut().clear();
-        self.memo.borrow_mut().clear();
     }
 }
 
@@ -122,7 +119,6 @@ pub fn evaluate<R>(
         once: RefCell::default(),
         type_names: Cell::default(),
         templates: RefCell::default(),
-        memo: RefCell::default(),
         char_indexes: RefCell::default(),
         candidates: Cell::default(),
         texts: RefCell::default(),
