@@ -9,6 +9,9 @@ pub struct SourceFile {
     pub name: String,
     /// Empty for code that is not in a file.
     pub path: String,
+    /// It came from a pipe, a device or the like, and not from a file on disk. It cannot be read a
+    /// second time, and may be a secret that was never meant to be stored.
+    pub is_stream: bool,
     /// The bytes, if they are not UTF-8.
     contents: Result<String, Vec<u8>>,
     repaired: OnceLock<String>,
@@ -17,11 +20,21 @@ pub struct SourceFile {
 impl SourceFile {
     pub fn new(path: String, bytes: Vec<u8>) -> SourceFile {
         let contents = String::from_utf8(bytes).map_err(|invalid| invalid.into_bytes());
-        SourceFile { name: path.clone(), path, contents, repaired: OnceLock::new() }
+        SourceFile {
+            name: path.clone(),
+            path,
+            is_stream: false,
+            contents,
+            repaired: OnceLock::new(),
+        }
     }
 
     pub fn snippet(name: &str, bytes: Vec<u8>) -> SourceFile {
         SourceFile { name: name.to_owned(), ..SourceFile::new(String::new(), bytes) }
+    }
+
+    pub fn stream(path: String, bytes: Vec<u8>) -> SourceFile {
+        SourceFile { is_stream: true, ..SourceFile::new(path, bytes) }
     }
 
     pub fn bytes(&self) -> &[u8] {

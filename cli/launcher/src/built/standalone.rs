@@ -61,8 +61,8 @@ impl Fallback for JsonOnly {
 impl Loader for JsonOnly {
     fn import(&self, _: Option<usize>, path: &str, kind: ImportKind) -> Result<Content<'_>, Error> {
         for candidate in imports::candidates("", path, &self.search_paths) {
-            if let Some(bytes) = imports::read(&candidate)? {
-                return self.open(SourceFile::new(candidate, bytes), kind);
+            if let Some(file) = imports::read(&candidate)? {
+                return self.open(file, kind);
             }
         }
         Err(imports::not_found("", path, &self.search_paths))

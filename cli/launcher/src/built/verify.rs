@@ -26,7 +26,9 @@ pub(super) fn verify(image: &Image, folder: &Path) -> Result<(), Error> {
         let path = file.path();
         match imports::read(folder.join(path))? {
             None => differences.push(format!("{path} is gone")),
-            Some(bytes) if bytes != file.bytes() => differences.push(format!("{path} has changed")),
+            Some(now) if now.bytes() != file.bytes() => {
+                differences.push(format!("{path} has changed"))
+            }
             Some(_) => {}
         }
         for (written, found) in file.imports() {

@@ -14,7 +14,7 @@ use crate::process::report;
 const EVALUATION: &str = "Evaluation";
 
 /// As with `jsonnet`, a flag may be repeated.
-fn switch(name: &'static str, help: &'static str) -> Arg {
+pub fn switch(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).help(help).action(ArgAction::SetTrue).overrides_with(name)
 }
 
@@ -24,11 +24,12 @@ fn valued(name: &'static str, value_name: &'static str, help: &'static str) -> A
 }
 
 /// The last one given wins.
-fn option(name: &'static str, value_name: &'static str, help: &'static str) -> Arg {
+pub fn option(name: &'static str, value_name: &'static str, help: &'static str) -> Arg {
     valued(name, value_name, help).overrides_with(name)
 }
 
-fn path(argument: Arg, hint: ValueHint) -> Arg {
+/// Makes the value a `PathBuf`.
+pub fn path(argument: Arg, hint: ValueHint) -> Arg {
     argument.value_parser(ValueParser::path_buf()).value_hint(hint)
 }
 

@@ -4,5 +4,5 @@ mod arguments;
 mod options;
 mod variables;
 
-pub use arguments::{arguments, jpath, parse, search_paths};
+pub use arguments::{arguments, jpath, option, parse, path, search_paths, switch};
 pub use options::Options;

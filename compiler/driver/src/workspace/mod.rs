@@ -93,8 +93,7 @@ impl Workspace {
     }
 
     /// Two threads may read one file, and the first to arrive here wins.
-    fn add_file(&self, path: String, bytes: Option<Vec<u8>>) -> Option<usize> {
-        let source = bytes.map(|bytes| SourceFile::new(path.clone(), bytes));
+    fn add_file(&self, path: String, source: Option<SourceFile>) -> Option<usize> {
         *lock(&self.by_path).entry(path).or_insert_with(|| {
             let unit = Unit::new(source?, false);
             self.timings.count(Count::Files);
@@ -107,7 +106,7 @@ impl Workspace {
             return Ok(known);
         }
         self.timings
-            .time(Stage::Read, || imports::read(&path).map(|bytes| self.add_file(path, bytes)))
+            .time(Stage::Read, || imports::read(&path).map(|file| self.add_file(path, file)))
     }
 
     /// The file that the user named, which is not looked for in the search paths.
@@ -144,7 +143,7 @@ impl Workspace {
         let found =
             answer.map_err(|cause| Error::io(format!("couldn't open import {path:?}: {cause}")))?;
         let position = self
-            .add_file(found.path, Some(found.contents))
+            .add_file(found.path.clone(), Some(SourceFile::new(found.path, found.contents)))
             .expect("with an importer, no path is absent");
         lock(&self.answers).insert(question, position);
         Ok(position)
@@ -160,8 +159,7 @@ impl Workspace {
                         "cannot read {path}, given with --std: there is no such file"
                     ))
                 };
-                files
-                    .push(SourceFile::new(path.clone(), imports::read(path)?.ok_or_else(missing)?));
+                files.push(imports::read(path)?.ok_or_else(missing)?);
             }
             Ok(files.into_iter().map(|file| Unit::new(file, true)).collect())
         });
