@@ -10,6 +10,7 @@
 pub mod abi;
 mod error;
 mod eval;
+mod evaluate;
 mod heap;
 pub mod image;
 pub mod json;
@@ -20,12 +21,13 @@ pub mod ops;
 pub mod platform;
 pub mod text;
 mod value;
+pub mod word;
 
-pub use error::{Error, ErrorKind, Eval, Place, Position, Raised, TraceFrame, closest_name};
+pub use error::{Error, ErrorKind, Place, Position, TraceFrame, closest_name};
 pub use eval::{
-    Builtin, Content, Frame, ImportKind, Loader, Native, NativeCall, Profile, Settings, Source,
-    Variable, evaluate,
+    Builtin, Content, Eval, Frame, ImportKind, Loader, Native, NativeCall, Profile, Raised,
+    Settings, Source, Variable,
 };
-pub use heap::List;
+pub use evaluate::evaluate;
 pub use object::{Field, Fields, Object, ObjectBuilder, Selection, Visibility};
-pub use value::{Array, Deferred, Function, Lazy, Str, Value, View};
+pub use value::{Array, Deferred, Function, Lazy, List, Str, Value, View};

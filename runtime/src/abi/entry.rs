@@ -10,12 +10,11 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Bindings, CallSite, Op, Plan};
-use crate::error::Eval;
-use crate::eval::{Frame, ImportKind, finish_tail_calls};
-use crate::heap::{Contents, List};
+use crate::eval::records::{Area, Bindings, CallSite, Op, Plan};
+use crate::eval::{ENTRY_SLOTS, Eval, Frame, ImportKind, finish_tail_calls};
+use crate::heap::Contents;
 use crate::object::Object;
-use crate::value::{Array, Function, Lazy, Slot, Str, Value};
+use crate::value::{Array, Function, Lazy, List, Slot, Str, Value};
 use crate::{ops, platform};
 
 /// An argument of a builtin, unless it was left out.
@@ -29,7 +28,7 @@ macro_rules! entries {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         pub enum Entry { $($(#[$doc])* $name),* }
 
-        pub(crate) const ENTRY_COUNT: usize = [$(Entry::$name),*].len();
+        const _: () = assert!([$(Entry::$name),*].len() <= ENTRY_SLOTS);
 
         impl Entry {
             /// How many words it takes after the frame and the op.
@@ -38,8 +37,8 @@ macro_rules! entries {
             }
         }
 
-        pub(crate) fn entry_addresses() -> [usize; ENTRY_COUNT] {
-            [$({
+        pub(crate) fn entry_addresses() -> [usize; ENTRY_SLOTS] {
+            let shims = [$({
                 #[inline(always)]
                 fn body($cx: &Frame, $op: &'static Op, $($arg: $type),*) -> Eval<impl Into<Lazy>> {
                     $cx.at.set(Some($op));
@@ -53,7 +52,8 @@ macro_rules! entries {
                     }
                 }
                 shim as *const () as usize
-            }),*]
+            }),*];
+            std::array::from_fn(|slot| shims.get(slot).copied().unwrap_or(0))
         }
     };
 }

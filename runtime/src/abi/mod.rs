@@ -1,16 +1,14 @@
 //! The contract between the compiler and the runtime: each layout and entry point, defined once.
 
-mod data;
 mod entry;
-pub mod word;
 
-pub(crate) use data::Plan;
-pub use data::{
+pub use crate::eval::records::{
     Area, Bindings, CallSite, CodeSlot, FieldSite, Module, NameSite, ObjectExtras, ObjectSite, Op,
     Parameter, Recipe, Rel, Signature, Site, SiteKind, Span, Table, Var,
 };
+pub use crate::word;
 pub use entry::Entry;
-pub(crate) use entry::{ENTRY_COUNT, entry_addresses};
+pub(crate) use entry::entry_addresses;
 
 pub use crate::object::{Features, LayerTraits, Names, encode_keys};
 pub use crate::value::encode_string;
@@ -19,9 +17,9 @@ pub use crate::value::encode_string;
 pub const FINGERPRINT: u64 = {
     let files: [&[u8]; 10] = [
         include_bytes!("mod.rs"),
-        include_bytes!("data.rs"),
+        include_bytes!("../eval/records.rs"),
         include_bytes!("entry.rs"),
-        include_bytes!("word.rs"),
+        include_bytes!("../word.rs"),
         include_bytes!("../eval/frame.rs"),
         include_bytes!("../eval/state.rs"),
         include_bytes!("../object/cell.rs"),

@@ -1,16 +1,12 @@
-//! Errors. Jsonnet cannot catch one, so it is recorded in the evaluation when it is raised, and
-//! only a marker travels up the stack.
+//! Errors as data, and the one place that turns them into text.
 
 mod place;
-mod raise;
 mod render;
 
 use serde::{Deserialize, Serialize};
 
 pub(crate) use place::line_of;
 pub use place::{Place, Position};
-pub(crate) use raise::Failure;
-pub use raise::{Eval, Raised};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ErrorKind {

@@ -3,11 +3,12 @@
 
 use std::cell::Cell;
 
-use super::{Builtin, Frame, Scope};
-use crate::abi::{CallSite, Op, Site, word};
-use crate::error::{Eval, Raised, closest_name};
-use crate::heap::{Contents, List};
-use crate::value::{Callee, Function, Lazy, Slot, Value};
+use super::records::{CallSite, Op, Site};
+use super::{Builtin, Eval, Frame, Raised, Scope};
+use crate::error::closest_name;
+use crate::heap::Contents;
+use crate::value::{Callee, Function, Lazy, List, Slot, Value};
+use crate::word;
 
 /// Up to this many arguments are kept on the stack.
 const FEW: usize = 6;
@@ -228,7 +229,7 @@ pub(crate) fn finish_tail_calls(cx: &Frame, mut result: Value) -> Eval<Value> {
 fn check_condition(cx: &Frame, condition: Option<&'static Op>, result: Value) -> Eval<Value> {
     static OPERATOR: &str = "";
     if condition.is_some() {
-        crate::ops::truth(&cx.native_frame(&OPERATOR, condition)?, result)?;
+        crate::value::truth(&cx.native_frame(&OPERATOR, condition)?, result)?;
     }
     Ok(result)
 }

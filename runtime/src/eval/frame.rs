@@ -2,11 +2,11 @@
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
+use std::mem::offset_of;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Evaluation, Scope, Settings};
-use crate::abi::{Op, Site, SiteKind};
-use crate::error::{Eval, Raised};
+use super::records::{Op, Site, SiteKind};
+use super::{Eval, Evaluation, Raised, Scope, Settings};
 use crate::value::Value;
 use crate::{limits, platform};
 
@@ -36,7 +36,7 @@ pub(crate) enum Body {
 }
 
 impl Frame {
-    pub(super) fn root(evaluation: &'static Evaluation, budget: u32) -> Frame {
+    pub(crate) fn root(evaluation: &'static Evaluation, budget: u32) -> Frame {
         static ROOT: &str = "";
         Frame {
             evaluation,
@@ -89,7 +89,9 @@ impl Frame {
             None => self.compile(site)?,
         };
         // SAFETY: the code is the site's, and each caller builds the scope for its kind of site.
-        match unsafe { platform::enter(code, &frame) } {
+        match unsafe {
+            platform::enter::<{ offset_of!(Frame, landing) }>(code, (&raw const frame).cast())
+        } {
             0 => Err(Raised::already()),
             // SAFETY: generated code returns a value, or a tail call to a caller that expects one.
             word => Ok(unsafe { Value::from_word(word) }),

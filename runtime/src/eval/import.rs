@@ -3,12 +3,11 @@
 use std::borrow::Cow;
 use std::io::Write;
 
-use super::{Frame, Once, Scope, Variable};
-use crate::abi::{CodeSlot, Module, Op};
-use crate::error::{Error, Eval};
-use crate::json::Document;
+use super::records::{CodeSlot, Module, Op};
+use super::{Eval, Frame, Once, Scope, Variable};
+use crate::error::Error;
 use crate::object::{Object, ObjectBuilder};
-use crate::value::{Array, Deferred, Function, Lazy, Str, Value};
+use crate::value::{Array, Deferred, Document, Function, Lazy, Str, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum ImportKind {
@@ -91,7 +90,7 @@ static VARIABLE: Deferred = Deferred {
 };
 
 impl Frame {
-    pub(super) fn run_program(&self, entry: Content<'static>) -> Eval<Value> {
+    pub(crate) fn run_program(&self, entry: Content<'static>) -> Eval<Value> {
         // As in go-jsonnet, a file that imports itself gets a second evaluation.
         let value = match entry {
             Content::Module(module) => {

@@ -1,8 +1,7 @@
 //! Following recipes: making thunks, closures and literals from a module's tables.
 
-use super::{Frame, Scope};
-use crate::abi::{Bindings, ObjectSite, Plan, Recipe, Site, SiteKind};
-use crate::error::Eval;
+use super::records::{Bindings, ObjectSite, Plan, Recipe, Site, SiteKind};
+use super::{Eval, Frame, Scope};
 use crate::object::Object;
 use crate::value::{Array, Function, Lazy, Slot, Value};
 

@@ -27,7 +27,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub(super) fn record<R>(&self, stack_limit: &AtomicUsize, run: impl FnOnce() -> R) -> R {
+    pub(crate) fn record<R>(&self, stack_limit: &AtomicUsize, run: impl FnOnce() -> R) -> R {
         let (running, stopped) = channel::<()>();
         std::thread::scope(|threads| {
             threads.spawn(move || {

@@ -4,7 +4,7 @@
 use std::cell::Cell;
 use std::ptr::null;
 
-use crate::abi::{Area, Var};
+use super::records::{Area, Var};
 use crate::value::{Lazy, Slot};
 
 /// The start of each [`Area`]. The compiler names only variables that exist and are bound.

@@ -1,7 +1,6 @@
 //! What the caller of an evaluation chooses, and the native functions that it supplies.
 
-use super::{Frame, Profile};
-use crate::error::Eval;
+use super::{Eval, Frame, Profile};
 use crate::value::{Lazy, Value};
 
 /// An external variable or a top-level argument.

@@ -1,28 +1,19 @@
 //! One evaluation. All mutable state is here, so a program can be evaluated many times at once.
-#![allow(unsafe_code)]
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::atomic::AtomicUsize;
 
-use corosensei::stack::{DefaultStack, Stack};
 use rustc_hash::FxHashMap;
 
-use super::{Content, Frame, Loader, Settings};
-use crate::abi::{ENTRY_COUNT, entry_addresses};
-use crate::error::{Error, Eval, Failure};
-use crate::heap::Heap;
-use crate::limits;
+use super::{Eval, Failure, Frame, Loader, Settings};
+use crate::heap::{Heap, Owner};
 use crate::object::Candidate;
-use crate::ops::Template;
-use crate::value::{CharIndexes, Lazy, Value};
+use crate::text::template::Template;
+use crate::value::{CharIndexes, Lazy};
 
-/// Address space only: pages are committed as the stack reaches them.
-const LEAST_STACK: usize = 256 << 20;
-const MOST_STACK: usize = 2 << 30;
-const STACK_PER_FRAME: usize = 1024;
-/// Kept free below the limit, for builtins and native callbacks.
-const STACK_MARGIN: usize = 2 << 20;
+/// Room for the addresses of the functions that generated code calls.
+pub(crate) const ENTRY_SLOTS: usize = 64;
 
 /// What has one value in an evaluation, however often it is asked for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -41,7 +32,7 @@ pub(crate) enum Once {
 pub(crate) struct Evaluation {
     /// A frame below this address calls [`Frame::interrupt`].
     pub stack_limit: AtomicUsize,
-    pub entries: [usize; ENTRY_COUNT],
+    pub entries: [usize; ENTRY_SLOTS],
     pub stack_floor: usize,
     pub longest_string: usize,
     pub settings: &'static Settings<'static>,
@@ -61,8 +52,8 @@ pub(crate) struct Evaluation {
     pub heap: Heap,
 }
 
-impl Evaluation {
-    pub fn prepare_for_collection(&self, mut root: impl FnMut(u64)) {
+impl Owner for Evaluation {
+    fn prepare_for_collection(&self, mut root: impl FnMut(u64)) {
         self.once.borrow().values().for_each(|value| root(value.word()));
         self.char_indexes.borrow_mut().clear();
     }
@@ -75,68 +66,5 @@ impl Frame {
         }
         let made = make()?;
         Ok(*self.evaluation().once.borrow_mut().entry(key).or_insert(made))
-    }
-}
-
-fn reserve_stack(frames: u32) -> Result<DefaultStack, Error> {
-    let mut size = (frames as usize * STACK_PER_FRAME).clamp(LEAST_STACK, MOST_STACK);
-    loop {
-        match DefaultStack::new(size) {
-            Err(_) if size > 8 * STACK_MARGIN => size /= 2,
-            Err(cause) => return Err(Error::io(format!("cannot reserve a stack: {cause}"))),
-            Ok(stack) => return Ok(stack),
-        }
-    }
-}
-
-/// Evaluates `entry`, calls it with the top-level arguments if it is a function, and gives the
-/// result to `finish`. What `finish` returns must hold no value of the evaluation.
-pub fn evaluate<R>(
-    loader: &dyn Loader,
-    entry: Content,
-    settings: &Settings,
-    finish: impl FnOnce(&Frame, Value) -> Eval<R>,
-) -> Result<R, Error> {
-    let frames = settings.max_stack.unwrap_or(limits::DEFAULT_STACK_FRAMES);
-    let stack = reserve_stack(frames)?;
-    let stack_floor = stack.limit().get() + STACK_MARGIN;
-    // SAFETY: only the lifetimes change. Everything that sees these references is reached through
-    // the evaluation, which ends before this function does.
-    let (loader, entry, settings) = unsafe {
-        std::mem::transmute::<
-            (&dyn Loader, Content, &Settings),
-            (&'static dyn Loader, Content<'static>, &'static Settings<'static>),
-        >((loader, entry, settings))
-    };
-    let evaluation = Evaluation {
-        stack_limit: AtomicUsize::new(stack_floor),
-        entries: entry_addresses(),
-        stack_floor,
-        longest_string: limits::STRING_BYTES.min(settings.max_memory.unwrap_or(usize::MAX)),
-        settings,
-        loader,
-        failure: RefCell::default(),
-        once: RefCell::default(),
-        type_names: Cell::default(),
-        templates: RefCell::default(),
-        char_indexes: RefCell::default(),
-        candidates: Cell::default(),
-        texts: RefCell::default(),
-        open_text: Cell::new(0),
-        enclosing_text: Cell::new(0),
-        heap: Heap::new(stack.base().get(), settings.max_memory, settings.collect_always),
-    };
-    // SAFETY: as above.
-    let shared = unsafe { &*std::ptr::from_ref(&evaluation) };
-    let run = || {
-        corosensei::on_stack(stack, || {
-            let cx = &Frame::root(shared, frames);
-            let result = cx.run_program(entry).and_then(|value| finish(cx, value));
-            result.map_err(|_| cx.take_error())
-        })
-    };
-    match settings.profile {
-        Some(profile) => profile.record(&evaluation.stack_limit, run),
-        None => run(),
     }
 }

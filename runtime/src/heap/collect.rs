@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::Contents;
 use super::classes::{BLOCK, SIZES};
 use super::space::{Marks, Space, Use};
-use crate::abi::word;
+use crate::word;
 
 pub struct Marker<'a> {
     space: &'a mut Space,

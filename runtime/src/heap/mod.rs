@@ -1,20 +1,13 @@
 //! One evaluation's memory: bump allocation by size class, and a collector that moves nothing.
 #![allow(unsafe_code)]
 
-mod buffer;
 mod classes;
 mod collect;
-mod list;
 mod space;
 
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
-pub(crate) use buffer::{Buffer, Run};
-pub use list::List;
-
-use crate::error::Eval;
-use crate::eval::Frame;
 use crate::platform;
 use classes::{BLOCK, LARGEST_CELL, SIZES, class_of};
 use collect::Marker;
@@ -34,6 +27,12 @@ pub(crate) enum Contents {
     Words,
     /// Holds no pointers. Starts out with any contents.
     Bytes,
+}
+
+/// What keeps cells alive, apart from the stack.
+pub(crate) trait Owner {
+    /// Shows `root` each word that it holds, and forgets what it knew by a cell's address.
+    fn prepare_for_collection(&self, root: impl FnMut(u64));
 }
 
 struct Cursor {
@@ -82,26 +81,43 @@ impl Heap {
         Heap { cursors, books, stack_top, limit: limit.unwrap_or(usize::MAX), collect_always }
     }
 
-    #[cold]
-    #[inline(never)]
-    fn allocate_slowly(&self, cx: &Frame, bytes: usize, contents: Contents) -> Eval<usize> {
+    /// The address of a new cell, if there is one at hand.
+    #[inline(always)]
+    pub fn allocate_quickly(&self, bytes: usize, contents: Contents) -> Option<usize> {
+        if bytes > LARGEST_CELL {
+            return None;
+        }
+        let cursor = &self.cursors[cursor_index(contents, class_of(bytes))];
+        let cell = cursor.next.get();
+        (cell != cursor.end.get()).then(|| {
+            cursor.next.set(cell + cursor.size);
+            cell
+        })
+    }
+
+    /// The address of a new cell, or else why there is none.
+    pub fn allocate(
+        &self,
+        bytes: usize,
+        contents: Contents,
+        owner: &impl Owner,
+    ) -> Result<usize, String> {
         let mut books = self.books.borrow_mut();
         let wanted = books.allocated + bytes;
         let over_limit = books.live + wanted > self.limit;
         if self.collect_always || over_limit || books.allocated > books.allowance {
-            self.collect(cx, &mut books);
+            self.collect(owner, &mut books);
             // Without some room to work in, the collector would run for every few allocations.
             if books.live + books.live / 16 + bytes > self.limit {
                 let limit = self.limit;
-                return cx
-                    .fail(format!("the heap grew past the --max-memory limit of {limit} bytes"));
+                return Err(format!("the heap grew past the --max-memory limit of {limit} bytes"));
             }
         }
         let cell = self.take(&mut books, bytes, contents).or_else(|| {
-            self.collect(cx, &mut books);
+            self.collect(owner, &mut books);
             self.take(&mut books, bytes, contents)
         });
-        cell.ok_or_else(|| cx.error("out of memory: the system refused to enlarge the heap"))
+        cell.ok_or_else(|| "out of memory: the system refused to enlarge the heap".to_owned())
     }
 
     /// Allocates without collecting.
@@ -134,10 +150,10 @@ impl Heap {
         Some(run.start)
     }
 
-    fn collect(&self, cx: &Frame, books: &mut Books) {
+    fn collect(&self, owner: &impl Owner, books: &mut Books) {
         let mut marker = Marker::new(&mut books.space);
         platform::visit_stack(self.stack_top, |word| marker.mark_root(word));
-        cx.evaluation().prepare_for_collection(|word| marker.mark_root(word));
+        owner.prepare_for_collection(|word| marker.mark_root(word));
         marker.finish();
         collect::poison_unmarked(&mut books.space, &mut books.watched);
 
@@ -149,7 +165,7 @@ impl Heap {
         books.live = collect::sweep(&mut books.space, |contents, class, block| {
             books.reusable[cursor_index(contents, class)].push((block, 0));
         });
-        let scanned = books.live + (self.stack_top - cx.address());
+        let scanned = books.live + (self.stack_top - (&raw const owner) as usize);
         books.allocated = 0;
         books.allowance =
             (scanned * GROWTH).clamp(*USUAL_ALLOWANCE.start(), *USUAL_ALLOWANCE.end()).max(scanned);
@@ -170,80 +186,4 @@ impl Books {
         let claim = self.space.claim(1, Use::Cells { class: class as u8 }, contents)?;
         Some((claim.address..claim.address + BLOCK / size * size, claim.is_zeroed))
     }
-}
-
-impl Frame {
-    /// The address of a new cell of at least `bytes`, aligned to a word.
-    #[inline(always)]
-    pub(crate) fn allocate(&self, bytes: usize, contents: Contents) -> Eval<usize> {
-        let heap = &self.evaluation().heap;
-        if bytes <= LARGEST_CELL {
-            let cursor = &heap.cursors[cursor_index(contents, class_of(bytes))];
-            let cell = cursor.next.get();
-            if cell != cursor.end.get() {
-                cursor.next.set(cell + cursor.size);
-                return Ok(cell);
-            }
-        }
-        heap.allocate_slowly(self, bytes, contents)
-    }
-
-    /// Moves `head` to the heap, with `extra` bytes after it for [`trailing`].
-    #[inline(always)]
-    pub(crate) fn place<H>(&self, head: H, extra: usize, contents: Contents) -> Eval<&'static H> {
-        const { assert!(align_of::<H>() <= 8 && !std::mem::needs_drop::<H>()) };
-        let cell = self.allocate(size_of::<H>() + extra, contents)? as *mut H;
-        // SAFETY: the cell is new, aligned and large enough, and it lives while it is pointed to.
-        unsafe {
-            cell.write(head);
-            Ok(&*cell)
-        }
-    }
-
-    /// A new slice of `length` zeroed items.
-    #[inline(always)]
-    pub(crate) fn zeroed<T: Zeroed>(&self, length: usize) -> Eval<&'static mut [T]> {
-        let cell = self.allocate(size_of::<T>() * length, T::CONTENTS)? as *mut T;
-        // SAFETY: the cell is new, aligned and large enough, and zero is a valid `T`.
-        unsafe {
-            if T::CONTENTS == Contents::Bytes {
-                cell.write_bytes(0, length);
-            }
-            Ok(std::slice::from_raw_parts_mut(cell, length))
-        }
-    }
-}
-
-/// A type that [`Frame::zeroed`] can make.
-///
-/// # Safety
-/// All-zero bytes must be a valid value, and the alignment must be at most a word.
-pub(crate) unsafe trait Zeroed {
-    const CONTENTS: Contents;
-}
-
-// SAFETY: zero is a number.
-unsafe impl Zeroed for Cell<u32> {
-    const CONTENTS: Contents = Contents::Bytes;
-}
-
-// SAFETY: zero is `None`.
-unsafe impl Zeroed for crate::value::Slot {
-    const CONTENTS: Contents = Contents::Words;
-}
-
-/// The address just after `head`.
-#[inline(always)]
-pub(crate) fn after<H>(head: &H) -> usize {
-    std::ptr::from_ref(head) as usize + size_of::<H>()
-}
-
-/// The items that follow `head` in its cell.
-///
-/// # Safety
-/// `length` valid items must follow `head`.
-#[inline(always)]
-pub(crate) unsafe fn trailing<H, T>(head: &H, length: usize) -> &'static [T] {
-    // SAFETY: the caller's promise.
-    unsafe { std::slice::from_raw_parts(after(head) as *const T, length) }
 }

@@ -2,8 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::error::Eval;
-use crate::eval::Frame;
+use crate::eval::{Eval, Frame};
 use crate::limits;
 use crate::object::{ObjectBuilder, Selection};
 use crate::value::{Array, Str, Value, View};

@@ -1,13 +1,10 @@
-//! JSON: writing values straight into text, and reading large texts lazily.
+//! JSON, as the other crates see it: quoting, checking, reading, writing and `serde_json`.
 
 mod convert;
-mod escape;
-mod read;
-mod validate;
-mod write;
 
 pub use convert::{from_serde, to_serde};
-pub use escape::{Escapes, quoted, write_quoted};
-pub use read::{Document, parse};
-pub use validate::{Extent, Rules, validate};
-pub use write::{Layout, write_custom, write_document, write_line};
+
+pub use crate::text::escape::{Escapes, quoted, write_quoted};
+pub use crate::text::json::{Extent, Rules, validate};
+pub use crate::value::from_json::{Document, parse};
+pub use crate::value::to_json::{Layout, write_custom, write_document, write_line};

@@ -3,9 +3,8 @@
 use super::Visibility;
 use super::cell::{HAS_HIDDEN, HAS_REMOVAL, LayerTraits, Object};
 use super::keys::Keys;
-use crate::abi::ObjectSite;
-use crate::error::{Eval, Raised};
-use crate::eval::{Frame, Scope};
+use crate::eval::records::ObjectSite;
+use crate::eval::{Eval, Frame, Raised, Scope};
 use crate::value::{Lazy, Slot, Str, Value};
 
 impl Frame {
@@ -21,7 +20,7 @@ impl Frame {
 
     #[cold]
     fn duplicate(&self, name: Str) -> Raised {
-        self.error(format!("Duplicate field name: {}", crate::json::quoted(&name)))
+        self.error(format!("Duplicate field name: {}", crate::text::escape::quoted(&name)))
     }
 }
 

@@ -12,10 +12,9 @@ use std::cell::Cell;
 
 use super::Definition;
 use super::cell::{HAS_WIDE_LAYER, Layer, Object};
-use crate::error::Eval;
-use crate::eval::Frame;
-use crate::heap::{Contents, trailing};
-use crate::value::{Lazy, Slot};
+use crate::eval::{Eval, Frame};
+use crate::heap::Contents;
+use crate::value::{Lazy, Slot, trailing};
 
 const SHORT_CHAIN: usize = 32;
 
@@ -215,7 +214,7 @@ impl Listing {
         for (index, definition) in (0..length).zip(definitions) {
             // SAFETY: the cell has room for `length` definitions.
             unsafe {
-                (crate::heap::after(listing) as *mut Definition).add(index).write(definition)
+                (crate::value::after(listing) as *mut Definition).add(index).write(definition)
             };
         }
         Ok(Lazy::internal(listing))

@@ -6,11 +6,11 @@ use std::cell::Cell;
 use bytemuck::{Pod, Zeroable};
 
 use super::keys::Keys;
-use crate::abi::{ObjectSite, word};
-use crate::error::Eval;
-use crate::eval::Frame;
-use crate::heap::{Buffer, Contents, Run, after, trailing};
-use crate::value::{Slot, Value};
+use crate::eval::records::ObjectSite;
+use crate::eval::{Eval, Frame};
+use crate::heap::Contents;
+use crate::value::{Buffer, Run, Slot, Value, after, trailing};
+use crate::word;
 
 /// Up to this many layers are copied into the object itself.
 const SHORT: usize = 6;

@@ -8,8 +8,7 @@ use super::cache::Listing;
 use super::cell::{HAS_REMOVAL, Object};
 use super::keys::{Key, Keys};
 use super::{Definition, Visibility};
-use crate::error::Eval;
-use crate::eval::Frame;
+use crate::eval::{Eval, Frame};
 use crate::value::{Lazy, Str};
 
 /// Up to this many names, comparing hashes in turn beats a hash table.

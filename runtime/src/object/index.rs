@@ -8,10 +8,9 @@ use std::cell::Cell;
 use super::Definition;
 use super::cell::{Layer, Object};
 use super::keys::Key;
-use crate::error::Eval;
-use crate::eval::Frame;
-use crate::heap::{Buffer, Contents};
-use crate::value::Str;
+use crate::eval::{Eval, Frame};
+use crate::heap::Contents;
+use crate::value::{Buffer, Str};
 
 /// Words in a record: the hash, the layer's position in the buffer, the key, and the number of the
 /// previous record with that hash. Numbers start at one.

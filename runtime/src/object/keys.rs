@@ -5,10 +5,9 @@
 use std::cell::Cell;
 
 use super::Visibility;
-use crate::error::Eval;
-use crate::eval::Frame;
-use crate::heap::{Contents, after, trailing};
-use crate::value::{Str, hash_text};
+use crate::eval::{Eval, Frame};
+use crate::heap::Contents;
+use crate::value::{Str, after, hash_text, trailing};
 
 /// Up to this many names, comparing hashes in turn beats a hash table.
 const LINEAR: usize = 8;

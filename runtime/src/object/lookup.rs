@@ -4,8 +4,7 @@ use super::cell::{HAS_HIDDEN, HAS_REMOVAL, Object};
 use super::index::Indexed;
 use super::keys::Key;
 use super::{Definition, Visibility};
-use crate::error::Eval;
-use crate::eval::Frame;
+use crate::eval::{Eval, Frame};
 use crate::value::Str;
 
 /// Layers that a lookup tries in turn before it considers an index.

@@ -4,12 +4,10 @@ use std::cell::Cell;
 
 use super::cell::{Layer, Object, READS_SUPER};
 use super::{Definition, Field, Selection};
-use crate::abi::{Area, FieldSite, Op, Plan};
-use crate::error::{Eval, Raised, closest_name};
-use crate::eval::{Frame, Scope};
-use crate::heap::List;
-use crate::ops;
-use crate::value::{Lazy, Slot, Str, Value};
+use crate::error::closest_name;
+use crate::eval::records::{Area, FieldSite, Op, Plan};
+use crate::eval::{Eval, Frame, Raised, Scope};
+use crate::value::{Lazy, List, Slot, Str, Value, add};
 
 /// What a stack trace calls the addition that a `+:` field makes.
 static PLUS: &str = "+:";
@@ -225,7 +223,7 @@ impl Object {
             });
             let Some(field) = unsummed else {
                 // The waiting fields count as frames, or endless recursion through them would be slow to end.
-                break ops::add(cx, self.value(&cx.deepened(waiting), lower)?, current.1)?;
+                break add(cx, self.value(&cx.deepened(waiting), lower)?, current.1)?;
             };
             match nearest.get_mut(waiting) {
                 Some(place) => *place = current,
@@ -244,7 +242,7 @@ impl Object {
             }
             current.0 = upper;
             cx.at.set(self.layer(upper).field(upper).and_then(|field| field.plus.get()));
-            sum = ops::add(cx, sum, own)?;
+            sum = add(cx, sum, own)?;
         }
         Ok(sum)
     }

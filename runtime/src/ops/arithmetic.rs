@@ -1,18 +1,11 @@
-//! Arithmetic, bitwise operators and the many meanings of `+`.
+//! Arithmetic and bitwise operators.
 
-use super::{format, to_string};
-use crate::error::{Eval, Raised};
-use crate::eval::Frame;
-use crate::number::{natural, small_integer, whole_divisor};
-use crate::value::Value;
+use super::format;
+use crate::eval::{Eval, Frame};
+use crate::number::{natural, whole_divisor};
+use crate::value::{Value, mismatch};
 
 const MAX_SAFE_INTEGER: f64 = ((1u64 << 53) - 1) as f64;
-
-#[cold]
-fn mismatch(cx: &Frame, operator: &str, left: Value, right: Value) -> Raised {
-    let (left, right) = (left.described(), right.described());
-    cx.error(format!("operator {operator} cannot be used on {left} and {right}"))
-}
 
 #[inline(always)]
 fn numbers(cx: &Frame, operator: &str, left: Value, right: Value) -> Eval<(f64, f64)> {
@@ -23,34 +16,6 @@ fn numbers(cx: &Frame, operator: &str, left: Value, right: Value) -> Eval<(f64, 
 fn operand(cx: &Frame, operator: &str, value: Value) -> Eval<f64> {
     let described = || format!("operator {operator} cannot be used on {}", value.described());
     value.as_number().ok_or_else(|| cx.error(described()))
-}
-
-#[inline(always)]
-pub fn add(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
-    match left.as_number().zip(right.as_number()) {
-        Some((left, right)) => cx.number(left + right),
-        None => join(cx, left, right),
-    }
-}
-
-#[inline(never)]
-fn join(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
-    if let Some((left, right)) = left.as_object().zip(right.as_object()) {
-        return Ok(left.extend(cx, right)?.into());
-    }
-    if let Some((left, right)) = left.as_array().zip(right.as_array()) {
-        return Ok(left.concat(cx, right)?.into());
-    }
-    let text = match (left.as_string(), right.as_string()) {
-        (Some(left), Some(right)) => left.concat(cx, right),
-        (Some(left), None) => match right.as_number().and_then(small_integer) {
-            Some(integer) => left.append(cx, itoa::Buffer::new().format(integer)),
-            None => left.concat(cx, to_string(cx, right)?),
-        },
-        (None, Some(right)) => to_string(cx, left)?.concat(cx, right),
-        (None, None) => Err(mismatch(cx, "+", left, right)),
-    };
-    Ok(text?.into())
 }
 
 #[inline(always)]

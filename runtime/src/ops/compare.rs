@@ -3,8 +3,7 @@
 
 use std::cmp::Ordering;
 
-use crate::error::Eval;
-use crate::eval::Frame;
+use crate::eval::{Eval, Frame};
 use crate::object::Selection;
 use crate::value::{Value, View};
 

@@ -1,9 +1,7 @@
 //! Indexing, slicing and `in`.
 
-use crate::error::{Eval, Raised};
-use crate::eval::Frame;
-use crate::heap::List;
-use crate::value::{Array, Str, Value, View};
+use crate::eval::{Eval, Frame, Raised};
+use crate::value::{Array, List, Str, Value, View};
 
 #[inline(always)]
 pub(crate) fn field(cx: &Frame, target: Value, name: Str) -> Eval<Value> {

@@ -4,11 +4,10 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::{Lazy, Value};
-use crate::abi::word;
-use crate::error::Eval;
-use crate::eval::Frame;
-use crate::heap::{Buffer, Contents, List, Run, after};
+use super::{Buffer, Lazy, List, Run, Value, after};
+use crate::eval::{Eval, Frame};
+use crate::heap::Contents;
+use crate::word;
 
 /// Up to this length, copying costs less than sharing.
 const SHORT: usize = 6;

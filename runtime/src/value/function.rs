@@ -1,11 +1,11 @@
 //! Function values: a word that says what to call, then any captured variables.
 #![allow(unsafe_code)]
 
-use super::{Lazy, Slot, Value};
-use crate::abi::{Site, word};
-use crate::error::Eval;
-use crate::eval::{Builtin, Frame, Native};
-use crate::heap::{Contents, after};
+use super::{Lazy, Slot, Value, after};
+use crate::eval::records::Site;
+use crate::eval::{Builtin, Eval, Frame, Native};
+use crate::heap::Contents;
+use crate::word;
 
 const BUILTIN: usize = 1;
 const NATIVE: usize = 2;

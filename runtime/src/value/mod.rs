@@ -1,29 +1,42 @@
-//! Jsonnet values, each one word. [`crate::abi::word`] gives the encoding.
+//! Jsonnet values, each one word. [`crate::word`] gives the encoding.
 #![allow(unsafe_code)]
 
+mod allocate;
 mod array;
+mod buffer;
 mod char_index;
+pub(crate) mod from_json;
 mod function;
+mod list;
+mod operators;
 mod string;
 mod thunk;
+pub(crate) mod to_json;
+mod to_string;
 
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::num::NonZeroU64;
 
+pub(crate) use allocate::{after, trailing};
 pub use array::Array;
 pub(crate) use array::ArrayCell;
+pub(crate) use buffer::{Buffer, Run};
 pub(crate) use char_index::CharIndexes;
+pub(crate) use from_json::Document;
 pub(crate) use function::Callee;
 pub use function::Function;
+pub use list::List;
+pub(crate) use operators::mismatch;
+pub use operators::{add, truth};
 pub use string::{Str, encode_string};
 pub(crate) use string::{hash_text, same_bytes};
 pub use thunk::Deferred;
+pub use to_string::{to_string, write_string};
 
-use crate::abi::word;
-use crate::error::Eval;
-use crate::eval::Frame;
+use crate::eval::{Eval, Frame};
 use crate::object::Object;
+use crate::word;
 
 /// An evaluated value. Its elements or fields may still be lazy.
 #[repr(transparent)]

@@ -5,11 +5,10 @@ use std::hash::Hasher;
 use std::ops::{Deref, Range};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::Value;
-use crate::abi::word;
-use crate::error::Eval;
-use crate::eval::Frame;
-use crate::heap::{Buffer, Contents, Run, after};
+use super::{Buffer, Run, Value, after};
+use crate::eval::{Eval, Frame};
+use crate::heap::Contents;
+use crate::word;
 
 /// Up to this many bytes, copying costs less than sharing.
 const SHORT: usize = 64;

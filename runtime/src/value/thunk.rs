@@ -7,11 +7,11 @@ use std::cell::Cell;
 use std::marker::PhantomData;
 use std::num::NonZeroU64;
 
-use super::{Lazy, Slot, Value};
-use crate::abi::{Op, Site, word};
-use crate::error::Eval;
-use crate::eval::{Frame, Scope};
-use crate::heap::{Contents, trailing};
+use super::{Lazy, Slot, Value, trailing};
+use crate::eval::records::{Op, Site};
+use crate::eval::{Eval, Frame, Scope};
+use crate::heap::Contents;
+use crate::word;
 
 const RUNNING: u64 = 1;
 const DEFERRED: u64 = 2;

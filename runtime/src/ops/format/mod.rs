@@ -1,18 +1,14 @@
 //! `std.format` and `%` on strings.
 
 mod number;
-mod template;
 
 use std::rc::Rc;
 
-pub(crate) use template::Template;
-
-use crate::error::Eval;
-use crate::eval::Frame;
+use crate::eval::{Eval, Frame};
 use crate::object::Object;
+use crate::text::template::{Amount, Directive, Template};
 use crate::value::{Lazy, Str, Value};
 use number::{NumberWriter, pad};
-use template::{Amount, Directive};
 
 const SPACES: &str = "                                ";
 

@@ -3,10 +3,9 @@
 //! go-jsonnet computes digits with floating-point arithmetic, and its rounding errors reach the
 //! output: `'%e' % 1000` is `10.000000e+02`. The arithmetic here rounds at the same points.
 
-use super::template::Flags;
-use crate::error::Eval;
-use crate::eval::Frame;
+use crate::eval::{Eval, Frame};
 use crate::number::{self, floor, power};
+use crate::text::template::Flags;
 
 pub(super) struct NumberWriter<'a> {
     pub cx: &'a Frame,

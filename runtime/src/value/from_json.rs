@@ -3,12 +3,12 @@
 
 use std::cell::Cell;
 
-use super::validate::{Extent, Rules, next_special, skip_space, unescape, validate};
-use crate::error::{Eval, Place};
-use crate::eval::{Frame, Once};
-use crate::heap::{Contents, List};
+use super::{Array, Deferred, Lazy, List, Slot, Str, Value, same_bytes};
+use crate::error::Place;
+use crate::eval::{Eval, Frame, Once};
+use crate::heap::Contents;
 use crate::object::{Object, ObjectBuilder};
-use crate::value::{Array, Deferred, Lazy, Slot, Str, Value, same_bytes};
+use crate::text::json::{Extent, Rules, next_special, skip_space, unescape, validate};
 
 /// A container shorter than this is built whole. In a longer one, containers become thunks.
 const BUILT_WHOLE: usize = 16 << 10;

@@ -6,9 +6,9 @@
 
 use std::cell::Cell;
 
-use super::{Contents, after};
-use crate::error::Eval;
-use crate::eval::Frame;
+use super::after;
+use crate::eval::{Eval, Frame};
+use crate::heap::Contents;
 use crate::object::ChainIndex;
 
 /// The header of a buffer. Positions count items from the start of the room.

@@ -1,10 +1,11 @@
-//! Raising an error, and turning what was recorded into an [`Error`].
+//! Raising an error. Jsonnet cannot catch one, so it is recorded in the evaluation, and only a marker
+//! travels up the stack.
 
 use rustc_hash::FxHashMap;
 
-use super::{Error, ErrorKind, Place, TraceFrame};
-use crate::abi::Op;
-use crate::eval::{Body, Frame};
+use super::records::Op;
+use super::{Body, Frame};
+use crate::error::{Error, ErrorKind, Place, TraceFrame};
 
 /// Proof that an error was recorded in the evaluation.
 pub struct Raised(());
@@ -69,7 +70,7 @@ impl Frame {
     /// Adds to the trace which field was being written.
     #[cold]
     pub fn in_field(&self, raised: Raised, name: &str) -> Raised {
-        self.note(format!("Field {}", crate::json::quoted(name)));
+        self.note(format!("Field {}", crate::text::escape::quoted(name)));
         raised
     }
 

@@ -34,7 +34,7 @@ pub enum Rules {
 pub type Fault = (usize, &'static str);
 
 #[inline(always)]
-pub(super) fn skip_space(text: &[u8], mut at: usize) -> usize {
+pub(crate) fn skip_space(text: &[u8], mut at: usize) -> usize {
     while text
         .get(at)
         .is_some_and(|&byte| byte <= b' ' && matches!(byte, b' ' | b'\n' | b'\r' | b'\t'))
@@ -55,7 +55,7 @@ pub(super) fn skip_space(text: &[u8], mut at: usize) -> usize {
 
 /// The offset of the next quote, backslash or control character, or the end of the text.
 #[inline(always)]
-pub(super) fn next_special(text: &[u8], mut at: usize) -> usize {
+pub(crate) fn next_special(text: &[u8], mut at: usize) -> usize {
     while let Some(chunk) = text[at..].first_chunk() {
         match platform::json_special_bytes(chunk) {
             0 => at += 16,
@@ -96,7 +96,7 @@ fn escape(text: &[u8], at: usize) -> Option<(Option<char>, usize)> {
 }
 
 /// Appends the contents of a valid string whose quotes are left out.
-pub(super) fn unescape(mut raw: &str, out: &mut String) {
+pub(crate) fn unescape(mut raw: &str, out: &mut String) {
     while let Some(at) = memchr::memchr(b'\\', raw.as_bytes()) {
         let (character, length) = escape(raw.as_bytes(), at).expect("the text was validated");
         out.push_str(&raw[..at]);

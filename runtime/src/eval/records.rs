@@ -11,9 +11,9 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
-use super::word;
 use crate::object::{Keys, LayerTraits};
 use crate::value::{Str, Value};
+use crate::word;
 
 /// # Safety
 /// A `T` must lie `distance` bytes from `from`, in the same module.
@@ -184,7 +184,7 @@ impl Recipe {
     }
 
     #[inline(always)]
-    pub(super) fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.0 as usize
     }
 
@@ -194,19 +194,19 @@ impl Recipe {
 
     /// The runtime calls this only where the compiler put a link to a `T`.
     #[inline(always)]
-    pub(super) fn target<T>(&self) -> &'static T {
+    pub(crate) fn target<T>(&self) -> &'static T {
         // SAFETY: the runtime meets recipes only inside a module.
         unsafe { follow(self, self.0 as i32) }
     }
 
     #[inline(always)]
-    pub(super) fn text(&self) -> Str {
+    pub(crate) fn text(&self) -> Str {
         // SAFETY: the compiler links text only to strings from `encode_string`.
         unsafe { Str::at(std::ptr::from_ref(self.target::<u8>()) as usize) }
     }
 
     #[inline(always)]
-    pub(super) fn var(&self) -> Var {
+    pub(crate) fn var(&self) -> Var {
         Var(self.0 as u32)
     }
 

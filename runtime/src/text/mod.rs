@@ -1,13 +1,10 @@
-//! Text on its way into and out of string values.
+//! Plain text: decoding it, quoting it, and the syntax of JSON and of format strings.
+
+pub(crate) mod escape;
+pub(crate) mod json;
+pub(crate) mod template;
 
 use std::borrow::Cow;
-
-use crate::error::Eval;
-use crate::eval::Frame;
-use crate::value::Str;
-
-/// A larger buffer goes back to the system instead of being kept for the next string.
-const LARGEST_KEPT: usize = 1 << 20;
 
 /// Reads bytes as go-jsonnet does: each one that is not part of a character becomes U+FFFD.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -43,26 +40,4 @@ pub fn start_line(out: &mut String, indent: usize) {
         out.push_str(SPACES);
     }
     out.truncate(end);
-}
-
-impl Frame {
-    /// The string that `write` puts into an empty buffer.
-    #[inline]
-    pub fn build_string(&self, write: impl FnOnce(&mut String) -> Eval<()>) -> Eval<Str> {
-        let mut text = self.evaluation().texts.borrow_mut().pop().unwrap_or_default();
-        // Writing may evaluate, and so start another text, without end.
-        let (open, enclosing) = (&self.evaluation().open_text, &self.evaluation().enclosing_text);
-        let outer = (open.take(), enclosing.get());
-        enclosing.set(outer.0 + outer.1);
-        self.check_string_length(enclosing.get())?;
-        write(&mut text)?;
-        open.set(outer.0);
-        enclosing.set(outer.1);
-        let string = Str::new(self, &text);
-        if text.capacity() <= LARGEST_KEPT {
-            text.clear();
-            self.evaluation().texts.borrow_mut().push(text);
-        }
-        string
-    }
 }

@@ -14,7 +14,7 @@ pub const OBJECT: u64 = 3;
 pub const FUNCTION: u64 = 4;
 /// Not a value: a `tailstrict` call that a function hands back to its caller.
 pub const TAIL_CALL: u64 = 5;
-/// Only in a [`Recipe`](super::Recipe): a variable.
+/// Only in a [`Recipe`](crate::abi::Recipe): a variable.
 pub const VARIABLE: u64 = 6;
 /// Not a value: the address of something that the runtime keeps among values.
 pub const INTERNAL: u64 = 7;

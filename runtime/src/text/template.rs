@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Amount {
+pub(crate) enum Amount {
     Given(f64),
     /// `*`: the next value gives it.
     Star,
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Flags {
+pub(crate) struct Flags {
     pub alternate: bool,
     pub zero_padded: bool,
     pub left_aligned: bool,
@@ -19,7 +19,7 @@ pub(super) struct Flags {
 }
 
 /// One `%` directive, with the text before it. Ranges are in the format string.
-pub(super) struct Directive {
+pub(crate) struct Directive {
     pub before: Range<usize>,
     pub key: Option<Range<usize>>,
     pub flags: Flags,
@@ -29,8 +29,8 @@ pub(super) struct Directive {
 }
 
 pub(crate) struct Template {
-    pub(super) directives: Vec<Directive>,
-    pub(super) rest: usize,
+    pub(crate) directives: Vec<Directive>,
+    pub(crate) rest: usize,
 }
 
 const TRUNCATED: &str = "Truncated format code.";
@@ -71,7 +71,7 @@ impl Cursor<'_> {
 }
 
 impl Template {
-    pub(super) fn parse(text: &str) -> Result<Template, String> {
+    pub(crate) fn parse(text: &str) -> Result<Template, String> {
         let mut directives = Vec::new();
         let mut cursor = Cursor { text: text.as_bytes(), at: 0 };
         while let Some(distance) = memchr::memchr(b'%', &cursor.text[cursor.at..]) {

@@ -1,12 +1,11 @@
 //! Writing a value as JSON, evaluating it on the way.
 
-use super::escape::{Escapes, write_quoted};
-use crate::error::Eval;
-use crate::eval::Frame;
+use super::{Array, Value, View};
+use crate::eval::{Eval, Frame};
 use crate::number;
 use crate::object::{Object, Selection};
+use crate::text::escape::{Escapes, write_quoted};
 use crate::text::{push_short, start_line};
-use crate::value::{Array, Value, View};
 
 /// How one of go-jsonnet's encoders lays JSON out.
 trait Style {

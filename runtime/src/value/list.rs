@@ -4,9 +4,8 @@
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
-use super::Contents;
-use crate::error::Eval;
-use crate::eval::Frame;
+use crate::eval::{Eval, Frame};
+use crate::heap::Contents;
 use crate::limits;
 
 /// Like `Vec`, but stored in the evaluation's heap, so that its items stay alive.

@@ -1,0 +1,84 @@
+//! Starting an evaluation, on a stack of its own.
+#![allow(unsafe_code)]
+
+use std::cell::{Cell, RefCell};
+use std::sync::atomic::AtomicUsize;
+
+use corosensei::stack::{DefaultStack, Stack};
+
+use crate::abi::entry_addresses;
+use crate::error::Error;
+use crate::eval::{Content, Eval, Evaluation, Frame, Loader, Settings};
+use crate::heap::Heap;
+use crate::limits;
+use crate::value::Value;
+
+/// Address space only: pages are committed as the stack reaches them.
+const LEAST_STACK: usize = 256 << 20;
+const MOST_STACK: usize = 2 << 30;
+const STACK_PER_FRAME: usize = 1024;
+/// Kept free below the limit, for builtins and native callbacks.
+const STACK_MARGIN: usize = 2 << 20;
+
+fn reserve_stack(frames: u32) -> Result<DefaultStack, Error> {
+    let mut size = (frames as usize * STACK_PER_FRAME).clamp(LEAST_STACK, MOST_STACK);
+    loop {
+        match DefaultStack::new(size) {
+            Err(_) if size > 8 * STACK_MARGIN => size /= 2,
+            Err(cause) => return Err(Error::io(format!("cannot reserve a stack: {cause}"))),
+            Ok(stack) => return Ok(stack),
+        }
+    }
+}
+
+/// Evaluates `entry`, calls it with the top-level arguments if it is a function, and gives the
+/// result to `finish`. What `finish` returns must hold no value of the evaluation.
+pub fn evaluate<R>(
+    loader: &dyn Loader,
+    entry: Content,
+    settings: &Settings,
+    finish: impl FnOnce(&Frame, Value) -> Eval<R>,
+) -> Result<R, Error> {
+    let frames = settings.max_stack.unwrap_or(limits::DEFAULT_STACK_FRAMES);
+    let stack = reserve_stack(frames)?;
+    let stack_floor = stack.limit().get() + STACK_MARGIN;
+    // SAFETY: only the lifetimes change. Everything that sees these references is reached through
+    // the evaluation, which ends before this function does.
+    let (loader, entry, settings) = unsafe {
+        std::mem::transmute::<
+            (&dyn Loader, Content, &Settings),
+            (&'static dyn Loader, Content<'static>, &'static Settings<'static>),
+        >((loader, entry, settings))
+    };
+    let evaluation = Evaluation {
+        stack_limit: AtomicUsize::new(stack_floor),
+        entries: entry_addresses(),
+        stack_floor,
+        longest_string: limits::STRING_BYTES.min(settings.max_memory.unwrap_or(usize::MAX)),
+        settings,
+        loader,
+        failure: RefCell::default(),
+        once: RefCell::default(),
+        type_names: Cell::default(),
+        templates: RefCell::default(),
+        char_indexes: RefCell::default(),
+        candidates: Cell::default(),
+        texts: RefCell::default(),
+        open_text: Cell::new(0),
+        enclosing_text: Cell::new(0),
+        heap: Heap::new(stack.base().get(), settings.max_memory, settings.collect_always),
+    };
+    // SAFETY: as above.
+    let shared = unsafe { &*std::ptr::from_ref(&evaluation) };
+    let run = || {
+        corosensei::on_stack(stack, || {
+            let cx = &Frame::root(shared, frames);
+            let result = cx.run_program(entry).and_then(|value| finish(cx, value));
+            result.map_err(|_| cx.take_error())
+        })
+    };
+    match settings.profile {
+        Some(profile) => profile.record(&evaluation.stack_limit, run),
+        None => run(),
+    }
+}

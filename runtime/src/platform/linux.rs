@@ -1,0 +1,66 @@
+//! What the runtime asks of Linux.
+#![allow(unsafe_code)]
+
+use std::io;
+
+/// The unit in which memory protection changes.
+pub const PAGE: usize = 4096;
+/// The size and alignment of a transparent huge page.
+pub(crate) const HUGE_PAGE: usize = 2 << 20;
+
+/// Backs a range with memory in one step, which is cheaper than a fault for each page.
+pub(crate) fn populate(start: usize, length: usize) {
+    // SAFETY: the advice changes no contents, and the kernel checks the range.
+    unsafe { libc::madvise(start as *mut _, length, libc::MADV_POPULATE_WRITE) };
+}
+
+/// Asks for huge pages under the whole pages of a range.
+pub fn prefer_huge_pages(start: usize, length: usize) {
+    let first = start.next_multiple_of(PAGE);
+    let length = (start + length).saturating_sub(first) / PAGE * PAGE;
+    // SAFETY: the advice changes no contents, and the kernel checks the range.
+    unsafe { libc::madvise(first as *mut _, length, libc::MADV_HUGEPAGE) };
+}
+
+/// Sets up `malloc` for a short process, in which page faults cost more than the work. Freed memory
+/// is kept for reuse, and all but the first of it comes in huge pages.
+pub fn tune_malloc() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: these calls change only the allocator's policy, and `sbrk(0)` only reads.
+    unsafe {
+        const RESERVE: i32 = 32 << 20;
+        const SMALL_PAGES: usize = 512 << 10;
+        libc::mallopt(libc::M_MMAP_THRESHOLD, RESERVE / 2);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, RESERVE * 2);
+        libc::mallopt(libc::M_TOP_PAD, RESERVE);
+        let start = libc::sbrk(0) as usize + SMALL_PAGES;
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(SMALL_PAGES)));
+        prefer_huge_pages(start, (libc::sbrk(0) as usize).saturating_sub(start));
+    }
+}
+
+/// Lets the CPU run `code`, which starts a page of read-only memory.
+pub(crate) fn allow_execution(code: &'static [u8]) -> io::Result<()> {
+    let protection = libc::PROT_READ | libc::PROT_EXEC;
+    // SAFETY: the pages stay readable, and nothing writes through a shared slice.
+    match unsafe { libc::mprotect(code.as_ptr() as *mut _, code.len(), protection) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
+}
+
+/// The last segment that the kernel mapped for this executable, if it is read-only.
+pub(crate) fn last_segment() -> Option<&'static [u8]> {
+    // SAFETY: the auxiliary vector gives the mapped program headers, and each loadable one describes
+    // memory that stays mapped.
+    unsafe {
+        let address = libc::getauxval(libc::AT_PHDR);
+        let count = libc::getauxval(libc::AT_PHNUM) as usize;
+        let headers = std::slice::from_raw_parts(address as *const libc::Elf64_Phdr, count);
+        let bias = address - headers.iter().find(|header| header.p_type == libc::PT_PHDR)?.p_vaddr;
+        let last = headers.iter().rfind(|header| header.p_type == libc::PT_LOAD)?;
+        let start = (bias + last.p_vaddr) as *const u8;
+        (last.p_flags == libc::PF_R)
+            .then(|| std::slice::from_raw_parts(start, last.p_filesz as usize))
+    }
+}

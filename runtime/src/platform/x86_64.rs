@@ -1,0 +1,91 @@
+//! What the runtime needs of an x86-64 CPU.
+#![allow(unsafe_code)]
+
+use std::arch::asm;
+
+/// Calls generated code, after noting at offset `LANDING` of `frame` where [`abandon`] should land.
+///
+/// # Safety
+/// `code` must be the code of the frame's site, and the frame's scope must be the one it expects.
+#[inline(always)]
+pub(crate) unsafe fn enter<const LANDING: usize>(code: usize, frame: *const ()) -> u64 {
+    let result;
+    // SAFETY: an abandoned callee restores no register, so each one is either saved here or
+    // declared clobbered. Two pushes keep the stack aligned.
+    unsafe {
+        asm!(
+            "push rbx",
+            "push rbp",
+            "lea rcx, [rsp - 8]",
+            "mov [rdi + {landing}], rcx",
+            "call rax",
+            "pop rbp",
+            "pop rbx",
+            landing = const LANDING,
+            inout("rax") code => result,
+            in("rdi") frame,
+            lateout("r12") _, lateout("r13") _, lateout("r14") _, lateout("r15") _,
+            clobber_abi("C"),
+        );
+    }
+    result
+}
+
+/// Makes the [`enter`] that recorded `landing` return zero.
+///
+/// # Safety
+/// Only generated code, and a caller that owns nothing, may be on the stack below `landing`.
+#[inline(always)]
+pub(crate) unsafe fn abandon(landing: usize) -> ! {
+    // SAFETY: `landing` is the address of the return address that `enter` pushed.
+    unsafe { asm!("mov rsp, {}", "xor eax, eax", "ret", in(reg) landing, options(noreturn)) }
+}
+
+/// Shows `visit` every word in which a caller below `stack_top` may be keeping a pointer.
+#[inline(never)]
+pub(crate) fn visit_stack(stack_top: usize, mut visit: impl FnMut(u64)) {
+    let mut registers = [0u64; 6];
+    let stack_pointer: usize;
+    // SAFETY: writes the six callee-saved registers into an array of six words. Any that this
+    // function has already reused were pushed above the stack pointer.
+    unsafe {
+        asm!(
+            "mov [rdi], rbx",
+            "mov [rdi + 8], rbp",
+            "mov [rdi + 16], r12",
+            "mov [rdi + 24], r13",
+            "mov [rdi + 32], r14",
+            "mov [rdi + 40], r15",
+            "mov rax, rsp",
+            in("rdi") registers.as_mut_ptr(),
+            out("rax") stack_pointer,
+        );
+    }
+    registers.into_iter().for_each(&mut visit);
+    for address in (stack_pointer..stack_top).step_by(8) {
+        let word;
+        // SAFETY: the address is in the live stack. Assembly may read the padding and unset slots
+        // that Rust may not.
+        unsafe {
+            asm!("mov {}, [{}]", out(reg) word, in(reg) address, options(nostack, readonly));
+        }
+        visit(word);
+    }
+}
+
+/// A bit for each byte that ends a run of plain text in a JSON string: a quote, a backslash or a
+/// control character.
+#[inline(always)]
+pub(crate) fn json_special_bytes(chunk: &[u8; 16]) -> u32 {
+    use std::arch::x86_64::{
+        _mm_cmpeq_epi8, _mm_loadu_si128, _mm_min_epu8, _mm_movemask_epi8, _mm_or_si128,
+        _mm_set1_epi8,
+    };
+    // SAFETY: every x86-64 CPU has SSE2, and the load reads the sixteen bytes of `chunk`.
+    unsafe {
+        let bytes = _mm_loadu_si128(chunk.as_ptr().cast());
+        let equal = |byte: u8| _mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte as i8));
+        let control = _mm_cmpeq_epi8(bytes, _mm_min_epu8(bytes, _mm_set1_epi8(0x1F)));
+        _mm_movemask_epi8(_mm_or_si128(_mm_or_si128(equal(b'"'), equal(b'\\')), control)) as u32
+    }
+}
