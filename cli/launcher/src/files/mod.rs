@@ -28,6 +28,8 @@ pub struct Plan<'a> {
     pub multi_dir: Option<&'a Path>,
     pub create_dirs: bool,
     pub check: bool,
+    /// Whether the diff of a check may show the values of Kubernetes Secrets.
+    pub show_secrets: bool,
     pub prune: bool,
     pub allow_outside_dir: bool,
     /// Source files and other files read. Pruning refuses a folder that holds one.

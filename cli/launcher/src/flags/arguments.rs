@@ -55,7 +55,7 @@ pub fn arguments() -> Vec<Arg> {
     all
 }
 
-fn output() -> [Arg; 11] {
+fn output() -> [Arg; 12] {
     let file = option("output-file", "FILE", "Write to FILE instead of standard output");
     let multi =
         option("multi", "DIR", "Write each field of the result to a file in DIR, and list them");
@@ -71,6 +71,7 @@ fn output() -> [Arg; 11] {
         switch("no-trailing-newline", "Add no newline after the output"),
         switch("preserve-order", "Write fields in source order instead of sorting them"),
         switch("check", "Write nothing; print a diff and exit 3 if the files on disk differ"),
+        switch("show-secrets", "Let the diff of --check show the values of Kubernetes Secrets"),
         switch("prune", "Remove JSON and YAML files under -m that are no longer produced"),
         switch("allow-outside-dir", "Let field names lead anywhere outside the -m folder"),
     ]

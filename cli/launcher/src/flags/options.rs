@@ -35,6 +35,7 @@ pub struct Options {
     multi_dir: Option<PathBuf>,
     create_dirs: bool,
     check: bool,
+    show_secrets: bool,
     prune: bool,
     allow_outside_dir: bool,
 }
@@ -70,6 +71,7 @@ impl Options {
             multi_dir: path("multi"),
             create_dirs: matches.get_flag("create-output-dirs"),
             check: matches.get_flag("check"),
+            show_secrets: matches.get_flag("show-secrets"),
             prune: matches.get_flag("prune"),
             allow_outside_dir: matches.get_flag("allow-outside-dir"),
         })
@@ -102,6 +104,7 @@ impl Options {
             multi_dir: self.multi_dir.as_deref(),
             create_dirs: self.create_dirs,
             check: self.check,
+            show_secrets: self.show_secrets,
             prune: self.prune,
             allow_outside_dir: self.allow_outside_dir,
             ..Plan::default()
