@@ -1,14 +1,8 @@
 //! The groups of cases: who runs in each, and which ratios it reports.
 
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Result;
-
-use crate::case::Case;
 use crate::contender::Contender::{self, *};
-use crate::options::Options;
-use crate::{large_data, programs, workloads};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Group {
@@ -54,17 +48,6 @@ impl Group {
             Self::Growth => "growth",
             Self::OneLine => "one-line",
             Self::LargeData => "large-data",
-        }
-    }
-
-    pub fn cases(self, benches: &Path, scratch: &Path, options: &Options) -> Result<Vec<Case>> {
-        match self {
-            Self::Workloads => workloads::cases(&benches.join("kubernetes"), &options.workloads),
-            Self::Programs => programs::sized(&benches.join("programs"), scratch, false),
-            Self::Motivating => programs::motivating(&benches.join("programs/motivating")),
-            Self::Growth => programs::sized(&benches.join("programs"), scratch, true),
-            Self::OneLine => programs::one_line(scratch),
-            Self::LargeData => large_data::cases(scratch, options),
         }
     }
 
@@ -117,10 +100,10 @@ impl Group {
     }
 
     /// Slow peers are cut short on small programs, but get to finish real work.
-    pub fn timeout(self, options: &Options) -> Duration {
+    pub fn timeout(self, usual: Duration) -> Duration {
         match self {
-            Self::Workloads | Self::LargeData => options.timeout * 12,
-            _ => options.timeout,
+            Self::Workloads | Self::LargeData => usual * 12,
+            _ => usual,
         }
     }
 

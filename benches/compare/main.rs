@@ -15,6 +15,7 @@ mod peers;
 mod process;
 mod programs;
 mod results;
+mod runner;
 mod table;
 mod workloads;
 
@@ -23,6 +24,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::case::Case;
+use crate::group::Group;
 use crate::options::Options;
 use crate::peers::Peers;
 use crate::results::{GroupResult, Report};
@@ -42,7 +45,7 @@ fn main() -> Result<()> {
     for &group in &options.groups {
         let scratch = tempfile::tempdir_in(scratch_root)?;
         let mut rows = Vec::new();
-        for case in group.cases(&benches, scratch.path(), &options)? {
+        for case in cases(group, &benches, scratch.path(), &options)? {
             if options.selects(&case.name) {
                 eprintln!("{}: {}", group.name(), case.name);
                 let row = measure::case(group, &case, &peers, &options, scratch.path());
@@ -68,4 +71,15 @@ fn main() -> Result<()> {
         "jitsonnet did not pass every case: see the notes under the tables"
     );
     Ok(())
+}
+
+fn cases(group: Group, benches: &Path, scratch: &Path, options: &Options) -> Result<Vec<Case>> {
+    match group {
+        Group::Workloads => workloads::cases(&benches.join("kubernetes"), &options.workloads),
+        Group::Programs => programs::sized(&benches.join("programs"), scratch, false),
+        Group::Motivating => programs::motivating(&benches.join("programs/motivating")),
+        Group::Growth => programs::sized(&benches.join("programs"), scratch, true),
+        Group::OneLine => programs::one_line(scratch),
+        Group::LargeData => large_data::cases(scratch, options),
+    }
 }

@@ -7,12 +7,13 @@ use anyhow::Result;
 
 use crate::case::Case;
 use crate::check;
-use crate::contender::{Contender, Runner, Setting};
+use crate::contender::Contender;
 use crate::group::Group;
 use crate::options::Options;
 use crate::peers::Peers;
 use crate::process::{Failure, Outcome, Sample};
 use crate::results::{Measurement, Row};
+use crate::runner::{Runner, Setting};
 
 /// The output that a case's runs are held to.
 struct Reference {
@@ -33,7 +34,8 @@ pub fn case(
     options: &Options,
     scratch: &Path,
 ) -> Result<Row> {
-    let setting = Setting { case, scratch, timeout: group.timeout(options), deep: group.is_deep() };
+    let setting =
+        Setting { case, scratch, timeout: group.timeout(options.timeout), deep: group.is_deep() };
     let mut reference =
         case.expected.clone().map(|file| Reference { file, author: Contender::GoJsonnet });
     let mut notes = Vec::new();

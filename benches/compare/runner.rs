@@ -1,0 +1,141 @@
+//! Runs one contender on one case.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+use crate::case::Case;
+use crate::contender::Contender::{self, *};
+use crate::contender::JITSONNET;
+use crate::mirror;
+use crate::peers::Peer;
+use crate::process::{self, Failure, Outcome};
+
+/// What all contenders of one case share.
+pub struct Setting<'a> {
+    pub case: &'a Case,
+    pub scratch: &'a Path,
+    pub timeout: Duration,
+    pub deep: bool,
+}
+
+/// One contender on one case, with a folder for its cache, executable and output.
+pub struct Runner<'a> {
+    pub contender: Contender,
+    peer: Option<&'a Peer>,
+    setting: &'a Setting<'a>,
+    folder: TempDir,
+    revision: u32,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(contender: Contender, peer: Option<&'a Peer>, setting: &'a Setting) -> Result<Self> {
+        let folder = tempfile::tempdir_in(setting.scratch)?;
+        Ok(Self { contender, peer, setting, folder, revision: 0 })
+    }
+
+    pub fn stdout(&self) -> PathBuf {
+        self.path("stdout")
+    }
+
+    /// The untimed work before the first run: building the executable or filling the cache.
+    pub fn prepare(&self) -> Result<Option<Failure>> {
+        let case = self.setting.case;
+        if self.contender == RunEdited
+            && let Err(error) =
+                mirror::create(&case.folder, case.source.as_ref(), &self.path("mirror"))
+        {
+            return Ok(Some(Failure::Error(format!("cannot mirror the workload: {error}"))));
+        }
+        let command = match self.contender {
+            Executable | ExecutableTenfold => self.build_command(),
+            RunWarm | RunEdited => self.command(),
+            _ => return Ok(None),
+        };
+        Ok(self.execute(command)?.err())
+    }
+
+    pub fn run(&mut self) -> Result<Outcome> {
+        let case = self.setting.case;
+        if matches!(self.contender, RunCold | Build) {
+            let cache = self.path("cache");
+            if cache.exists() {
+                fs::remove_dir_all(cache)?;
+            }
+        } else if self.contender == RunEdited {
+            self.revision += 1;
+            mirror::edit(&case.folder, case.source.as_ref(), &self.path("mirror"), self.revision)?;
+        }
+
+        let mut outcome = self.execute(self.command())?;
+        if let Ok(sample) = &mut outcome
+            && self.peer.is_some_and(|peer| peer.times_itself)
+        {
+            let stderr = fs::read_to_string(self.path("stderr"))?;
+            let seconds = stderr.lines().last().and_then(|line| line.parse().ok());
+            sample.seconds = seconds.context("go-jsonnet's wrapper did not report its time")?;
+        }
+        Ok(outcome)
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn execute(&self, mut command: Command) -> Result<Outcome> {
+        command.env("JITSONNET_CACHE_DIR", self.path("cache"));
+        command.current_dir(match self.contender {
+            RunEdited => self.path("mirror"),
+            _ => self.setting.case.folder.clone(),
+        });
+        process::run(command, &self.stdout(), &self.path("stderr"), self.setting.timeout)
+    }
+
+    fn build_command(&self) -> Command {
+        let mut command = Command::new(JITSONNET);
+        command.arg("build").args(self.setting.case.source_arguments());
+        command.arg("-o").arg(self.path("program"));
+        command
+    }
+
+    fn command(&self) -> Command {
+        let case = self.setting.case;
+        let built = matches!(self.contender, Executable | ExecutableTenfold);
+        let mut command = match self.peer {
+            Some(peer) => Command::new(&peer.program),
+            None if self.contender == Build => return self.build_command(),
+            None if built => Command::new(self.path("program")),
+            None => Command::new(JITSONNET),
+        };
+        if matches!(self.contender, RunWarm | RunEdited | RunCold) {
+            command.arg("run");
+        }
+        if self.peer.is_some_and(|peer| peer.times_itself) {
+            command.arg("--seconds");
+        }
+        if self.setting.deep {
+            command.args(self.stack_arguments());
+        }
+        let scale = if self.contender == ExecutableTenfold { 10 } else { 1 };
+        command.args(case.evaluation_arguments(scale));
+        if !built {
+            command.args(case.source_arguments());
+        } else if !case.flags.is_empty() {
+            // Code given in a flag may import libraries at run time.
+            command.args(case.library_arguments());
+        }
+        command
+    }
+
+    fn stack_arguments(&self) -> &'static [&'static str] {
+        match self.contender {
+            Jrsonnet => &["-s", "1000000", "--os-stack", "1024"],
+            GoJsonnet | Rsjsonnet | ExecutableTenfold => &["-s", "1000000"],
+            _ => &[],
+        }
+    }
+}
