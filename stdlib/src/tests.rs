@@ -122,26 +122,13 @@ fn yaml_output_keeps_source_order_only_if_asked() {
 }
 
 #[test]
-fn regexes_mean_what_they_do_in_go() {
-    for [pattern, text, template, expected] in [
-        [r"\w+", "aé1", "<$0>", "<a>é<1>"],
-        [r"[\d-x]\s", "٣ 3 - x ", "_", "٣ ___"],
-        [r"\bb\B", "ébc ab", "_", "é_c ab"],
-        [r"(?P<n>a)(b)?", "a", "${n}x|$1x|$2|$$1|${n|$01", "ax|||$1|${n|"],
-        [r"{{ a{2} }}", "{{ aa }}", "_", "_"],
-        [r"[][&&]\<\Q.*\E", "]<.* &<.* [<ab", "_", "_ _ [<ab"],
-        [r"[[:upper:]\x41-\x43]\p{^L}", "A1 b1", "_", "_ b1"],
-        [r"a*", "baac", "-", "-b-c-"],
-    ] {
-        assert_eq!(
-            native(tanka(), "regexSubst", json!([pattern, text, template])).unwrap(),
-            expected
-        );
-    }
-    for pattern in ["(", "[a", r"(a)\1", "\\"] {
-        assert!(native(tanka(), "regexMatch", json!([pattern, ""])).is_err(), "{pattern}");
-    }
-    assert_eq!(native(tanka(), "escapeStringRegex", json!(["a-b.c#"])).unwrap(), r"a-b\.c#");
+fn regex_natives_match_replace_quote_and_complain() {
+    let call = |name, arguments| native(tanka(), name, arguments);
+    assert_eq!(call("regexMatch", json!([r"^\pL{1,253}$", "ab"])).unwrap(), true);
+    assert_eq!(call("regexSubst", json!([r"(\w+)", "aé1", "<$1>"])).unwrap(), "<a>é<1>");
+    assert_eq!(call("escapeStringRegex", json!(["a-b.c#"])).unwrap(), r"a-b\.c#");
+    let message = call("regexMatch", json!(["é(a", ""])).unwrap_err();
+    assert!(message.ends_with("`regex` is not a valid pattern: `(a` at character 2 is not closed"));
 }
 
 #[test]

@@ -1,0 +1,76 @@
+//! The natives that use Go's regular expressions. Only this file knows of the runtime.
+//!
+//! The `regex` crate reads another dialect, and it compiles a Unicode class into an automaton over
+//! bytes, once for each repetition, so that `\pL{1,253}` takes megabytes. Here a class is one step
+//! of a program over characters, as in Go, and only the Unicode tables come from that crate.
+
+mod class;
+mod parse;
+mod program;
+mod scanner;
+mod search;
+mod template;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod unicode;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use jitsonnet_runtime::{Eval, Frame, Str};
+
+use self::program::Program;
+use self::search::Searcher;
+use super::label;
+use crate::arrays::append;
+use crate::declare::Label;
+
+const MOST_CACHED_BYTES: usize = 16 << 20;
+
+/// Programs apply a few patterns to many strings, and compiling costs more than matching.
+#[derive(Default)]
+pub struct Cache(Mutex<Compiled>);
+
+#[derive(Default)]
+struct Compiled {
+    programs: HashMap<String, Arc<Program>>,
+    bytes: usize,
+}
+
+impl Cache {
+    fn compile(&self, cx: &Frame, pattern: &str, label: Label) -> Eval<Arc<Program>> {
+        let mut compiled = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(program) = compiled.programs.get(pattern) {
+            return Ok(program.clone());
+        }
+        let program = Program::compile(pattern)
+            .map(Arc::new)
+            .map_err(|fault| label.error(cx, &format!("is not a valid pattern: {fault}")))?;
+        if compiled.bytes > MOST_CACHED_BYTES {
+            *compiled = Compiled::default();
+        }
+        compiled.bytes += pattern.len() + program.bytes();
+        compiled.programs.insert(pattern.to_owned(), program.clone());
+        Ok(program)
+    }
+
+    pub fn is_match(&self, cx: &Frame, pattern: &str, text: &str) -> Eval<bool> {
+        let program = self.compile(cx, pattern, label!("regexMatch", "regex"))?;
+        Ok(Searcher::new(&program, text).is_match())
+    }
+
+    pub fn replace_all(&self, cx: &Frame, pattern: &str, text: &str, template: &str) -> Eval<Str> {
+        let program = self.compile(cx, pattern, label!("regexSubst", "regex"))?;
+        cx.build_string(|out| {
+            template::replace_all(&program, text, template, |piece| append(cx, out, piece))
+        })
+    }
+}
+
+pub fn quote(cx: &Frame, text: Str) -> Eval<Str> {
+    cx.build_string(|out| {
+        scanner::quote(&text, out);
+        Ok(())
+    })
+}
