@@ -136,6 +136,9 @@ fn natives_lay_json_out_as_go_does() {
     let text = r#" {"b":[ ],"a":[1.0,"\"]"]} "#;
     let expected = "{\n \"b\": [],\n \"a\": [\n  1.0,\n  \"\\\"]\"\n ]\n}\n";
     assert_eq!(native(tanka(), "manifestJsonFromJson", json!([text, 1])).unwrap(), expected);
+    assert_eq!(native(tanka(), "manifestJsonFromJson", json!(["1e999", 1])).unwrap(), "1e999\n");
+    let message = native(tanka(), "manifestJsonFromJson", json!(["  [x]", 1])).unwrap_err();
+    assert!(message.ends_with("at byte 3"), "{message}");
     let expected = "[\n\"\\u003c\",\n1e+21,\n1e-7,\n{}\n]\n";
     assert_eq!(
         native(kubecfg(), "manifestJson", json!([["<", 1e21, 1e-7, {}], 0])).unwrap(),

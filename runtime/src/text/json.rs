@@ -23,6 +23,8 @@ pub struct Extent {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rules {
+    /// JSON's grammar alone, for a text whose values are never read. A number may be of any size.
+    Grammar,
     /// What `std.parseJson` accepts.
     ParseJson,
     /// Only texts that mean the same as Jsonnet source: no repeated key and no lone surrogate.
@@ -167,6 +169,7 @@ impl<'a> Validator<'a> {
             at = digits(at + 1 + usize::from(matches!(text.get(at + 1), Some(b'+' | b'-'))))?;
         }
         if (has_exponent || at - start > 300)
+            && self.rules != Rules::Grammar
             && !self.text[start..at].parse().is_ok_and(f64::is_finite)
         {
             return Err((start, "a number that is too large"));

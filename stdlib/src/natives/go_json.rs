@@ -9,9 +9,10 @@ use crate::manifest::minified_json;
 
 /// Keeps the order of keys, and the spelling of strings and numbers.
 pub fn reindent(cx: &Frame, text: Str, indent: f64) -> Eval<Str> {
+    let skipped = text.len() - text.trim_start().len();
     let text = text.text().trim();
-    validate(text, Rules::ParseJson).map_err(|(offset, fault)| {
-        let complaint = format!("is not valid JSON: {fault} at byte {offset}");
+    validate(text, Rules::Grammar).map_err(|(offset, fault)| {
+        let complaint = format!("is not valid JSON: {fault} at byte {}", skipped + offset);
         label!("manifestJsonFromJson", "json").error(cx, &complaint)
     })?;
     let width = width(cx, indent, label!("manifestJsonFromJson", "indent"))?;
