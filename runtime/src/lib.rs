@@ -26,7 +26,7 @@ pub mod word;
 pub use error::{Error, ErrorKind, Place, Position, TraceFrame, closest_name};
 pub use eval::{
     Builtin, Content, Eval, Frame, ImportKind, Loader, Native, NativeCall, Profile, Raised,
-    Settings, Source, Variable,
+    Settings, Source, SpecialImport, Variable,
 };
 pub use evaluate::evaluate;
 pub use object::{Field, Fields, Object, ObjectBuilder, Selection, Visibility};

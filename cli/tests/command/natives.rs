@@ -53,7 +53,49 @@ fn those_that_need_a_program_say_so() {
 fn tk_is_the_environment_for_tanka_alone() {
     let project = Project::of("(import 'tk').env.name");
     let mut command = project.jitsonnet("main.jsonnet --ext-code tanka.dev/environment={name:'a'}");
-    command.fails(&["couldn't open import \"tk\""]);
+    command.fails(&["couldn't open import \"tk\"", "--natives tanka"]);
     command.env("JITSONNET_NATIVES", "kubecfg").fails(&["couldn't open import \"tk\""]);
     command.env("JITSONNET_NATIVES", "tanka").gives(json!("a"));
+}
+
+#[test]
+fn those_of_kubecfg_that_we_lack_say_so_when_called() {
+    let project = Project::new(&[]);
+    for (name, arguments) in [
+        ("parseHelmChart", "[], 'release', 'namespace', {}, {}"),
+        ("resolveImage", "'busybox'"),
+        ("validateJSONSchema", "obj={}, schema={}"),
+    ] {
+        let native = format!("std.native('{name}')");
+        project.eval("--natives kubecfg", &format!("std.type({native})")).gives(json!("function"));
+        let mut call = project.eval("--natives kubecfg", &format!("{native}({arguments})"));
+        call.fails(&["jitsonnet does not provide", name, "kubecfg"]);
+    }
+}
+
+#[test]
+fn imports_that_only_kubecfg_answers_say_so() {
+    let project = Project::new(&[]);
+    for (import, advice) in [
+        ("import 'kubecfg.libsonnet'", "built-in library: copy"),
+        ("import 'internal:///kubecfg.libsonnet'", "built-in library: copy"),
+        ("importstr 'https://example.invalid/a.txt'", "download"),
+        ("import 'oci://example.invalid/bundle:v1'", "download"),
+        ("import 'kustomize+https://example.invalid/base'", "render"),
+        ("import 'binary://chart.tgz'", "importbin"),
+        ("import 'file:///a.libsonnet'", "path alone"),
+    ] {
+        let mut command = project.eval("--natives kubecfg", import);
+        command.fails(&["jitsonnet does not provide kubecfg's", advice]);
+    }
+    project.eval("run", "import 'kubecfg.libsonnet'").fails(&["built-in", "--natives kubecfg"]);
+}
+
+#[test]
+fn a_copy_of_the_kubecfg_library_is_an_ordinary_file() {
+    let project = Project::new(&[("good/kubecfg.libsonnet", "1"), ("bad/kubecfg.libsonnet", "[")]);
+    let import = "import 'kubecfg.libsonnet'";
+    project.eval("--natives kubecfg -J good", import).gives(json!(1));
+    let broken = project.eval("--natives kubecfg -J bad", import).exits(1);
+    assert!(!broken.stderr.contains("built-in"), "{}", broken.stderr);
 }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use super::records::{CodeSlot, Module, Op};
-use super::{Eval, Frame, Once, Scope, Variable};
-use crate::error::Error;
+use super::{Eval, Frame, Once, Scope, SpecialImport, Variable};
+use crate::error::{Error, ErrorKind};
 use crate::object::{Object, ObjectBuilder};
 use crate::value::{Array, Deferred, Document, Function, Lazy, Str, Value};
 
@@ -151,24 +151,23 @@ impl Frame {
 
     pub(crate) fn import(&self, op: &Op, path: Str, kind: ImportKind) -> Eval<Value> {
         let imported = self.once(Once::Step(address(op)), || {
-            if kind == ImportKind::Code && self.settings().tanka_import && &*path == "tk" {
-                return self.tanka_module();
-            }
+            let reason = match self.settings().special_import.and_then(|pick| pick(&path)) {
+                Some(SpecialImport::Supplied(make)) if kind == ImportKind::Code => {
+                    return Ok(make(self)?.into());
+                }
+                Some(SpecialImport::Lacking(reason)) => Some(reason),
+                _ => None,
+            };
             let content = self.evaluation().loader.import(Some(address(op)), &path, kind);
-            self.open(content.map_err(|error| self.raise(error))?, kind)
+            let content = content.map_err(|mut error| {
+                if let (Some(reason), ErrorKind::Io) = (reason, error.kind) {
+                    error.message = format!("{}; {reason}", error.message);
+                }
+                self.raise(error)
+            });
+            self.open(content?, kind)
         });
         imported?.force(self)
-    }
-
-    fn tanka_module(&self) -> Eval<Lazy> {
-        static ENVIRONMENT: Deferred = Deferred {
-            name: "import \"tk\"",
-            run: |cx, _, _| cx.external_variable("tanka.dev/environment"),
-        };
-        let mut module = ObjectBuilder::with_capacity(self, 1)?;
-        let environment = Lazy::defer(self, &ENVIRONMENT, Value::NULL, Value::NULL)?;
-        module.insert(Str::new(self, "env")?, environment);
-        Ok(module.finish().into())
     }
 
     pub(crate) fn this_file(&self, op: &Op) -> Eval<Str> {

@@ -19,5 +19,5 @@ pub use profile::Profile;
 pub(crate) use raise::Failure;
 pub use raise::{Eval, Raised};
 pub(crate) use scope::Scope;
-pub use settings::{Builtin, Native, NativeCall, Settings, Variable};
+pub use settings::{Builtin, Native, NativeCall, Settings, SpecialImport, Variable};
 pub(crate) use state::{ENTRY_SLOTS, Evaluation, Once};

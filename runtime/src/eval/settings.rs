@@ -40,6 +40,14 @@ pub struct Native {
     pub call: std::sync::Arc<NativeCall>,
 }
 
+/// How to treat an import path that another tool answers without a file.
+pub enum SpecialImport {
+    /// `import` gives this value, and looks for no file.
+    Supplied(fn(&Frame) -> Eval<Value>),
+    /// If no file can be read, the error also gives this reason.
+    Lacking(&'static str),
+}
+
 type TraceReceiver<'a> = Box<dyn Fn(&str) + 'a>;
 
 #[derive(Default)]
@@ -50,8 +58,8 @@ pub struct Settings<'a> {
     pub natives: Vec<Native>,
     pub external_variables: Vec<(String, Variable)>,
     pub top_level_arguments: Vec<(String, Variable)>,
-    /// Whether `import "tk"` gives Tanka's environment.
-    pub tanka_import: bool,
+    /// Picks out the import paths that mean something to another tool.
+    pub special_import: Option<fn(&str) -> Option<SpecialImport>>,
     pub preserve_order: bool,
     pub max_stack: Option<u32>,
     pub max_memory: Option<usize>,

@@ -1,6 +1,8 @@
 //! The functions that Tanka and kubecfg offer through `std.native`.
 
 mod go_json;
+pub mod imports;
+mod lacking;
 mod re2;
 
 use std::sync::Arc;
@@ -58,13 +60,12 @@ fn common() -> Vec<Native> {
 
 pub fn tanka() -> Vec<Native> {
     let mut natives = natives! {
-        "helmTemplate"("name", "chart", "opts") => helm_template,
-        "kustomizeBuild"("path", "opts") => kustomize_build,
         "manifestJsonFromJson"("json", "indent") => go_json::reindent,
         "manifestYamlFromJson"("json") => tanka_yaml_from_json,
         "parseYaml"("yaml") => tanka_parse_yaml,
         "sha256"("str") => digest::<sha2::Sha256>,
     };
+    natives.extend(lacking::of_tanka());
     natives.extend(common());
     natives
 }
@@ -75,6 +76,7 @@ pub fn kubecfg() -> Vec<Native> {
         "manifestYaml"("json") => |cx: &Frame, value: Value| yaml::to_string(cx, value, Dialect::V2),
         "parseYaml"("yaml") => kubecfg_parse_yaml,
     };
+    natives.extend(lacking::of_kubecfg());
     natives.extend(common());
     natives
 }
@@ -93,19 +95,4 @@ fn kubecfg_parse_yaml(cx: &Frame, text: Str) -> Eval<Value> {
     yaml::to_value(cx, text, label!("parseYaml", "yaml"), |text| {
         read::parse_stream(text, Version::V2)
     })
-}
-
-fn helm_template(cx: &Frame, _name: Value, _chart: Value, _options: Value) -> Eval<Value> {
-    needs_program(cx, "helmTemplate", "helm")
-}
-
-fn kustomize_build(cx: &Frame, _path: Value, _options: Value) -> Eval<Value> {
-    needs_program(cx, "kustomizeBuild", "kustomize")
-}
-
-fn needs_program(cx: &Frame, name: &str, program: &str) -> Eval<Value> {
-    cx.fail(format!(
-        "std.native(\"{name}\") needs an outside program, {program}, which jitsonnet does not run; \
-         render that part first and import the result"
-    ))
 }

@@ -87,7 +87,11 @@ impl Options {
             },
             external_variables: self.external_variables.clone(),
             top_level_arguments: self.top_level_arguments.clone(),
-            tanka_import: self.natives == Some(Natives::Tanka),
+            special_import: Some(match self.natives {
+                Some(Natives::Tanka) => natives::imports::tanka,
+                Some(Natives::Kubecfg) => natives::imports::kubecfg,
+                None => natives::imports::plain,
+            }),
             preserve_order: self.preserve_order,
             max_stack: self.max_stack,
             max_memory: self.max_memory,
