@@ -14,7 +14,7 @@ builtins! {
 }
 
 fn parse_yaml(cx: &Frame, text: Str) -> Eval<Value> {
-    yaml::to_value(cx, text, Label("parseYaml", "str"), yaml::read::parse)
+    yaml::to_value(cx, text, Label("parseYaml", "str"), yaml::read::Dialect::GoJsonnet)
 }
 
 #[cold]

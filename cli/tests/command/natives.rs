@@ -22,6 +22,9 @@ fn each_gives_what_its_tool_gives() {
     for (tools, name, arguments, expected) in [
         (both, "parseJson", r#"'{"a": [1]}'"#, json!({ "a": [1] })),
         (both, "parseYaml", r"'a: 1\n---\nb: 2'", json!([{ "a": 1 }, { "b": 2 }])),
+        (tanka, "parseYaml", r"'- >\n  on\n---'", json!([["on\n"], null])),
+        (tanka, "parseYaml", r"'on: |\n  end'", json!([{ "on": "end" }])),
+        (kubecfg, "parseYaml", r"'on: |\n  end\n--- # more'", json!([{ "true": "end\n" }])),
         (both, "escapeStringRegex", "'a.b-c'", json!(r"a\.b-c")),
         (both, "regexMatch", "'b+', 'abbc'", json!(true)),
         (both, "regexSubst", "regex='(b+)', src='abbcb', repl='<$1>'", json!("a<bb>c<b>")),

@@ -13,7 +13,7 @@ use crate::declare::{Label, Signature};
 use crate::encoding::digest;
 use crate::yaml;
 use crate::yaml::emit::Dialect;
-use crate::yaml::read::{self, Version};
+use crate::yaml::read;
 
 macro_rules! label {
     ($name:literal, $parameter:literal) => {
@@ -86,13 +86,9 @@ fn tanka_yaml_from_json(cx: &Frame, text: Str) -> Eval<Str> {
 }
 
 fn tanka_parse_yaml(cx: &Frame, text: Str) -> Eval<Value> {
-    yaml::to_value(cx, text, label!("parseYaml", "yaml"), |text| {
-        read::parse_stream(text, Version::V3)
-    })
+    yaml::to_value(cx, text, label!("parseYaml", "yaml"), read::Dialect::Tanka)
 }
 
 fn kubecfg_parse_yaml(cx: &Frame, text: Str) -> Eval<Value> {
-    yaml::to_value(cx, text, label!("parseYaml", "yaml"), |text| {
-        read::parse_stream(text, Version::V2)
-    })
+    yaml::to_value(cx, text, label!("parseYaml", "yaml"), read::Dialect::Kubecfg)
 }

@@ -10,7 +10,7 @@ use jitsonnet_runtime::{
 use crate::declare::Label;
 use crate::mapping::operand;
 use emit::{Dialect, Emitter};
-use read::{Node, Tree};
+use read::{Entry, Node, Tree};
 
 /// Appends the output of `--format yaml`, with its final newline.
 pub fn write_document(cx: &Frame, value: Value, out: &mut String) -> Eval<()> {
@@ -104,14 +104,9 @@ impl Writer<'_> {
 /// How many recent mappings are remembered, so that later ones can share their table of names.
 const SHAPES: usize = 64;
 
-pub(crate) fn to_value(
-    cx: &Frame,
-    text: Str,
-    label: Label,
-    parse: fn(&str) -> Result<Tree<'_>, String>,
-) -> Eval<Value> {
+pub(crate) fn to_value(cx: &Frame, text: Str, label: Label, dialect: read::Dialect) -> Eval<Value> {
     let invalid = |fault| label.error(cx, &format!("is not valid YAML: {fault}"));
-    let Tree { nodes } = parse(&text).map_err(invalid)?;
+    let Tree { nodes, items, entries } = read::parse(&text, dialect).map_err(invalid)?;
     let mut values = List::<Lazy>::with_capacity(cx, nodes.len())?;
     let mut shapes = [None; SHAPES];
     for node in &nodes {
@@ -120,10 +115,13 @@ pub(crate) fn to_value(
             Node::Bool(boolean) => (*boolean).into(),
             Node::Number(number) => cx.number(*number)?,
             Node::String(text) => Str::new(cx, text)?.into(),
-            Node::Sequence(items) => {
+            Node::Sequence(range) => {
+                let items = &items[range.clone()];
                 Array::from_fn(cx, items.len(), |index| Ok(values[items[index] as usize]))?.into()
             }
-            Node::Mapping(entries) => to_object(cx, entries, &values, &mut shapes)?.into(),
+            Node::Mapping(range) => {
+                to_object(cx, &entries[range.clone()], &values, &mut shapes)?.into()
+            }
         };
         values.push(cx, value.into())?;
     }
@@ -132,7 +130,7 @@ pub(crate) fn to_value(
     Ok(values.last().map_or(Value::NULL, |&root| operand(root)))
 }
 
-type Entries<'a> = &'a [(std::borrow::Cow<'a, str>, u32)];
+type Entries<'a> = &'a [Entry<'a>];
 
 fn to_object<'a>(
     cx: &Frame,

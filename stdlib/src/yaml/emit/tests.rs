@@ -1,8 +1,9 @@
-use saphyr_parser::{Event, Parser, ScalarStyle};
 use serde_json::{Value, json};
 
 use super::Dialect::{self, V2, V2Unfolded, V3};
 use super::{Emitter, sort_keys};
+use crate::yaml::read::Dialect::{Kubecfg, Tanka};
+use crate::yaml::read::tests::check_as;
 
 fn emit(emitter: &mut Emitter, dialect: Dialect, value: &Value) {
     match value {
@@ -215,38 +216,6 @@ fn sorting_survives_cycles() {
     assert_eq!(sorted, keys);
 }
 
-/// Whether YAML 1.1 gives a plain scalar another type, judged apart from the code under test.
-fn is_typed(text: &str) -> bool {
-    let words = ["", "~", "null", "y", "n", "yes", "no", "on", "off", "true", "false"];
-    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let bare = digits.replace('_', "");
-    let numeric = bare.parse().is_ok_and(f64::is_finite)
-        || (bare.strip_prefix("0x"))
-            .is_some_and(|hex| !hex.contains('+') && i64::from_str_radix(hex, 16).is_ok())
-        || (bare.split(':'))
-            .all(|part| matches!(part.as_bytes(), [b'0'..=b'9'] | [b'0'..=b'5', b'0'..=b'9']));
-    words.contains(&text)
-        || text == "2001-02-03"
-        || (numeric && digits.starts_with(|c: char| c.is_ascii_digit()))
-}
-
-fn read_back<'a>(events: &mut impl Iterator<Item = Event<'a>>, is_key: bool) -> Option<Value> {
-    Some(match events.next()? {
-        Event::Scalar(text, ScalarStyle::Plain, ..)
-            if is_typed(&text) || (is_key && text == "<<") =>
-        {
-            panic!("{text:?} needs quotes")
-        }
-        Event::Scalar(text, _, 0, None) => text.into(),
-        Event::SequenceStart(0, None) => std::iter::from_fn(|| read_back(events, false)).collect(),
-        Event::MappingStart(0, None) => std::iter::from_fn(|| {
-            Some((read_back(events, true)?.as_str()?.to_owned(), read_back(events, false)?))
-        })
-        .collect(),
-        _ => return None,
-    })
-}
-
 #[test]
 fn every_string_reads_back() {
     let mut random = Random(2);
@@ -254,8 +223,10 @@ fn every_string_reads_back() {
         let value = random.value(3);
         for dialect in [V2Unfolded, V2, V3] {
             let text = yaml(dialect, &value);
-            let events = Parser::new_from_str(&text).map(|event| event.expect(&text).0);
-            assert_eq!(read_back(&mut events.skip(2), false).as_ref(), Some(&value), "{text}");
+            // Between them, these give other types to `no`, dates and `<<` that lack quotes.
+            for reader in [Kubecfg, Tanka] {
+                check_as(reader, &text, json!([value]));
+            }
         }
     }
 }

@@ -1,70 +1,71 @@
-//! The text before parsing: its characters, line endings, documents and positions.
+//! The text before parsing: its characters, line endings and positions.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
-use memchr::memmem;
+use super::Dialect;
+use super::cursor::{BYTE_ORDER_MARK, LINE_SEPARATOR, PARAGRAPH_SEPARATOR};
 
-/// Drops a byte-order mark, makes every line end in `\n` and refuses control characters.
-pub fn clean(text: &str) -> Result<Cow<'_, str>, String> {
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    // Without an early exit, this loop is vectorised.
-    let suspect = text.bytes().fold(false, |found, byte| {
-        found
-            | (byte < b' ' && byte != b'\n' && byte != b'\t')
+pub struct Cleaned<'a> {
+    pub text: Cow<'a, str>,
+    /// The offsets of the newlines that stand for a lone `\r` or U+0085. These end a line for
+    /// go-yaml, but not for the code that cuts the text into documents.
+    pub rare_breaks: Vec<usize>,
+}
+
+/// Refuses control characters, and makes every line break one byte.
+pub fn clean(text: &str, dialect: Dialect) -> Result<Cleaned<'_>, String> {
+    let (mut cleaned, mut copied, mut rare_breaks) = (String::new(), 0, Vec::new());
+    for offset in suspects(text) {
+        if offset < copied {
+            continue;
+        }
+        let rest = &text[offset..];
+        let (len, line_break) = match rest.chars().next().unwrap_or_default() {
+            '\r' if rest.starts_with("\r\n") => (2, b'\n'),
+            // The code that cuts the text into documents takes one `\r` off, and go-yaml another.
+            '\r' if rest.starts_with("\r\r\n") && dialect != Dialect::Tanka => (3, b'\n'),
+            found @ ('\r' | '\u{85}') => (found.len_utf8(), b'\n'),
+            found @ '\u{2028}' => (found.len_utf8(), LINE_SEPARATOR),
+            found @ '\u{2029}' => (found.len_utf8(), PARAGRAPH_SEPARATOR),
+            found if found.is_control() || matches!(found, '\u{fffe}' | '\u{ffff}') => {
+                let hint = if found == '\0' { "; is the text UTF-16?" } else { "" };
+                let code = u32::from(found);
+                let message = format!("the control character U+{code:04X} is not allowed{hint}");
+                return Err(describe(text, offset, &message));
+            }
+            _ => continue,
+        };
+        cleaned.push_str(&text[copied..offset]);
+        if line_break == b'\n' && !rest[..len].ends_with('\n') {
+            rare_breaks.push(cleaned.len());
+        }
+        cleaned.push(line_break.into());
+        copied = offset + len;
+    }
+    // The code that cuts the text takes such a last line for unended, and ends it.
+    if dialect != Dialect::Tanka && text.ends_with(['\u{85}', '\u{2028}', '\u{2029}']) {
+        cleaned.push('\n');
+    }
+    let text = if copied == 0 { text.into() } else { (cleaned + &text[copied..]).into() };
+    Ok(Cleaned { text, rare_breaks })
+}
+
+/// The offsets of the characters that, by their first byte, `clean` may have to act on.
+fn suspects(text: &str) -> impl Iterator<Item = usize> {
+    const CHUNK: usize = 64;
+    let is_suspect = |byte: u8| {
+        (byte < b' ' && byte != b'\n' && byte != b'\t')
             | (byte == 0x7f)
             | (byte == 0xc2)
+            | (byte == 0xe2)
             | (byte == 0xef)
-    });
-    if !suspect {
-        return Ok(text.into());
-    }
-    if let Some((offset, found)) = text.char_indices().find(|&(_, c)| is_forbidden(c)) {
-        let hint = if found == '\0' { "; is the text UTF-16?" } else { "" };
-        let message =
-            format!("the control character U+{:04X} is not allowed{hint}", u32::from(found));
-        return Err(describe(text, offset, &message));
-    }
-    Ok(if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n").into()
-    } else {
-        text.into()
-    })
-}
-
-fn is_forbidden(c: char) -> bool {
-    (c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}'))
-        || matches!(c, '\u{fffe}' | '\u{ffff}')
-}
-
-pub fn starts_with_marker(text: &str) -> bool {
-    matches!(text.as_bytes(), [b'-', b'-', b'-'] | [b'-', b'-', b'-', b' ' | b'\t' | b'\n', ..])
-}
-
-/// Whether the text has only blank lines, comments and directives.
-pub fn is_preamble(text: &str) -> bool {
-    text.lines().all(|line| {
-        line.starts_with('%') || matches!(line.trim_start().bytes().next(), None | Some(b'#'))
-    })
-}
-
-/// Cuts before each `---` line. As in go-jsonnet, even a comment above the first is a document.
-pub fn documents(text: &str) -> Vec<Range<usize>> {
-    let mut start = 0;
-    memmem::find_iter(text.as_bytes(), b"\n---")
-        .map(|newline| newline + 1)
-        .filter(|&line| starts_with_marker(&text[line..]))
-        .chain([text.len()])
-        .map(|end| std::mem::replace(&mut start, end)..end)
-        .collect()
-}
-
-/// The offset of a line, counted from 1, and a column, counted in characters from 0.
-pub fn offset(text: &str, line: usize, column: usize) -> usize {
-    let lines = text.split_inclusive('\n').take(line.saturating_sub(1));
-    let start: usize = lines.map(str::len).sum();
-    let found = text[start..].char_indices().nth(column);
-    found.map_or(text.len(), |(offset, _)| start + offset)
+    };
+    let chunks = (0..).step_by(CHUNK).zip(text.as_bytes().chunks(CHUNK));
+    chunks
+        // Without an early exit, this loop is vectorised.
+        .filter(move |(_, chunk)| chunk.iter().fold(false, |any, &byte| any | is_suspect(byte)))
+        .flat_map(|(start, chunk)| (start..).zip(chunk))
+        .filter_map(move |(offset, &byte)| is_suspect(byte).then_some(offset))
 }
 
 /// A no-break space after a key's colon makes the line plain text, which may fail only on the next.
@@ -83,6 +84,7 @@ pub fn space_hint(text: &str, offset: usize) -> String {
 
 pub fn describe(text: &str, offset: usize, message: &str) -> String {
     let before = &text[..text.floor_char_boundary(offset)];
+    let before = before.trim_start_matches(BYTE_ORDER_MARK);
     let line = before.matches('\n').count() + 1;
     let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
     format!("line {line}, column {column}: {message}")

@@ -2,12 +2,15 @@ use std::borrow::Cow;
 
 use serde_json::{Value, json};
 
-use super::builder::Builder;
-use super::{Node, direct, general, parse};
+use super::Dialect::{self, GoJsonnet, Kubecfg, Tanka};
+use super::{Node, Tree, parse};
 
-fn to_json(nodes: &[Node]) -> Value {
+mod dialects;
+mod syntax;
+
+fn to_json(tree: &Tree) -> Value {
     let mut values: Vec<Value> = Vec::new();
-    for node in nodes {
+    for node in &tree.nodes {
         let child = |index: &u32| values[*index as usize].clone();
         values.push(match node {
             Node::Null => Value::Null,
@@ -17,34 +20,36 @@ fn to_json(nodes: &[Node]) -> Value {
             }
             Node::Number(value) => json!(value),
             Node::String(text) => json!(text),
-            Node::Sequence(items) => items.iter().map(child).collect(),
-            Node::Mapping(entries) => {
-                entries.iter().map(|(key, value)| (&**key, child(value))).collect()
-            }
+            Node::Sequence(items) => tree.items[items.clone()].iter().map(child).collect(),
+            Node::Mapping(entries) => tree.entries[entries.clone()]
+                .iter()
+                .map(|(key, value)| (&**key, child(value)))
+                .collect(),
         });
     }
     values.pop().unwrap()
 }
 
 #[track_caller]
+pub fn check_as(dialect: Dialect, text: &str, expected: Value) {
+    let found = parse(text, dialect).map(|tree| to_json(&tree));
+    assert_eq!(found, Ok(expected), "{dialect:?}: {text:?}");
+}
+
+#[track_caller]
+fn fails_as(dialect: Dialect, text: &str, expected: &str) {
+    let error = parse(text, dialect).map(drop).unwrap_err();
+    assert!(error.contains(expected), "{dialect:?}: {error}");
+}
+
+#[track_caller]
 fn check(text: &str, expected: Value) {
-    assert_eq!(to_json(&parse(text).unwrap().nodes), expected, "{text:?}");
+    check_as(GoJsonnet, text, expected);
 }
 
 #[track_caller]
 fn fails(text: &str, expected: &str) {
-    let error = parse(text).map(drop).unwrap_err();
-    assert!(error.contains(expected), "{error}");
-}
-
-fn read_directly(text: &str) -> Option<Vec<Node<'_>>> {
-    let mut builder = Builder::new(0);
-    direct::read(text, &mut builder).ok().map(|()| builder.finish())
-}
-
-fn read_generally(text: &str) -> Option<Vec<Node<'_>>> {
-    let mut builder = Builder::new(0);
-    general::read(text, &mut builder).ok().map(|()| builder.finish())
+    fails_as(GoJsonnet, text, expected);
 }
 
 #[test]
@@ -81,6 +86,7 @@ fn tags_choose_the_type() {
     check("!!binary |\n  aGk=\n", json!("hi"));
     check("!<tag:yaml.org,2002:bool> 'yes'", json!(true));
     fails("!!int 1.5", "not a valid !!int");
+    fails("!!timestamp 2023-02-29", "not a valid !!timestamp");
     fails("!!binary '*'", "base64");
 }
 
@@ -91,18 +97,20 @@ fn keys_become_distinct_strings() {
         json!({"true": "a", "16": "b", "1.5": "c", "1e+06": "d", "3.1415927": "e", "-.inf": "f"}),
     );
     let entries = vec![("b".into(), 2), ("a".into(), 1)];
-    assert_eq!(parse("b: 1\na: 2\nb: 3").unwrap().nodes[3], Node::Mapping(entries));
+    assert_eq!(parse("b: 1\na: 2\nb: 3", GoJsonnet).unwrap().entries, entries);
     fails("~: 1", "cannot be null");
     fails("[a]: 1", "a key cannot be a mapping or a sequence");
 }
 
 #[test]
 fn aliases_share_and_merge() {
-    assert_eq!(parse("[&a [1], *a]").unwrap().nodes[2], Node::Sequence(vec![1, 1]));
+    assert_eq!(parse("[&a [1], *a]", GoJsonnet).unwrap().items, [0, 1, 1]);
     check("&k a: &v b\n*v : *k", json!({"a": "b", "b": "a"}));
     check("{a: 0, <<: [{a: 1, b: 1}, {a: 2, c: 2}], b: 3}", json!({"a": 1, "b": 3, "c": 2}));
     check("- &m {a: 1}\n- <<: *m\n  '<<': 2", json!([{"a": 1}, {"a": 1, "<<": 2}]));
     fails("<<: 1", "needs a mapping");
+    fails("- &l [{a: 1}]\n- <<: *l", "not an alias of a list");
+    check("[&a [&a 1, *a], *a]", json!([[1, 1], 1]));
     fails("&a [*a]", "its own anchor");
     fails("&a 1\n---\n*a", "line 3, column 1");
 }
@@ -110,6 +118,9 @@ fn aliases_share_and_merge() {
 #[test]
 fn files_read_as_people_save_them() {
     check("\u{feff}---\r\na: |\r\n  x\r\n\r\n  y\r\n---\r\nb\r\n", json!([{"a": "x\n\ny\n"}, "b"]));
+    check("\u{feff}---\na: 1", json!({"a": 1}));
+    check("a: 1\rb: 2\r", json!({"a": 1, "b": 2}));
+    check("a: |\r\r\n  x\r\r\n  y\r\r\n", json!({"a": "x\ny\n"}));
     check("a:\t1", json!({"a": 1}));
     check("a: &x |\n  no final newline", json!({"a": "no final newline\n"}));
     fails("é\0:\0", "line 1, column 2: the control character U+0000");
@@ -120,21 +131,21 @@ fn files_read_as_people_save_them() {
 fn a_no_break_space_after_a_key_is_named() {
     let hint = |line| format!("; line {line} has a no-break space (U+00A0)");
     fails("a:\u{a0}1\nb: 2", &hint(1));
-    fails("a:\u{a0}1\n\n# comment\nb: 2", &hint(1));
+    fails("z:\n  a:\u{a0}1\n\n# comment\n  b: 2", &hint(2));
     fails("b: 2\na:\u{a0}1", &hint(2));
     fails("---\nb: 2\na:\u{a0}1\nc: 3\n", &hint(3));
-    assert!(!parse("a: note:\u{a0}1\nb: c: d").unwrap_err().contains("no-break"));
+    assert!(!parse("a: note:\u{a0}1\nb: c: d", GoJsonnet).unwrap_err().contains("no-break"));
 }
 
 #[test]
 fn limits_are_named() {
-    for opener in ["[", "{a: ", "- ", "? ", "&a ["] {
-        assert!(parse(&opener.repeat(100_000)).is_err());
+    for opener in ["[", "{a: ", "[a: ", "- ", "&a [", "!tag {a: "] {
+        fails(&opener.repeat(100_000), "limit of 10000 levels");
     }
-    fails(&"[".repeat(100_000), "limit of 10000 levels");
+    fails(&"? ".repeat(100_000), "a key cannot be a mapping");
     fails(&format!("&a\n{}", "- ".repeat(100_000)), "limit of 10000 levels");
-    fails(&"&a [".repeat(100_000), "limit of 255 levels");
-    assert!(parse(&("[".repeat(10_000) + &"]".repeat(10_000))).is_ok());
+    assert!(parse(&("&a [".repeat(10_000) + &"]".repeat(10_000)), GoJsonnet).is_ok());
+    assert!(parse(&("[".repeat(10_000) + &"]".repeat(10_000)), GoJsonnet).is_ok());
 
     let chain = |levels, line: fn(usize) -> String| {
         "- &a0 {k: v}\n".to_owned() + &(0..levels).map(line).collect::<String>()
@@ -144,65 +155,14 @@ fn limits_are_named() {
         "aliases expand beyond the limit",
     );
     fails(&chain(99, |n| format!("- &a{} {{<<: [*a{n}, *a{n}]}}\n", n + 1)), "aliases expand");
+    let long_scalar = format!("- &a {}\n", "x".repeat(1 << 20));
+    fails(&(long_scalar + &"- *a\n".repeat(100)), "aliases expand");
     fails(&chain(20_000, |n| format!("- &a{} [*a{n}]\n", n + 1)), "limit");
-    assert!(parse(&chain(20_000, |_| "- <<: *a0\n".to_owned())).is_ok());
+    assert!(parse(&chain(20_000, |_| "- <<: *a0\n".to_owned()), GoJsonnet).is_ok());
 }
 
 #[test]
-fn everyday_yaml_is_read_directly_and_borrowed() {
-    let text = "\
---- # comment
-name: web # comment
-empty:
-'it''s': \"a\\tb\\u00e9
-  c\"
-list:
-- - 1
-  - url: http://host/#top
-    long: one
-
-      two
-      three
--
-- {\"a\":[1, b c, ], d: {}}
-literal: |+
-  a
-    b
-
-folded: >-
-  a
-  b
-
-   c
-";
-    let nodes = read_directly(text).unwrap();
-    assert!(matches!(nodes[0], Node::String(Cow::Borrowed("web"))));
-    assert_eq!(Some(nodes), read_generally(text));
-    // YAML 1.2 forbids this indentation, but go-yaml does not.
-    check("a: [\n1\n]\nb: 'x\ny'", json!({"a": [1], "b": "x y"}));
-    check("a:\n|-\n  x", json!({"a": "x"}));
-}
-
-#[test]
-fn both_readers_agree() {
-    let pieces = [
-        "\n", "\n", "\n  ", "\n  ", "\n    ", "\n ", "- ", "- ", "a: ", "b: ", "c:\n", "x", "é",
-        "1", " ", "[x, ", "]", "{k: ", "}", ", ", "'", "'q'", "\"", "\\n", " #", "|\n  x",
-        ">-\n  x", "|+\n  x",
-    ];
-    let mut state = 1u64;
-    let mut below = |limit: usize| {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (state >> 33) as usize % limit
-    };
-    let mut compared = 0;
-    for _ in 0..50_000 {
-        let mut text = String::from("root: \n  ");
-        text.extend((0..below(12)).map(|_| pieces[below(pieces.len())]));
-        if let (Some(direct), Some(general)) = (read_directly(&text), read_generally(&text)) {
-            assert_eq!(direct, general, "{text:?}");
-            compared += 1;
-        }
-    }
-    assert!(compared > 10_000, "{compared}");
+fn strings_are_borrowed_from_the_text() {
+    let nodes = parse("- plain – text\n- &a 'quoted'\n- *a", GoJsonnet).unwrap().nodes;
+    assert!(nodes[..3].iter().all(|node| matches!(node, Node::String(Cow::Borrowed(_)))));
 }
