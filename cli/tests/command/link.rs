@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::support::{Expect, JITSONNET, Project, lacks};
 
 /// Cargo leaves it in `deps`, with a hash in its name, unless it was asked for by itself.
-fn static_library() -> PathBuf {
+pub fn static_library() -> PathBuf {
     let beside = Path::new(JITSONNET).parent().unwrap();
     let folders = [beside.to_owned(), beside.join("deps")];
     let entries = folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();

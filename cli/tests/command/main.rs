@@ -15,6 +15,7 @@ mod link;
 mod natives;
 mod profile;
 mod prune;
+mod recipes;
 mod run;
 mod support;
 mod variables;

@@ -1,0 +1,1 @@
+function(env='dev') (import 'app.libsonnet')(env)
