@@ -11,6 +11,7 @@ mod encodings;
 mod errors;
 mod faults;
 mod help;
+mod hosts;
 mod link;
 mod natives;
 mod profile;

@@ -36,7 +36,7 @@ pub fn attach(
             .map(|number| U64::new(LE, number));
     let segment = ProgramHeader64 {
         p_type: U32::new(LE, elf::PT_LOAD),
-        p_flags: U32::new(LE, elf::PF_R),
+        p_flags: U32::new(LE, elf::PF_R | elf::PF_X),
         p_offset: offset,
         p_vaddr: address,
         p_paddr: address,
@@ -55,7 +55,7 @@ pub fn attach(
         sections.push(SectionHeader64 {
             sh_name: U32::new(LE, name),
             sh_type: U32::new(LE, elf::SHT_PROGBITS),
-            sh_flags: U64::new(LE, elf::SHF_ALLOC.into()),
+            sh_flags: U64::new(LE, (elf::SHF_ALLOC | elf::SHF_EXECINSTR).into()),
             sh_addr: address,
             sh_offset: offset,
             sh_size: size,

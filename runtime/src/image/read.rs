@@ -35,19 +35,17 @@ impl Image {
     }
 
     /// The image that `jitsonnet build` attached to this executable, if it did. The machine code
-    /// follows the image from the next page on, and only that part is made executable.
+    /// follows the image from the next page on.
+    ///
+    /// The whole segment is mapped from the file as code, and the image then gives up that right. A
+    /// process that may not make code can do this, where it could not do the reverse.
     pub fn attached(builtins: &[&Builtin]) -> Option<Result<Image, Error>> {
         let segment = platform::last_segment().filter(|segment| segment.starts_with(&MAGIC))?;
         // SAFETY: the segment is the one that the build added, to a copy of this very compiler.
         let image = unsafe { Image::at(segment.as_ptr(), builtins) }?;
-        let code =
-            segment.get(image.bytes.len().next_multiple_of(platform::PAGE)..).unwrap_or_default();
-        let allowed = if code.is_empty() { Ok(()) } else { platform::allow_execution(code) };
-        Some(
-            allowed
-                .map(|()| image)
-                .map_err(|cause| Error::io(format!("cannot map the program's code: {cause}"))),
-        )
+        let protected = platform::forbid_execution(image.bytes)
+            .map_err(|cause| Error::io(format!("cannot protect the program's data: {cause}")));
+        Some(protected.map(|()| image))
     }
 
     fn part<T: Pod>(self, part: Part) -> &'static [T] {

@@ -39,17 +39,16 @@ pub fn tune_malloc() {
     }
 }
 
-/// Lets the CPU run `code`, which starts a page of read-only memory.
-pub(crate) fn allow_execution(code: &'static [u8]) -> io::Result<()> {
-    let protection = libc::PROT_READ | libc::PROT_EXEC;
+/// Stops the CPU from running `data`, which starts a page of read-only memory.
+pub(crate) fn forbid_execution(data: &'static [u8]) -> io::Result<()> {
     // SAFETY: the pages stay readable, and nothing writes through a shared slice.
-    match unsafe { libc::mprotect(code.as_ptr() as *mut _, code.len(), protection) } {
+    match unsafe { libc::mprotect(data.as_ptr() as *mut _, data.len(), libc::PROT_READ) } {
         0 => Ok(()),
         _ => Err(io::Error::last_os_error()),
     }
 }
 
-/// The last segment that the kernel mapped for this executable, if it is read-only.
+/// The last segment that the kernel mapped for this executable, if it holds code.
 pub(crate) fn last_segment() -> Option<&'static [u8]> {
     // SAFETY: the auxiliary vector gives the mapped program headers, and each loadable one describes
     // memory that stays mapped.
@@ -60,7 +59,7 @@ pub(crate) fn last_segment() -> Option<&'static [u8]> {
         let bias = address - headers.iter().find(|header| header.p_type == libc::PT_PHDR)?.p_vaddr;
         let last = headers.iter().rfind(|header| header.p_type == libc::PT_LOAD)?;
         let start = (bias + last.p_vaddr) as *const u8;
-        (last.p_flags == libc::PF_R)
+        (last.p_flags == libc::PF_R | libc::PF_X)
             .then(|| std::slice::from_raw_parts(start, last.p_filesz as usize))
     }
 }

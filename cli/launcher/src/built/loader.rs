@@ -6,6 +6,7 @@ use jitsonnet_runtime::abi::CodeSlot;
 use jitsonnet_runtime::image::{EmbeddedFile, Image};
 use jitsonnet_runtime::{Content, Error, ImportKind, Loader, Source};
 
+use super::own_file::own_paths;
 use crate::execute::Outcome;
 use crate::program::Runnable;
 
@@ -40,7 +41,8 @@ impl<F: Fallback> Runnable for Built<'_, F> {
         let paths = self.image.files().map(EmbeddedFile::path);
         let embedded =
             paths.filter(|path| !path.is_empty()).map(|path| self.source_folder.join(path));
-        embedded.chain(self.fallback.inputs()).chain(std::env::current_exe()).collect()
+        let own = own_paths().filter_map(|path| path.canonicalize().ok());
+        embedded.chain(self.fallback.inputs()).chain(own).collect()
     }
 
     fn search_paths(&self) -> Vec<PathBuf> {

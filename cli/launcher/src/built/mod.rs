@@ -3,6 +3,7 @@
 mod entry;
 mod loader;
 mod main;
+mod own_file;
 mod standalone;
 mod verify;
 
@@ -11,6 +12,7 @@ use jitsonnet_runtime::image::Image;
 
 pub use loader::Fallback;
 pub use main::main;
+pub use own_file::own_paths;
 
 /// The image that `jitsonnet build` attached to this executable, if it did.
 pub fn attached() -> Option<Result<Image, Error>> {

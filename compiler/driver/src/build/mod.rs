@@ -1,5 +1,6 @@
 //! A whole program ahead of time: every reachable file and every shape, as an object file.
 
+mod executable;
 mod progress;
 mod reach;
 
@@ -12,6 +13,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::workspace::{Compiled, Rooted};
+pub use executable::executable;
 pub use progress::Progress;
 pub use reach::Reach;
 use reach::Reached;
@@ -118,17 +120,4 @@ fn packed<'a>(file: &'a Reached) -> PackedFile<'a> {
     let text = if matches!(code, PackedCode::None) { "" } else { file.unit.source.text() };
     let source = Source { name, path, text: text.as_bytes(), is_library: file.unit.is_library };
     PackedFile { source, bytes: file.unit.source.bytes(), code, imports: &file.imports }
-}
-
-/// The parts of an executable, in order: a copy of the running one with `object_file` linked in.
-pub fn executable(object_file: &[u8]) -> Result<[Vec<u8>; 3], Error> {
-    let assemble = || -> Result<_, Box<dyn std::error::Error>> {
-        let segment = target::link(object_file)?;
-        // The link in /proc still leads to this executable after it has been replaced on disk.
-        let mut runtime =
-            std::fs::read("/proc/self/exe").or_else(|_| std::fs::read(std::env::current_exe()?))?;
-        let tail = target::attach(&mut runtime, segment.len())?;
-        Ok([runtime, segment, tail])
-    };
-    assemble().map_err(|cause| Error::io(format!("cannot link the executable: {cause}")))
 }

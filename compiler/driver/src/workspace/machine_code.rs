@@ -20,6 +20,17 @@ pub struct MachineCode {
     executable: Mutex<FxHashMap<ShapeKey, Mmap>>,
 }
 
+fn cannot_map(cause: std::io::Error) -> Error {
+    Error::io(match cause.kind() {
+        std::io::ErrorKind::PermissionDenied => format!(
+            "this process may not make machine code, as under systemd's MemoryDenyWriteExecute: \
+             {cause}. An executable from `jitsonnet build` runs here, if each of its variables is \
+             a string or plain JSON"
+        ),
+        _ => format!("cannot map compiled code: {cause}"),
+    })
+}
+
 impl Workspace {
     fn cached_code(&self, key: ShapeKey) -> Option<&[u8]> {
         let read = || self.timings.time(Stage::Read, || self.cache.as_ref()?.pack());
@@ -60,7 +71,7 @@ impl Workspace {
             map.copy_from_slice(&code);
             map.make_exec()
         });
-        let map = map.map_err(|cause| Error::io(format!("cannot map compiled code: {cause}")))?;
+        let map = map.map_err(cannot_map)?;
         Ok(lock(&self.machine_code.executable).entry(key).or_insert(map).as_ptr() as usize)
     }
 
