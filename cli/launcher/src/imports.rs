@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{FileTypeExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use jitsonnet_runtime::json::quoted;
@@ -25,15 +25,56 @@ pub fn candidates<'a>(
     })
 }
 
+/// The first of the [`candidates`] that exists, whatever it is. Nothing is opened.
+pub fn locate(from: &str, path: &str, search_paths: &[PathBuf]) -> Option<PathBuf> {
+    candidates(from, path, search_paths).map(PathBuf::from).find(|place| place.exists())
+}
+
+/// `.` for a path that has only a name.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// `path`, and then the target of each symbolic link that it leads through, up to the kernel's limit.
+pub fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS)
+}
+
 /// Whether the path names one of a process's descriptors, or something else that the kernel makes up.
 pub fn names_a_stream(path: &Path) -> bool {
-    ["/dev/stdin", "/dev/fd", "/proc"].iter().any(|place| path.starts_with(place))
+    // `/proc/self/cwd`, which some build tools use, leads out of `/proc` again.
+    let stays_inside = || folder_of(path).canonicalize().map_or(true, |at| at.starts_with("/proc"));
+    path == Path::new("/dev/stdin")
+        || (["/dev/fd", "/proc"].iter().any(|place| path.starts_with(place)) && stays_inside())
+}
+
+/// What `path` is, if its name or type shows that it is neither a file on disk nor a folder.
+pub fn stream_kind(path: &Path) -> Option<&'static str> {
+    let mut kind = path.symlink_metadata().ok()?.file_type();
+    let is_in_proc =
+        |link: PathBuf| folder_of(&link).canonicalize().is_ok_and(|at| at.starts_with("/proc"));
+    if kind.is_symlink() {
+        // Standard input may be a file on disk today, but the next process has another.
+        if link_chain(path).filter(|link| link.is_symlink()).any(is_in_proc) {
+            return Some("standard input or another open descriptor");
+        }
+        kind = path.metadata().ok()?.file_type();
+    }
+    match kind {
+        _ if kind.is_file() || kind.is_dir() => None,
+        _ if kind.is_fifo() => Some("a pipe"),
+        _ if kind.is_socket() => Some("a socket"),
+        _ => Some("a device"),
+    }
 }
 
 /// A file is read and not mapped, since it may change while the program runs.
-fn read_whole(path: &Path) -> io::Result<SourceFile> {
+fn read_whole(path: &Path, open_flags: i32) -> io::Result<SourceFile> {
     const LARGE: usize = 4 << 20;
-    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    let file = File::options().read(true).custom_flags(open_flags).open(path)?;
+    let mut bytes = Vec::new();
     let metadata = file.metadata()?;
     bytes.try_reserve_exact(metadata.len() as usize)?;
     if bytes.capacity() >= LARGE {
@@ -50,15 +91,40 @@ fn read_whole(path: &Path) -> io::Result<SourceFile> {
     Ok(make(path.to_string_lossy().into_owned(), bytes))
 }
 
-/// `None` if there is no such file. A pipe is waited for, and read to its end.
-pub fn read(path: impl AsRef<Path>) -> Result<Option<SourceFile>, Error> {
+fn read_if_present(path: &Path, open_flags: i32) -> Result<Option<SourceFile>, Error> {
     let is_absent =
         |cause: &io::Error| matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
-    match read_whole(path.as_ref()) {
+    match read_whole(path, open_flags) {
         Ok(file) => Ok(Some(file)),
         Err(cause) if is_absent(&cause) => Ok(None),
-        Err(cause) => Err(Error::io(format!("cannot read {}: {cause}", path.as_ref().display()))),
+        Err(cause) => Err(Error::io(format!("cannot read {}: {cause}", path.display()))),
     }
+}
+
+/// `None` if there is no such file. A pipe is waited for, and read to its end.
+pub fn read(path: impl AsRef<Path>) -> Result<Option<SourceFile>, Error> {
+    read_if_present(path.as_ref(), 0)
+}
+
+/// As [`read`], but anything other than a file on disk is an error. A pipe is not even opened, since
+/// that would release a writer that is waiting for its real reader.
+pub fn read_on_disk(path: impl AsRef<Path>) -> Result<Option<SourceFile>, Error> {
+    let path = path.as_ref();
+    if stream_kind(path).is_some() {
+        return Err(not_on_disk(path));
+    }
+    // Some of the kernel's files look regular, and still make their reader wait.
+    match read_if_present(path, libc::O_NONBLOCK)? {
+        Some(file) if file.is_stream => Err(not_on_disk(path)),
+        found => Ok(found),
+    }
+}
+
+pub fn not_on_disk(path: &Path) -> Error {
+    let kind = stream_kind(path).unwrap_or("made up by the kernel, or still being written");
+    let message = format!("{} is {kind}, and a build takes only files on disk", path.display());
+    let help = "give it to the executable when it runs, with --ext-str-file or --ext-code-file";
+    Error { help: Some(help.to_owned()), ..Error::io(message) }
 }
 
 pub fn not_found(from: &str, path: &str, search_paths: &[PathBuf]) -> Error {

@@ -14,7 +14,8 @@ use jitsonnet_driver::workspace::Rooted;
 use jitsonnet_launcher::flags;
 use jitsonnet_runtime::Error;
 
-use super::{compiling, deps};
+use super::compiling;
+use crate::depfile::{Depfile, Format};
 
 const MOST_WARNINGS: usize = 3;
 
@@ -39,6 +40,14 @@ pub fn command() -> Command {
                 .help("An executable, an object file for cc, or a listing of the entry file"),
         )
         .arg(path("depfile").help("Also write the files read, as a rule for Make or Ninja"))
+        .arg(
+            Arg::new("depfile-format")
+                .long("depfile-format")
+                .value_name("TOOL")
+                .value_parser(value_parser!(Format))
+                .requires("depfile")
+                .help("Who reads the depfile; by default, the tool that started this build"),
+        )
         .arg(
             Arg::new("timings")
                 .long("timings")
@@ -70,11 +79,17 @@ pub fn build(matches: &ArgMatches) -> Result<ExitCode, Error> {
     if depfile == Some(output) {
         return Err(Error::io("--depfile and the output must be different files"));
     }
-    let (warnings, object_file) = build::in_parallel(|| {
+    let (warnings, depfile, object_file) = build::in_parallel(|| {
         let progress = Progress::start();
         let build = Build::gather(&program, &progress)?;
         protect_sources([output].into_iter().chain(depfile), &workspace.paths_read())?;
-        Ok((warnings(&build.reach), build.object_file(emit == "obj", &progress)?))
+        let depfile = depfile.map(|path| {
+            let format = matches.get_one("depfile-format").copied();
+            let format = format.unwrap_or_else(Format::of_caller);
+            Depfile::new(path, format, output, &build.reach.dependencies())
+        });
+        let depfile = depfile.transpose()?;
+        Ok((warnings(&build.reach), depfile, build.object_file(emit == "obj", &progress)?))
     })?;
     super::tell(&warnings);
     let parts = match emit {
@@ -82,14 +97,14 @@ pub fn build(matches: &ArgMatches) -> Result<ExitCode, Error> {
         _ => workspace.timings.time(Stage::Link, || build::executable(&object_file))?,
     };
     let start = Instant::now();
-    if let Some(depfile) = depfile {
-        super::write_file(
-            depfile,
-            &[deps::make_rule(output, workspace.paths_read())?.as_bytes()],
-            false,
-        )?;
+    if let Some(depfile) = &depfile {
+        super::tell(&depfile.note());
+        super::write_file(depfile.path, &[depfile.text.as_bytes()], false)?;
     }
     super::write_file(output, &parts.each_ref().map(Vec::as_slice), emit == "exe")?;
+    if let Some(depfile) = &depfile {
+        depfile.date_target();
+    }
     let writing = start.elapsed();
     workspace.finish();
     if matches.get_flag("timings") {
@@ -137,7 +152,10 @@ fn warnings(reach: &Reach) -> String {
         _ = writeln!(text, "warning: {warning}{others}");
     }
     if let more @ 1.. = distinct.len().saturating_sub(MOST_WARNINGS) {
-        _ = writeln!(text, "warning: and {more} more imports that are missing or do not compile");
+        _ = writeln!(
+            text,
+            "warning: and {more} more imports that cannot be read or do not compile"
+        );
     }
     if !text.is_empty() {
         text += "note: such an import is an error only if the program uses it\n";

@@ -1,14 +1,15 @@
-//! `jitsonnet deps`, and the depfile of `build`.
+//! `jitsonnet deps`.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Arg, ArgMatches, Command, value_parser};
 use jitsonnet_driver::build::{self, Progress, Reach};
 use jitsonnet_driver::workspace::{Configuration, Workspace};
-use jitsonnet_launcher::flags;
-use jitsonnet_runtime::Error;
+use jitsonnet_launcher::{flags, imports};
+use jitsonnet_runtime::{Error, ImportKind};
 
 pub fn command() -> Command {
     let output = Arg::new("output-file").short('o').long("output-file").value_name("FILE");
@@ -35,48 +36,45 @@ pub fn deps(matches: &ArgMatches) -> Result<ExitCode, Error> {
         let progress = Progress::start();
         inputs.iter().for_each(|input| _ = reach.add(input, &progress));
     });
-    match reach.faults().next() {
-        Some((unit, Some(_), error)) => {
-            return Err(Error {
-                message: format!("{}: {}", unit.source.name, error.message),
-                ..error.clone()
-            });
+    let mut files = BTreeSet::new();
+    for (unit, import, error) in reach.faults() {
+        let Some(import) = import else { return Err(error.clone()) };
+        let message = format!("{}: {}", unit.source.name, error.message);
+        match imports::locate(&unit.source.path, import, &workspace.configuration.search_paths) {
+            Some(place) if is_stream(&place) => {
+                if unit.imports().contains(&(ImportKind::Code, import)) {
+                    let place = place.display();
+                    super::tell(&format!(
+                        "warning: {place} is not a file on disk, so what it imports is not listed\n"
+                    ));
+                }
+                files.insert(resolve(&place)?);
+            }
+            _ => return Err(Error { message, ..error.clone() }),
         }
-        Some((_, None, error)) => return Err(error.clone()),
-        None => {}
     }
-
-    let resolve = |path: &String| {
-        let resolved = Path::new(path)
-            .canonicalize()
-            .map_err(|cause| Error::io(format!("cannot resolve {path}: {cause}")));
-        resolved.map(PathBuf::into_os_string)
-    };
-    let mut files = reach
-        .files
-        .iter()
-        .map(|file| resolve(&file.unit.source.path))
-        .collect::<Result<BTreeSet<_>, _>>()?;
+    for file in &reach.files {
+        files.insert(resolve(file.unit.source.path.as_ref())?);
+    }
     for input in inputs {
-        files.remove(&resolve(&input.source.path)?);
+        files.remove(&resolve(input.source.path.as_ref())?);
     }
     let lines: Vec<u8> =
         files.iter().flat_map(|file| [file.as_encoded_bytes(), b"\n"].concat()).collect();
     super::print(matches.get_one("output-file"), &lines)
 }
 
-/// A rule that both Make and Ninja read. Paths stay as they were given, so it is the same in any folder.
-pub fn make_rule(target: &Path, mut sources: Vec<PathBuf>) -> Result<String, Error> {
-    let escape = |path: &Path| match path.to_str().filter(|path| !path.contains(['\n', '\r', '\t']))
-    {
-        Some(path) => {
-            Ok(path.replace('$', "$$").replace(' ', "\\ ").replace('#', "\\#").replace(':', "\\:"))
-        }
-        None => Err(Error::io(format!("a depfile cannot name {path:?}"))),
+fn is_stream(path: &Path) -> bool {
+    imports::names_a_stream(path) || imports::stream_kind(path).is_some()
+}
+
+/// A name such as `/dev/stdin` stays as it is, since it leads somewhere else in each process.
+fn resolve(path: &Path) -> Result<OsString, Error> {
+    let resolved = match imports::link_chain(path).find(|link| imports::names_a_stream(link)) {
+        Some(stream) => Ok(stream),
+        None => path.canonicalize(),
     };
-    sources.sort();
-    let sources = sources.iter().map(|source| escape(source)).collect::<Result<Vec<_>, _>>()?;
-    // With a rule of its own, a source that is gone makes Make rebuild instead of stopping.
-    let vanishing: String = sources.iter().map(|source| format!("{source}:\n")).collect();
-    Ok(format!("{}: \\\n  {}\n{vanishing}", escape(target)?, sources.join(" \\\n  ")))
+    resolved
+        .map(PathBuf::into_os_string)
+        .map_err(|cause| Error::io(format!("cannot resolve {}: {cause}", path.display())))
 }

@@ -1,13 +1,8 @@
 //! `jitsonnet build`, and executables that stand alone.
 
-use std::io::{BufRead, BufReader, Write};
-use std::sync::mpsc::channel;
-use std::time::Duration;
-use std::{fs, io, thread};
-
 use serde_json::json;
 
-use crate::support::{Expect, Printed, Project, assert_mentions, lacks};
+use crate::support::{Expect, Project, assert_mentions, lacks};
 
 fn with_imports() -> Project {
     let main = "{
@@ -160,33 +155,4 @@ fn an_executable_takes_the_flags_of_run() {
     for flags in ["--unknown", "stray.jsonnet", "-s many", "-V", "-f toml"] {
         project.execute("program", flags).fails(&["error: "]);
     }
-}
-
-#[test]
-fn a_slow_build_shows_progress_on_a_terminal() {
-    if lacks("script") || lacks("mkfifo") {
-        return;
-    }
-    // Imports that are pipes make the build last as long as the test likes.
-    let project = Project::of("import 'first'");
-    project.command("mkfifo", "first second").prints("");
-    let (first, second) = (project.path("first"), project.path("second"));
-    let (seen, wait_until_seen) = channel();
-    thread::spawn(move || {
-        let mut pipe = fs::File::create(first)?;
-        thread::sleep(Duration::from_millis(1100));
-        pipe.write_all(b"import 'second'")?;
-        drop(pipe);
-        _ = wait_until_seen.recv_timeout(Duration::from_secs(20));
-        fs::write(second, "1")
-    });
-
-    let mut child = project.on_terminal("build main.jsonnet --emit obj").spawn().unwrap();
-    let mut terminal = BufReader::new(child.stdout.take().unwrap());
-    let mut words = (&mut terminal).split(b' ').map(Result::unwrap);
-    let shown = words.any(|word| word == b"compiling:");
-    _ = seen.send(());
-    io::copy(&mut terminal, &mut io::sink()).unwrap();
-    Printed::with_status(0, child.wait_with_output().unwrap(), &"build");
-    assert!(shown);
 }

@@ -9,6 +9,10 @@ use crate::imports;
 
 const MOST_LISTED: usize = 10;
 
+fn is_on_disk(path: &Path) -> bool {
+    matches!(imports::read_on_disk(path), Ok(Some(_)))
+}
+
 /// `folder` stands for the folder that the build ran in.
 pub(super) fn verify(image: &Image, folder: &Path) -> Result<(), Error> {
     let (search_paths, mut differences) = (image.search_paths(), Vec::new());
@@ -24,18 +28,25 @@ pub(super) fn verify(image: &Image, folder: &Path) -> Result<(), Error> {
     }
     for file in image.files().filter(|file| !file.path().is_empty()) {
         let path = file.path();
-        match imports::read(folder.join(path))? {
-            None => differences.push(format!("{path} is gone")),
-            Some(now) if now.bytes() != file.bytes() => {
-                differences.push(format!("{path} has changed"))
-            }
-            Some(_) => {}
+        let place = folder.join(path);
+        match imports::stream_kind(&place) {
+            Some(kind) => differences.push(format!("{path} is {kind}")),
+            None => match imports::read_on_disk(&place)? {
+                None => differences.push(format!("{path} is gone")),
+                Some(now) if now.bytes() != file.bytes() => {
+                    differences.push(format!("{path} has changed"))
+                }
+                Some(_) => {}
+            },
         }
         for (written, found) in file.imports() {
             let before = found.ok().map(EmbeddedFile::path);
-            let earlier = imports::candidates(path, written, &search_paths)
-                .take_while(|place| Some(&**place) != before);
-            if let Some(new) = { earlier }.find(|place| folder.join(place).is_file()) {
+            let now = imports::candidates(path, written, &search_paths)
+                .take_while(|place| Some(&**place) != before)
+                .find(|place| folder.join(place).exists());
+            // An import that the build could not read may still be the pipe or folder that it was.
+            let is_new = |place: &String| before.is_some() || is_on_disk(&folder.join(place));
+            if let Some(new) = now.filter(is_new) {
                 differences.push(format!("{new} is new, and {path} would import it"));
             }
         }

@@ -1,5 +1,6 @@
 //! A whole program ahead of time: every reachable file and every shape, as an object file.
 
+mod dependencies;
 mod executable;
 mod progress;
 mod reach;
@@ -13,6 +14,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::workspace::{Compiled, Rooted};
+pub use dependencies::Dependencies;
 pub use executable::executable;
 pub use progress::Progress;
 pub use reach::Reach;

@@ -17,13 +17,17 @@ pub struct Progress {
 impl Progress {
     /// Shows nothing unless standard error is a terminal.
     pub fn start() -> Progress {
-        let bar = std::io::stderr().is_terminal().then(|| {
+        Progress::since(Instant::now(), std::io::stderr().is_terminal())
+    }
+
+    fn since(start: Instant, is_on_terminal: bool) -> Progress {
+        let bar = is_on_terminal.then(|| {
             let style =
                 ProgressStyle::with_template("{spinner} compiling: {pos} {msg} ({elapsed})")
                     .expect("the template is valid");
             ProgressBar::hidden().with_style(style).with_finish(ProgressFinish::AndClear)
         });
-        Progress { bar, start: Instant::now(), shown: Once::new() }
+        Progress { bar, start, shown: Once::new() }
     }
 
     /// Counts one more of `things`, from zero if they are of a new kind.
@@ -40,5 +44,23 @@ impl Progress {
                 bar.enable_steady_tick(Duration::from_millis(100));
             });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_slow_build_on_a_terminal_is_shown() {
+        let is_shown = |start, is_on_terminal| {
+            let progress = Progress::since(start, is_on_terminal);
+            progress.advance("files");
+            progress.shown.is_completed()
+        };
+        let (long_ago, not_yet) = (Instant::now() - 2 * PATIENCE, Instant::now() + 3600 * PATIENCE);
+        assert!(is_shown(long_ago, true));
+        assert!(!is_shown(long_ago, false));
+        assert!(!is_shown(not_yet, true));
     }
 }

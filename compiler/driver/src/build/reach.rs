@@ -9,6 +9,9 @@ use rustc_hash::FxHashMap;
 use super::Progress;
 use crate::workspace::{Unit, Workspace};
 
+/// It may be supplied at run time, so its absence is no fault.
+pub(super) const TANKA_IMPORT: &str = "tk";
+
 pub struct Reached<'a> {
     pub unit: &'a Unit,
     /// Something imports it as code.
@@ -19,7 +22,7 @@ pub struct Reached<'a> {
 
 /// Files in the order of a breadth-first search, which does not depend on the threads.
 pub struct Reach<'a> {
-    workspace: &'a Workspace,
+    pub(super) workspace: &'a Workspace,
     pub files: Vec<Reached<'a>>,
     positions: FxHashMap<usize, usize>,
 }
@@ -73,7 +76,7 @@ impl<'a> Reach<'a> {
             *paths.entry(path).or_default() |= kind == ImportKind::Code;
         }
         let find = |(path, as_code): (&str, bool)| {
-            (path.to_owned(), as_code, self.workspace.find(&unit.source.path, path))
+            (path.to_owned(), as_code, self.workspace.find_on_disk(&unit.source.path, path))
         };
         paths.into_iter().map(find).collect()
     }
@@ -89,8 +92,7 @@ impl<'a> Reach<'a> {
             let missing = file.imports.iter().filter_map(|(path, found)| {
                 Some((file.unit, Some(&**path), found.as_ref().err()?))
             });
-            // `import "tk"` may be supplied at run time.
-            invalid.into_iter().chain(missing.filter(|(_, path, _)| *path != Some("tk")))
+            invalid.into_iter().chain(missing.filter(|(_, path, _)| *path != Some(TANKA_IMPORT)))
         })
     }
 }

@@ -4,6 +4,7 @@ mod loader;
 mod machine_code;
 
 mod unit;
+mod walk;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
@@ -11,9 +12,9 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use jitsonnet_compiler::Options;
 use jitsonnet_compiler::timings::{Count, Stage, Timings};
 use jitsonnet_launcher::imports;
-use jitsonnet_runtime::{Error, ImportKind};
+use jitsonnet_runtime::Error;
 use jitsonnet_syntax::SourceFile;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::cache::Cache;
 use crate::importer::Importer;
@@ -178,25 +179,6 @@ impl Workspace {
             .filter(|path| !path.is_empty())
             .map(PathBuf::from)
             .collect()
-    }
-
-    /// Also reads whatever those could import, although no evaluation has needed it.
-    pub fn paths_reachable(&self) -> Vec<PathBuf> {
-        let mut code: Vec<usize> = self
-            .units
-            .iter()
-            .filter(|(_, unit)| unit.result().is_some())
-            .map(|(position, _)| position)
-            .collect();
-        let mut seen: FxHashSet<usize> = code.iter().copied().collect();
-        while let Some(unit) = code.pop().map(|position| self.unit(position)) {
-            _ = unit.compile(self);
-            for (kind, path) in unit.imports() {
-                let found = self.find(&unit.source.path, path).ok();
-                code.extend(found.filter(|&found| kind == ImportKind::Code && seen.insert(found)));
-            }
-        }
-        self.paths_read()
     }
 
     /// Saves to the cache what was compiled.
