@@ -129,3 +129,12 @@ fn memory_stays_flat_over_many_evaluations() {
     let after = resident_kilobytes();
     assert!(after < before + 256, "it grew from {before} kB to {after} kB");
 }
+
+#[test]
+fn this_file_names_a_variable() {
+    let code = "function(a) [std.thisFile, std.extVar('x'), a]";
+    let program = Compiler::new().snippet("main", code).unwrap();
+    let evaluation =
+        program.evaluation().ext_code("x", "std.thisFile").tla_code("a", "std.thisFile");
+    assert_eq!(evaluation.to_value().unwrap(), json!(["main", "<extvar:x>", "<top-level-arg:a>"]));
+}

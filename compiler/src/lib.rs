@@ -20,12 +20,7 @@ pub mod timings;
 
 pub use listing::{Listing, listing};
 pub use lower::Options;
-pub use module::{Module, Summary, compile};
+pub use module::{Code, EncodedShape, MappedCode, Module, ShapeKey, Summary, compile};
 
 /// The version of the code generator, on which machine code depends.
 pub const BACKEND_VERSION: &str = cranelift_codegen::VERSION;
-
-/// The machine code of one of [`Module::shapes`].
-pub fn machine_code(encoded_shape: &[u8]) -> Vec<u8> {
-    codegen::machine_code(&sites::Shape::decode(encoded_shape))
-}

@@ -1,22 +1,16 @@
 //! The flags that say how to compile, which `run` and `build` share.
 
-use clap::{Arg, ArgAction, ArgMatches};
+use clap::{Arg, ArgMatches};
+use jitsonnet_driver::cache;
 use jitsonnet_driver::workspace::{Configuration, Library};
-use jitsonnet_launcher::flags;
+use jitsonnet_launcher::flags::{self, option, switch};
 
 pub fn arguments() -> [Arg; 3] {
+    let std = "Compile this std.jsonnet with the program; its fields replace the built-in ones";
     [
-        Arg::new("std").long("std").value_name("FILE").help(
-            "Compile this std.jsonnet with the program; its fields replace the built-in ones",
-        ),
-        Arg::new("no-cache")
-            .long("no-cache")
-            .action(ArgAction::SetTrue)
-            .help("Neither read nor write the compile cache"),
-        Arg::new("no-optimise")
-            .long("no-optimise")
-            .action(ArgAction::SetTrue)
-            .help("Turn the optimisations off, to check the compiler"),
+        option("std", "FILE", std),
+        switch("no-cache", "Neither read nor write the compile cache"),
+        switch("no-optimise", "Turn the optimisations off, to check the compiler"),
     ]
     .map(|argument| argument.help_heading("Compiling"))
 }
@@ -27,6 +21,9 @@ pub fn configuration(matches: &ArgMatches) -> Configuration {
         importer: None,
         unoptimised: matches.get_flag("no-optimise"),
         library: matches.get_one::<String>("std").cloned().map_or(Library::Ours, Library::Custom),
-        cache_root: jitsonnet_driver::cache::root().filter(|_| !matches.get_flag("no-cache")),
+        cache: match matches.get_flag("no-cache") {
+            true => None,
+            false => cache::Settings::from_environment(super::warn),
+        },
     }
 }

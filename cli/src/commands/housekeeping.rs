@@ -9,7 +9,7 @@ use clap_mangen::Man;
 use jitsonnet_driver::cache;
 use jitsonnet_runtime::Error;
 
-use super::{print, whole_command};
+use super::{print, warn, whole_command};
 
 pub fn cache_command() -> Command {
     Command::new("cache")
@@ -20,13 +20,15 @@ pub fn cache_command() -> Command {
 }
 
 pub fn cache(matches: &ArgMatches) -> Result<ExitCode, Error> {
-    let root = cache::root().ok_or_else(|| {
+    let settings = cache::Settings::from_environment(warn).ok_or_else(|| {
         Error::io("there is no cache: neither JITSONNET_CACHE_DIR nor HOME is set")
     })?;
+    let root = &settings.root;
     if matches.subcommand_name() == Some("dir") {
+        cache::check(&settings);
         return print(None, &[root.as_os_str().as_encoded_bytes(), b"\n"].concat());
     }
-    cache::clean(&root)
+    cache::clean(&settings)
         .map_err(|cause| Error::io(format!("cannot clean {}: {cause}", root.display())))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -138,3 +138,7 @@ fn print(file: Option<&PathBuf>, bytes: &[u8]) -> Result<ExitCode, Error> {
 fn tell(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
 }
+
+fn warn(message: &str) {
+    tell(&format!("warning: {message}\n"));
+}

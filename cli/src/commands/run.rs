@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::Read;
 use std::process::ExitCode;
 
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use clap::{Arg, ArgMatches, Command, value_parser};
 use jitsonnet_driver::workspace::{Rooted, Workspace};
 use jitsonnet_launcher::execute::execute;
 use jitsonnet_launcher::flags::{self, Options};
@@ -19,13 +19,7 @@ pub fn command() -> Command {
     super::with_version(Command::new("run"))
         .about("Evaluate a program in this process, as the jsonnet command does")
         .arg(input.help("The program: a file, - for standard input, or code with -e"))
-        .arg(
-            Arg::new("exec")
-                .short('e')
-                .long("exec")
-                .action(ArgAction::SetTrue)
-                .help("Treat FILE as code"),
-        )
+        .arg(flags::switch("exec", "Treat FILE as code").short('e'))
         .args(flags::arguments())
         .args(compiling::arguments())
 }
@@ -42,7 +36,9 @@ fn entry(matches: &ArgMatches, workspace: &Workspace) -> Result<usize, Error> {
         std::io::stdin()
             .read_to_end(&mut code)
             .map_err(|cause| Error::io(format!("cannot read standard input: {cause}")))?;
-        return Ok(workspace.add(SourceFile::snippet("<stdin>", code)));
+        let mut source = SourceFile::snippet("<stdin>", code);
+        source.is_stream = true;
+        return Ok(workspace.add(source));
     }
     workspace.open(
         input

@@ -84,3 +84,26 @@ fn mistakes_are_named() {
     }
     project.eval("", "function(region) 1").fails(&["region"]);
 }
+
+#[test]
+fn this_file_names_the_variable_or_its_file() {
+    let project = Project::new(&[
+        ("main.jsonnet", "function(a, b) [std.extVar('dir/a'), std.extVar('b'), a, b]"),
+        ("lib/name.libsonnet", "std.thisFile"),
+    ]);
+    project.jitsonnet("build main.jsonnet").prints("");
+    let flags = [
+        ["--ext-code", "dir/a=[std.thisFile, import 'lib/name.libsonnet']"],
+        ["--ext-code-file", "b=./lib/name.libsonnet"],
+        ["--tla-code", "a=local whole = std; whole.thisFile"],
+        ["--tla-code-file", "b=name.libsonnet"],
+        ["-J", "lib"],
+    ];
+    let file = "lib/name.libsonnet";
+    let expected = json!([["<extvar:dir/a>", file], file, "<top-level-arg:a>", file]);
+    project.jitsonnet("main.jsonnet").args(flags.concat()).gives(expected.clone());
+    project.execute("main", "").args(flags.concat()).gives(expected);
+
+    project.eval("", "std.thisFile").gives(json!(""));
+    project.shell("echo std.thisFile | \"$JITSONNET\" -").gives(json!(""));
+}

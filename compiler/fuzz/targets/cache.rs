@@ -4,6 +4,7 @@
 #![no_main]
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -24,7 +25,13 @@ static ENTRIES: LazyLock<Vec<(PathBuf, Vec<u8>)>> = LazyLock::new(|| {
     entries
 });
 
+/// Whatever the umask, since the cache ignores all that others can write to.
+fn make_private(path: &Path) {
+    fs::set_permissions(path, fs::Permissions::from_mode(0o700)).unwrap();
+}
+
 fn run(root: &Path) {
+    make_private(root);
     let files = Files(|path: &str| match path {
         "main" => "(import 'library')(20)".into(),
         _ => "function(n) n * 2 + 2".into(),
@@ -53,14 +60,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
     }
     let root = tempfile::tempdir().unwrap();
-    // Whatever the umask: a folder that others can write to would be ignored.
     let folder = root.path().join(ENTRIES[0].0.parent().unwrap());
-    std::os::unix::fs::DirBuilderExt::mode(&mut fs::DirBuilder::new(), 0o700)
-        .create(folder)
-        .unwrap();
+    fs::create_dir(&folder).unwrap();
+    make_private(&folder);
     for ((name, _), contents) in ENTRIES.iter().zip(entries) {
         if let Some(contents) = contents {
             fs::write(root.path().join(name), contents).unwrap();
+            make_private(&root.path().join(name));
         }
     }
     run(root.path());

@@ -1,5 +1,6 @@
 //! One file through the front of the pipeline: text, tree, IR, and a module of sites and shapes.
 
+mod code;
 mod stored;
 
 use bumpalo::Bump;
@@ -11,6 +12,7 @@ use crate::ir::{self, Kind};
 use crate::lower::{self, Options, Rejection};
 use crate::sites;
 use crate::timings::{Stage, Timings};
+pub use code::{Code, EncodedShape, MappedCode, ShapeKey};
 pub use stored::{Module, Summary};
 
 /// Sites hold 32-bit distances, and a module can be some tens of times larger than its source.

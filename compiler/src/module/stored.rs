@@ -1,15 +1,23 @@
 //! A compiled file as one block of memory, which is also its entry in the cache.
 //!
 //! The block is: a slot for each shape, the sites, the encoded shapes and summary, and a trailer.
+//!
+//! The runtime follows the sites' offsets and calls the slots' code without a check, so all of the
+//! compiler's `unsafe` is here. Safe code can get a module or its code only by compiling, and a slot
+//! accepts only the code of its own shape, which the module then keeps mapped.
 #![allow(unsafe_code)]
 
+use std::ops::Range;
 use std::ptr::NonNull;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use bytemuck::{Pod, Zeroable};
 use jitsonnet_runtime::ImportKind;
 use jitsonnet_runtime::abi::{self, CodeSlot};
+use memmap2::Mmap;
 use serde::{Deserialize, Serialize};
 
+use super::code::{EncodedShape, MappedCode, ShapeKey};
 use crate::sites::{Shape, Split};
 
 /// What the build needs to know of a file without running it.
@@ -34,9 +42,11 @@ pub struct Module {
     /// Owned. Not a `Box`, because the slots change while it is shared.
     words: NonNull<[u64]>,
     trailer: Trailer,
+    /// The memory that the filled slots point into.
+    code_pages: Mutex<Vec<Arc<Mmap>>>,
 }
 
-// SAFETY: the slots are changed only atomically, and the rest never.
+// SAFETY: the slots are changed only atomically, and the rest of the block never.
 unsafe impl Send for Module {}
 // SAFETY: as above.
 unsafe impl Sync for Module {}
@@ -49,7 +59,7 @@ impl Drop for Module {
 }
 
 impl Module {
-    pub fn new(split: &Split, summary: &Summary) -> Module {
+    pub(super) fn new(split: &Split, summary: &Summary) -> Module {
         let shapes: Vec<Vec<u8>> = split.shapes.iter().map(Shape::encode).collect();
         let mut notes = postcard::to_allocvec(&shapes).expect("shapes are plain data");
         let trailer = Trailer {
@@ -67,15 +77,21 @@ impl Module {
             bytemuck::cast_slice_mut(&mut words[shapes.len()..]).split_at_mut(split.data.len());
         data.copy_from_slice(&split.data);
         rest.copy_from_slice(&notes);
-        Module::from_entry(words)
+        // SAFETY: the block was just laid out from the compiler's own sites, with empty slots.
+        unsafe { Module::from_entry(words) }
     }
 
-    /// `words` must be what [`Module::entry`] gave in this build: the cache's checksum vouches for it.
-    pub fn from_entry(words: Vec<u64>) -> Module {
+    /// # Safety
+    /// `words` must be the two parts that [`Module::entry`] gave in this build, joined and unaltered.
+    pub unsafe fn from_entry(words: Vec<u64>) -> Module {
         let trailer = *bytemuck::from_bytes(bytemuck::cast_slice(
             &words[words.len() - size_of::<Trailer>() / 8..],
         ));
-        Module { words: NonNull::from(Box::leak(words.into_boxed_slice())), trailer }
+        Module {
+            words: NonNull::from(Box::leak(words.into_boxed_slice())),
+            trailer,
+            code_pages: Mutex::default(),
+        }
     }
 
     /// The two parts of the cache entry: empty slots, and the rest.
@@ -106,12 +122,11 @@ impl Module {
         self.trailer.root as usize
     }
 
-    /// The encoded shapes, in the order of their slots.
-    pub fn shapes(&self) -> Vec<&[u8]> {
-        let mut shapes: Vec<&[u8]> = postcard::from_bytes(&self.after_slots()[self.data().len()..])
+    /// The shapes, in the order of their slots.
+    pub fn shapes(&self) -> Vec<EncodedShape<'_>> {
+        let shapes: Vec<&[u8]> = postcard::from_bytes(&self.after_slots()[self.data().len()..])
             .expect("shapes follow the data");
-        shapes.reverse();
-        shapes
+        shapes.into_iter().rev().map(EncodedShape).collect()
     }
 
     pub fn summary(&self) -> Summary<'_> {
@@ -128,16 +143,37 @@ impl Module {
         unsafe { abi::Module::at(self.data().as_ptr() as usize + self.root()) }
     }
 
-    /// Fills one of this module's slots with the address that `code_of` gives for its shape. That
-    /// code must outlive the module.
+    /// Points one of this module's slots at the code that `code_of` gives for the slot's shape.
+    ///
+    /// # Panics
+    /// If the slot is another module's, or the code is another shape's.
     pub fn fill<E>(
         &self,
         slot: &CodeSlot,
-        code_of: impl FnOnce(&[u8]) -> Result<usize, E>,
+        code_of: impl FnOnce(ShapeKey, EncodedShape) -> Result<MappedCode, E>,
     ) -> Result<(), E> {
-        let code = code_of(self.shapes()[(slot.address() - self.start()) / 8])?;
-        // SAFETY: the code is that of the slot's shape.
-        unsafe { slot.fill(code) };
+        let position = slot.address().wrapping_sub(self.start()) / 8;
+        let shape = *self.shapes().get(position).expect("the slot is in this module");
+        let key = shape.key();
+        let code = code_of(key, shape)?;
+        assert!(code.key == key, "the code is that of another shape");
+        let address = code.bytes().as_ptr() as usize;
+        let mut kept = self.code_pages.lock().unwrap_or_else(PoisonError::into_inner);
+        if !kept.last().is_some_and(|last| Arc::ptr_eq(last, &code.pages)) {
+            kept.push(code.pages);
+        }
+        // SAFETY: the keys show that the code is the slot's shape, and this module, which holds the
+        // slot, now holds the code's pages too.
+        unsafe { slot.fill(address) };
         Ok(())
+    }
+}
+
+impl MappedCode {
+    /// # Safety
+    /// `pages` must be executable. `range` must be aligned for a function, and hold the unaltered
+    /// bytes that this build compiled for the shape whose key is `key`.
+    pub unsafe fn from_entry(key: ShapeKey, pages: Arc<Mmap>, range: Range<usize>) -> MappedCode {
+        MappedCode { key, pages, range }
     }
 }

@@ -47,7 +47,7 @@ impl Compiler {
     #[doc(hidden)]
     #[must_use]
     pub fn cache(mut self, folder: impl Into<PathBuf>) -> Compiler {
-        self.configuration.cache_root = Some(folder.into());
+        self.configuration.cache = Some(crate::cache::Settings::at(folder.into()));
         self
     }
 

@@ -81,7 +81,7 @@ impl<'a> Build<'a> {
             .map(|file| file.unit.module().map(|module| module.shapes()).unwrap_or_default());
         let functions_by_file: Vec<Vec<usize>> =
             modules.map(|shapes| shapes.into_iter().map(&mut number).collect()).collect();
-        let compile = |shape: &&[u8]| {
+        let compile = |&shape| {
             progress.advance("shapes");
             workspace.code_of(shape)
         };

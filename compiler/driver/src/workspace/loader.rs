@@ -19,10 +19,13 @@ struct View<'a> {
 }
 
 impl View<'_> {
+    fn snippet_at(&self, address: usize) -> Option<&Unit> {
+        self.snippets.iter().map(|(_, unit)| unit).find(|unit| unit.contains(address))
+    }
+
     fn unit_at(&self, address: usize) -> Option<&Unit> {
-        let mut units =
-            self.workspace.all_units().chain(self.snippets.iter().map(|(_, unit)| unit));
-        units.find(|unit| unit.module().is_some_and(|module| module.contains(address)))
+        let file = self.workspace.all_units().find(|unit| unit.contains(address));
+        file.or_else(|| self.snippet_at(address))
     }
 }
 
@@ -52,15 +55,19 @@ impl Loader for View<'_> {
     }
 
     fn source(&self, address: usize) -> Option<Source<'_>> {
+        // As in go-jsonnet, `std.thisFile` in a variable's code is the name that messages use, while
+        // its imports start from the working folder.
+        if let Some(Unit { source, .. }) = self.snippet_at(address) {
+            return Some(Source { path: &source.name, ..source.as_source(false) });
+        }
         self.unit_at(address).map(|unit| unit.source.as_source(unit.is_library))
     }
 
     fn compile(&self, slot: &CodeSlot) -> Result<(), Error> {
-        let module = self
-            .unit_at(slot.address())
-            .and_then(Unit::module)
-            .expect("the slot is in a loaded module");
-        module.fill(slot, |shape| self.workspace.address_of(shape))
+        let (unit, module) = (self.unit_at(slot.address()))
+            .and_then(|unit| Some((unit, unit.module()?)))
+            .ok_or_else(|| Error::io("the code to compile belongs to another program"))?;
+        module.fill(slot, |key, shape| self.workspace.mapped_code(key, shape, unit.cacheable()))
     }
 }
 

@@ -5,19 +5,21 @@
 use std::sync::{Mutex, OnceLock};
 
 use jitsonnet_compiler::timings::{Count, Stage};
+use jitsonnet_compiler::{Code, EncodedShape, MappedCode, ShapeKey};
 use jitsonnet_runtime::Error;
-use memmap2::{Mmap, MmapOptions};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::unit::Cacheable;
 use super::{Workspace, lock};
-use crate::cache::{Cache, Pack, ShapeKey};
+use crate::cache::{Cache, Pack};
 
 #[derive(Default)]
 pub struct MachineCode {
     pack: OnceLock<Option<Pack>>,
-    /// The shapes that were asked for, with their code unless the pack has it.
-    used: Mutex<FxHashMap<ShapeKey, Option<Vec<u8>>>>,
-    executable: Mutex<FxHashMap<ShapeKey, Mmap>>,
+    found_in_pack: Mutex<FxHashSet<ShapeKey>>,
+    compiled: Mutex<FxHashMap<ShapeKey, (Code, MappedCode)>>,
+    /// Compiled, fit for the cache, and not yet in it.
+    unsaved: Mutex<FxHashMap<ShapeKey, Code>>,
 }
 
 fn cannot_map(cause: std::io::Error) -> Error {
@@ -32,58 +34,73 @@ fn cannot_map(cause: std::io::Error) -> Error {
 }
 
 impl Workspace {
-    fn cached_code(&self, key: ShapeKey) -> Option<&[u8]> {
+    fn cached_code(&self, key: ShapeKey) -> Option<MappedCode> {
         let read = || self.timings.time(Stage::Read, || self.cache.as_ref()?.pack());
         let code = self.machine_code.pack.get_or_init(read).as_ref()?.find(key)?;
-        if lock(&self.machine_code.used).insert(key, None).is_none() {
+        if lock(&self.machine_code.found_in_pack).insert(key) {
             self.timings.count(Count::ShapesCached);
         }
         Some(code)
     }
 
-    fn compile_shape(&self, key: ShapeKey, encoded_shape: &[u8]) -> Vec<u8> {
-        let code =
-            self.timings.time(Stage::Compile, || jitsonnet_compiler::machine_code(encoded_shape));
+    fn compile_shape(&self, shape: EncodedShape) -> Code {
         self.timings.count(Count::ShapesCompiled);
-        if self.cache.is_some() {
-            lock(&self.machine_code.used).insert(key, Some(code.clone()));
+        self.timings.time(Stage::Compile, || shape.compile())
+    }
+
+    fn offer_to_cache(&self, shape: EncodedShape, code: &Code, cacheable: Cacheable) {
+        let is_fit = || match cacheable {
+            Cacheable::All => true,
+            Cacheable::ShapesWithoutNumbers => !shape.holds_numbers(),
+            Cacheable::Nothing => false,
+        };
+        if self.cache.is_some() && is_fit() {
+            lock(&self.machine_code.unsaved).entry(code.key()).or_insert_with(|| code.clone());
         }
-        code
     }
 
     /// The code as bytes, for an object file.
-    pub fn code_of(&self, encoded_shape: &[u8]) -> Vec<u8> {
-        let key = ShapeKey::of(encoded_shape);
-        self.cached_code(key).map_or_else(|| self.compile_shape(key, encoded_shape), <[u8]>::to_vec)
+    pub fn code_of(&self, shape: EncodedShape) -> Vec<u8> {
+        if let Some(code) = self.cached_code(shape.key()) {
+            return code.bytes().to_vec();
+        }
+        let code = self.compile_shape(shape);
+        // A build does not keep track of the files that a shape came from.
+        if !self.all_units().any(|unit| unit.source.is_stream) {
+            self.offer_to_cache(shape, &code, Cacheable::All);
+        }
+        code.bytes().to_vec()
     }
 
-    /// The address of the code, which can be run for as long as the workspace lives.
-    pub(super) fn address_of(&self, encoded_shape: &[u8]) -> Result<usize, Error> {
-        let key = ShapeKey::of(encoded_shape);
-        let mapped = || Some(lock(&self.machine_code.executable).get(&key)?.as_ptr());
-        if let Some(known) = self.cached_code(key).map(<[u8]>::as_ptr).or_else(mapped) {
-            return Ok(known as usize);
+    /// The code, ready to run. `cacheable` is that of the file that needs it.
+    pub(super) fn mapped_code(
+        &self,
+        key: ShapeKey,
+        shape: EncodedShape,
+        cacheable: Cacheable,
+    ) -> Result<MappedCode, Error> {
+        if let Some(code) = self.cached_code(key) {
+            return Ok(code);
         }
-        let code = self.compile_shape(key, encoded_shape);
-        // Each function has pages of its own, so no page is ever writable while it can be run.
-        let map = self.timings.time(Stage::Link, || {
-            let mut map = MmapOptions::new().len(code.len()).populate().map_anon()?;
-            map.copy_from_slice(&code);
-            map.make_exec()
-        });
-        let map = map.map_err(cannot_map)?;
-        Ok(lock(&self.machine_code.executable).entry(key).or_insert(map).as_ptr() as usize)
+        if let Some((code, mapped)) = lock(&self.machine_code.compiled).get(&key) {
+            // The file that needed it first may have come from a pipe.
+            self.offer_to_cache(shape, code, cacheable);
+            return Ok(mapped.clone());
+        }
+        let code = self.compile_shape(shape);
+        self.offer_to_cache(shape, &code, cacheable);
+        let mapped = self.timings.time(Stage::Link, || code.map()).map_err(cannot_map)?;
+        lock(&self.machine_code.compiled).insert(key, (code, mapped.clone()));
+        Ok(mapped)
     }
 
     pub(super) fn save_machine_code(&self, cache: &Cache) {
-        let used = lock(&self.machine_code.used);
-        if used.values().any(Option::is_some) {
-            let cached = |key| self.machine_code.pack.get()?.as_ref()?.find(key);
-            cache.store_shapes(
-                used.iter().filter_map(|(&key, code)| {
-                    Some((key, code.as_deref().or_else(|| cached(key))?))
-                }),
-            );
+        let MachineCode { pack, found_in_pack, unsaved, .. } = &self.machine_code;
+        let new = std::mem::take(&mut *lock(unsaved));
+        if !new.is_empty() {
+            let reused = lock(found_in_pack);
+            let reused = pack.get().and_then(Option::as_ref).map(|pack| (pack, &*reused));
+            cache.store_shapes(new.values(), reused);
         }
     }
 }

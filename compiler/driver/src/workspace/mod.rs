@@ -2,12 +2,11 @@
 
 mod loader;
 mod machine_code;
-
 mod unit;
 mod walk;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use jitsonnet_compiler::Options;
 use jitsonnet_compiler::timings::{Count, Stage, Timings};
@@ -16,7 +15,7 @@ use jitsonnet_runtime::Error;
 use jitsonnet_syntax::SourceFile;
 use rustc_hash::FxHashMap;
 
-use crate::cache::Cache;
+use crate::cache::{self, Cache};
 use crate::importer::Importer;
 pub use loader::Rooted;
 use machine_code::MachineCode;
@@ -30,7 +29,8 @@ pub struct Configuration {
     pub importer: Option<Arc<dyn Importer>>,
     pub unoptimised: bool,
     pub library: Library,
-    pub cache_root: Option<PathBuf>,
+    /// `None` for no cache on disk.
+    pub cache: Option<cache::Settings>,
 }
 
 #[derive(Clone, Default)]
@@ -58,13 +58,13 @@ pub struct Workspace {
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().expect("nothing panics with the lock")
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Workspace {
     pub fn new(configuration: Configuration) -> Workspace {
         Workspace {
-            cache: configuration.cache_root.clone().map(Cache::at),
+            cache: configuration.cache.clone().map(Cache::new),
             configuration,
             timings: Timings::default(),
             units: boxcar::Vec::new(),
@@ -187,5 +187,12 @@ impl Workspace {
             self.save_machine_code(cache);
             cache.finish();
         }
+    }
+}
+
+/// A command that fails has often compiled much, and must keep the cache within its size too.
+impl Drop for Workspace {
+    fn drop(&mut self) {
+        self.finish();
     }
 }

@@ -10,12 +10,23 @@ use jitsonnet_runtime::{Content, Error, ImportKind};
 use jitsonnet_syntax::SourceFile;
 
 use super::Workspace;
-use crate::cache;
+use crate::cache::ModuleName;
 
 pub enum Compiled {
     Module(Arc<Module>),
     /// Plain JSON never becomes code. The runtime reads the parts that are asked for.
     Json(Vec<Extent>),
+}
+
+/// How much of a file's code may go into the cache. What is not on disk already may be a secret.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cacheable {
+    All,
+    /// For code from the command line or the environment. These shapes say nothing of its values,
+    /// and spare the next such run the start of the code generator.
+    ShapesWithoutNumbers,
+    /// For code from a pipe or a device.
+    Nothing,
 }
 
 pub struct Unit {
@@ -29,6 +40,16 @@ impl Unit {
         Unit { source, is_library, compiled: OnceLock::new() }
     }
 
+    pub(super) fn cacheable(&self) -> Cacheable {
+        if self.source.is_stream {
+            Cacheable::Nothing
+        } else if self.source.path.is_empty() && !self.is_library {
+            Cacheable::ShapesWithoutNumbers
+        } else {
+            Cacheable::All
+        }
+    }
+
     /// `None` until the file is compiled.
     pub fn result(&self) -> Option<&Result<Compiled, Error>> {
         self.compiled.get()
@@ -39,6 +60,10 @@ impl Unit {
             Ok(Compiled::Module(module)) => Some(module),
             _ => None,
         }
+    }
+
+    pub(super) fn contains(&self, address: usize) -> bool {
+        self.module().is_some_and(|module| module.contains(address))
     }
 
     /// Empty until the file is compiled.
@@ -64,12 +89,10 @@ impl Unit {
         {
             return Ok(Compiled::Json(extents));
         }
-        // Code from the command line is short, differs each time, and may hold secrets.
-        let cache =
-            workspace.cache.as_ref().filter(|_| self.is_library || !self.source.path.is_empty());
+        let cache = workspace.cache.as_ref().filter(|_| self.cacheable() == Cacheable::All);
         let entry = cache.map(|cache| {
             timings.time(Stage::Read, || {
-                let name = cache::module_name(text, options);
+                let name = ModuleName::new(text, options);
                 (cache, cache.module(&name), name)
             })
         });

@@ -1,5 +1,9 @@
 //! The compile cache: never stale, and never more than a cost in speed.
 
+mod removal;
+mod secrets;
+mod trust;
+
 use serde_json::json;
 
 use crate::support::{Expect, Printed, Project, assert_mentions};
@@ -152,22 +156,6 @@ fn an_unusable_folder_costs_only_speed() {
 }
 
 #[test]
-fn it_is_private_or_else_unused() {
-    let project = project();
-    project.shell(&format!("umask 0; \"$JITSONNET\" {RUN}")).prints(ANSWER);
-    let folder = own_folder(&project);
-    for name in entries(&project).iter().chain([&folder, &"../cache".to_owned()]) {
-        assert_eq!(project.mode(name) & 0o077, 0, "{name}");
-    }
-
-    project.set_mode(&folder, 0o777);
-    let before = project.snapshot("../cache");
-    project.write("factor.libsonnet", "{ n: 0 }");
-    assert!(compiled(&project, RUN)[0] >= 3);
-    assert!(project.snapshot("../cache") == before);
-}
-
-#[test]
 fn no_cache_neither_reads_nor_writes() {
     let project = project();
     let (run, build) = (format!("{RUN} --no-cache"), format!("{BUILD} --no-cache"));
@@ -175,24 +163,6 @@ fn no_cache_neither_reads_nor_writes() {
     assert!(!project.has("../cache"));
     project.jitsonnet(BUILD).prints("");
     assert_eq!([compiled(&project, &run), compiled(&project, &build)], cold);
-}
-
-#[test]
-fn old_entries_are_evicted_to_keep_the_size() {
-    let project = Project::new(&[("../cache/notes.txt", "mine")]);
-    let run = |n: usize| {
-        project.write("main.jsonnet", format!("local n = {n}; '{}' + n", "x".repeat(100_000)));
-        project.jitsonnet("main.jsonnet").env("JITSONNET_CACHE_MB", "1").succeeds();
-    };
-    for n in 0..25 {
-        run(n);
-        assert!(project.snapshot("../cache").values().map(Vec::len).sum::<usize>() <= 1 << 20);
-    }
-    assert_eq!(compiled(&project, "main.jsonnet")[0], 0);
-    let before = entries(&project);
-    run(0);
-    assert_ne!(entries(&project), before, "the oldest entry was still there");
-    assert_eq!(project.read("../cache/notes.txt"), "mine");
 }
 
 #[test]
@@ -206,18 +176,6 @@ fn dir_follows_the_environment() {
 
     project.jitsonnet(RUN).env_clear().env("HOME", project.path("home")).prints(ANSWER);
     assert!(!project.files("home/.cache/jitsonnet").is_empty());
-}
-
-#[test]
-fn clean_leaves_foreign_files() {
-    let project = project();
-    project.jitsonnet("cache clean").prints("");
-    project.jitsonnet(RUN).prints(ANSWER);
-    let foreign = ["../cache/build-notes/a", "../cache/mine.txt"];
-    foreign.iter().for_each(|name| project.write(name, ""));
-    project.jitsonnet("cache clean").prints("");
-    assert_eq!(project.files("../cache"), foreign);
-    project.jitsonnet(RUN).prints(ANSWER);
 }
 
 #[test]
