@@ -4,6 +4,7 @@ mod build;
 mod compiling;
 mod deps;
 mod housekeeping;
+mod misspelt;
 mod run;
 
 use std::ffi::OsString;
@@ -86,21 +87,33 @@ pub fn main() -> ExitCode {
     }
 }
 
+/// Whether a command's name is meant as a program's: the file is there, and no other is named.
+///
+/// An empty file is no program. It may be the one that the shell made for `jitsonnet man > man`.
+fn runs_file(name: &str, arguments: &[OsString]) -> bool {
+    Path::new(name).metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+        && flags::try_parse(run::command(), arguments.to_vec()).is_ok()
+}
+
 fn dispatch(arguments: Vec<OsString>) -> ExitCode {
     let is_jsonnet = arguments
         .first()
         .is_some_and(|path| Path::new(path).file_name().is_some_and(|name| name == "jsonnet"));
     let first = arguments.get(1).map_or("", |first| first.to_str().unwrap_or("a file"));
+    let is_help = matches!(first, "" | "help" | "-h" | "--help");
     let (command, action, skipped): (_, Action, _) =
         match COMMANDS.iter().find(|(name, ..)| *name == first) {
             _ if is_jsonnet => (run::command().bin_name("jsonnet"), run::run, 0),
-            Some((name, command, action)) => {
+            Some((name, command, action)) if !runs_file(name, &arguments) => {
                 (command().bin_name(format!("jitsonnet {name}")), *action, 1)
             }
-            None if matches!(first, "" | "help" | "-h" | "--help") => {
+            None if is_help && !runs_file(first, &arguments) => {
                 (whole_command(), |_| Ok(ExitCode::FAILURE), 0)
             }
-            None => (run::command().bin_name("jitsonnet"), run::run, 0),
+            _ => match misspelt::command(first, &arguments, COMMANDS.map(|(name, ..)| name)) {
+                Some(error) => return fail(&error),
+                None => (run::command().bin_name("jitsonnet"), run::run, 0),
+            },
         };
     match flags::parse(command, arguments.into_iter().skip(skipped)) {
         Ok(matches) => action(&matches).unwrap_or_else(|error| fail(&error)),

@@ -8,6 +8,7 @@ mod check;
 mod custom_std;
 mod depfile;
 mod deps;
+mod dispatch;
 mod encodings;
 mod errors;
 mod faults;

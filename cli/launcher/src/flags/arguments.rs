@@ -13,19 +13,13 @@ use crate::process::report;
 
 const EVALUATION: &str = "Evaluation";
 
-/// As with `jsonnet`, a flag may be repeated.
 pub fn switch(name: &'static str, help: &'static str) -> Arg {
-    Arg::new(name).long(name).help(help).action(ArgAction::SetTrue).overrides_with(name)
+    Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
 }
 
 /// As with `jsonnet`, the next word is the value whatever it looks like.
-fn valued(name: &'static str, value_name: &'static str, help: &'static str) -> Arg {
-    Arg::new(name).long(name).value_name(value_name).help(help).allow_hyphen_values(true)
-}
-
-/// The last one given wins.
 pub fn option(name: &'static str, value_name: &'static str, help: &'static str) -> Arg {
-    valued(name, value_name, help).overrides_with(name)
+    Arg::new(name).long(name).value_name(value_name).help(help).allow_hyphen_values(true)
 }
 
 /// Makes the value a `PathBuf`.
@@ -38,7 +32,7 @@ pub fn path(argument: Arg, hint: ValueHint) -> Arg {
 /// `-V` is taken, so a command with a version must replace clap's flag for it.
 pub fn arguments() -> Vec<Arg> {
     let variables = variables::EXTERNAL.iter().chain(&variables::TOP_LEVEL).map(|flag| {
-        valued(flag.name, flag.kind.value_name(), flag.help)
+        option(flag.name, flag.kind.value_name(), flag.help)
             .short(flag.short)
             .action(ArgAction::Append)
             .value_parser(ValueParser::os_string())
@@ -110,7 +104,7 @@ fn diagnostics() -> [Arg; 3] {
 /// `-J`, which [`arguments`] includes.
 pub fn jpath() -> Arg {
     let help = "Search DIR for imports; the last given wins, then JSONNET_PATH in order";
-    path(valued("jpath", "DIR", help), ValueHint::DirPath)
+    path(option("jpath", "DIR", help), ValueHint::DirPath)
         .short('J')
         .action(ArgAction::Append)
         .help_heading(EVALUATION)
@@ -140,12 +134,20 @@ fn size(text: &str) -> Result<usize, &'static str> {
     count.checked_mul(scale).ok_or("too large")
 }
 
+/// As with `jsonnet`, any flag may be repeated. Unless it collects its values, the last one wins.
+pub fn try_parse(
+    command: Command,
+    args: impl IntoIterator<Item = OsString>,
+) -> Result<ArgMatches, clap::Error> {
+    command.args_override_self(true).try_get_matches_from(args)
+}
+
 /// An `Err` is the status to exit with, once help, the version or a usage error has been printed.
 pub fn parse(
     command: Command,
     args: impl IntoIterator<Item = OsString>,
 ) -> Result<ArgMatches, ExitCode> {
-    command.try_get_matches_from(args).map_err(|error| match error.print() {
+    try_parse(command, args).map_err(|error| match error.print() {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             report(&jitsonnet_runtime::Error::io(format!("cannot write the help: {cause}")), 0)
         }

@@ -4,5 +4,5 @@ mod arguments;
 mod options;
 mod variables;
 
-pub use arguments::{arguments, jpath, option, parse, path, search_paths, switch};
+pub use arguments::{arguments, jpath, option, parse, path, search_paths, switch, try_parse};
 pub use options::Options;
