@@ -16,11 +16,12 @@ pub mod target;
 // What runs it.
 mod listing;
 mod module;
+mod options;
 pub mod timings;
 
 pub use listing::{Listing, listing};
-pub use lower::Options;
 pub use module::{Code, EncodedShape, MappedCode, Module, ShapeKey, Summary, compile};
+pub use options::Options;
 
 /// The version of the code generator, on which machine code depends.
 pub const BACKEND_VERSION: &str = cranelift_codegen::VERSION;

@@ -3,7 +3,7 @@
 use jitsonnet_runtime::Error;
 use jitsonnet_syntax::SourceFile;
 
-use crate::lower::Options;
+use crate::options::Options;
 use crate::sites::{self, Shape};
 use crate::timings::Timings;
 use crate::{codegen, ir, module};

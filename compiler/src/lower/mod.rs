@@ -12,17 +12,8 @@ use jitsonnet_syntax::ast::{self, Node};
 
 use crate::ir::{self, Call, Expr, Item, Kind, VarId};
 use crate::optimise::rewrite;
+use crate::options::Options;
 use names::Names;
-
-/// What changes the code that a file compiles to.
-#[derive(Clone, Copy)]
-pub struct Options {
-    pub optimise: bool,
-    /// `--std` was given, so no function of `std` is known.
-    pub custom_std: bool,
-    /// The file is part of `std`.
-    pub is_library: bool,
-}
 
 pub enum Rejection {
     Invalid { span: Span, message: String, help: Option<String> },

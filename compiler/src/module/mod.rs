@@ -9,7 +9,8 @@ use jitsonnet_runtime::{Error, Place};
 use jitsonnet_syntax::SourceFile;
 
 use crate::ir::{self, Kind};
-use crate::lower::{self, Options, Rejection};
+use crate::lower::{self, Rejection};
+use crate::options::Options;
 use crate::sites;
 use crate::timings::{Stage, Timings};
 pub use code::{Code, EncodedShape, MappedCode, ShapeKey};

@@ -4,10 +4,10 @@ use jitsonnet_runtime::ImportKind;
 use jitsonnet_runtime::abi::{Area, Entry, Span};
 use jitsonnet_stdlib::BUILTINS;
 
+use super::heat::{self, Heat};
 use super::writer::Operand;
 use super::{Splitter, Step, recipe};
 use crate::ir::{Call, Clause, Comprehension, Expr, Group, Item, Kind, VarId};
-use crate::optimise::heat::{self, Heat};
 
 /// Past this many nodes, the rest of a body goes into fragments. Cranelift is then never given a
 /// large function, and the pieces of a long chain share their shapes.

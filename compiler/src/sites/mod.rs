@@ -4,6 +4,7 @@
 //! be made without evaluating, which is most of a configuration.
 
 mod code;
+mod heat;
 mod recipe;
 mod shape;
 mod variables;
@@ -15,8 +16,8 @@ use jitsonnet_runtime::abi::{Entry, Site, SiteKind, Span};
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Expr, File, Function};
-use crate::optimise::heat::Heat;
 use code::Position;
+use heat::Heat;
 pub use shape::{Shape, Step};
 use variables::Variables;
 use writer::{At, Offset, Operand, Row, Writer};

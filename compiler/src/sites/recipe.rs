@@ -11,10 +11,10 @@ use smallvec::SmallVec;
 
 use super::Splitter;
 use super::code::Position;
+use super::heat::Heat;
 use super::variables::Outer;
 use super::writer::{At, Offset, Operand, Row};
 use crate::ir::{Call, Expr, Field, Function, Group, Kind, Object};
-use crate::optimise::heat::Heat;
 
 /// An array that nobody may read is still made at once, instead of a thunk, if it is this small.
 const SMALL_ARRAY: usize = 8;

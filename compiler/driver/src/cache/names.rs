@@ -19,9 +19,8 @@ pub struct ModuleName(String);
 impl ModuleName {
     pub fn new(text: &str, options: Options) -> ModuleName {
         let hash = blake3::hash(text.as_bytes()).to_hex();
-        let Options { optimise, custom_std, is_library } = options;
-        let switches =
-            [optimise, custom_std, is_library].map(|is_on| if is_on { "1" } else { "0" });
+        let Options { optimise, custom_std } = options;
+        let switches = [optimise, custom_std].map(|is_on| if is_on { "1" } else { "0" });
         ModuleName(format!("{}-{}", &hash[..MODULE_HASH_DIGITS], switches.concat()))
     }
 

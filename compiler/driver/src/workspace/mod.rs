@@ -77,11 +77,7 @@ impl Workspace {
 
     pub fn options(&self) -> Options {
         let Configuration { unoptimised, library, .. } = &self.configuration;
-        Options {
-            optimise: !unoptimised,
-            custom_std: !matches!(library, Library::Ours),
-            is_library: false,
-        }
+        Options { optimise: !unoptimised, custom_std: !matches!(library, Library::Ours) }
     }
 
     pub fn unit(&self, position: usize) -> &Unit {

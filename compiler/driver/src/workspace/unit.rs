@@ -3,7 +3,6 @@
 use std::sync::{Arc, OnceLock};
 
 use jitsonnet_compiler::Module;
-use jitsonnet_compiler::Options;
 use jitsonnet_compiler::timings::{Count, Stage};
 use jitsonnet_runtime::json::{Document, Extent, Rules, validate};
 use jitsonnet_runtime::{Content, Error, ImportKind};
@@ -83,7 +82,7 @@ impl Unit {
 
     fn compile_now(&self, workspace: &Workspace) -> Result<Compiled, Error> {
         let (text, timings) = (self.source.text(), &workspace.timings);
-        let options = Options { is_library: self.is_library, ..workspace.options() };
+        let options = workspace.options();
         if options.optimise
             && let Ok(extents) = timings.time(Stage::Parse, || validate(text, Rules::Import))
         {

@@ -1,0 +1,8 @@
+//! What changes the code that a file compiles to.
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub optimise: bool,
+    /// `--std` was given, so no function of `std` is known.
+    pub custom_std: bool,
+}
