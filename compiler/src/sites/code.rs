@@ -5,7 +5,7 @@ use jitsonnet_runtime::abi::{Area, Entry, Span};
 use jitsonnet_stdlib::BUILTINS;
 
 use super::heat::{self, Heat};
-use super::writer::Operand;
+use super::writer::Draft;
 use super::{Splitter, Step, recipe};
 use crate::ir::{Call, Clause, Comprehension, Expr, Group, Item, Kind, VarId};
 
@@ -54,7 +54,7 @@ impl<'a> Splitter<'a> {
                 self.with_literal(Step::Runtime(Entry::Construct), expr);
             }
             Kind::Builtin(builtin) => {
-                self.runtime(Entry::BuiltinValue, span, Operand::count(builtin as usize))
+                self.runtime(Entry::BuiltinValue, span, Draft::count(builtin as usize))
             }
             Kind::Import(kind, path) => {
                 let entry = match kind {
@@ -73,7 +73,7 @@ impl<'a> Splitter<'a> {
             Kind::Let(..) => self.bindings(expr, position),
             Kind::If([condition, yes, no]) => {
                 self.value(condition, Position::Inner);
-                self.op(Step::If, condition.span, Operand::none());
+                self.op(Step::If, condition.span, Draft::none());
                 self.value(yes, position);
                 self.step(Step::Else);
                 self.value(no, position);
@@ -105,7 +105,7 @@ impl<'a> Splitter<'a> {
 
     fn force_inline(&mut self, variable: VarId, span: Span) {
         let var = self.variables.locate(variable);
-        self.op(Step::Force(var), span, Operand::none());
+        self.op(Step::Force(var), span, Draft::none());
     }
 
     fn can_speculate(&self, expr: &Expr) -> bool {
@@ -146,7 +146,7 @@ impl<'a> Splitter<'a> {
                     Some(divisor) => self.step(Step::Immediate((divisor as f64).to_bits())),
                     None => self.attempt(&operands[1]),
                 }
-                self.op(Step::TryOperator(entry), expr.span, Operand::none());
+                self.op(Step::TryOperator(entry), expr.span, Draft::none());
             }
             _ => self.value(expr, Position::Inner),
         }
@@ -167,7 +167,7 @@ impl<'a> Splitter<'a> {
         self.op(
             if is_inline { Step::Inline(entry) } else { Step::Runtime(entry) },
             span,
-            Operand::none(),
+            Draft::none(),
         );
     }
 
@@ -182,7 +182,7 @@ impl<'a> Splitter<'a> {
     /// A chain of `local`s. Neighbours share one table, so a long chain makes no more code.
     #[inline(never)]
     fn bindings(&mut self, mut expr: &'a Expr<'a>, position: Position) {
-        let (span, outer_locals, first) = (expr.span, self.body.locals_in_use, self.operands.len());
+        let (span, outer_locals, first) = (expr.span, self.body.locals_in_use, self.drafts.len());
         while let Kind::Let(group, body) = expr.kind {
             match group {
                 Group { bindings: [(variable, value)], is_recursive: false }
@@ -219,13 +219,13 @@ impl<'a> Splitter<'a> {
 
     /// Binds the newest locals to the recipes that were pushed since there were `first`.
     fn bind_since(&mut self, first: usize, is_recursive: bool, span: Span) {
-        let count = self.operands.len() - first;
+        let count = self.drafts.len() - first;
         if count != 0 {
             let (recipes, first_slot) =
                 (self.recipes_since(first), self.body.locals_in_use - count);
             let table =
                 self.writer.record(|at| recipe::bindings(at, recipes, first_slot, is_recursive));
-            self.runtime(Entry::Bind, span, Operand::table(table));
+            self.runtime(Entry::Bind, span, Draft::table(table));
             self.step(Step::Discard);
             self.body.size += 1;
         }
@@ -249,7 +249,7 @@ impl<'a> Splitter<'a> {
             (true, Position::Inner) => self.call_from_table(Entry::StrictCall, call, span),
             (false, _) if is_own => {
                 call.arguments.iter().for_each(|argument| self.lazy(argument, None));
-                self.op(Step::Recurse(count as u32), span, Operand::none());
+                self.op(Step::Recurse(count as u32), span, Draft::none());
             }
             (false, _)
                 if is_simple
@@ -257,7 +257,7 @@ impl<'a> Splitter<'a> {
             {
                 self.value(&call.function, Position::Inner);
                 call.arguments.iter().for_each(|argument| self.lazy(argument, None));
-                self.op(Step::CallWith(count as u32), span, Operand::count(count));
+                self.op(Step::CallWith(count as u32), span, Draft::count(count));
             }
             (false, _) => self.call_from_table(Entry::Call, call, span),
         }
@@ -280,19 +280,19 @@ impl<'a> Splitter<'a> {
             }
         }
         let entries = [Entry::Builtin1, Entry::Builtin2, Entry::Builtin3, Entry::Builtin4];
-        self.runtime(entries[arguments.len() - 1], span, Operand::count(builtin));
+        self.runtime(entries[arguments.len() - 1], span, Draft::count(builtin));
     }
 
     #[inline(never)]
     fn comprehension(&mut self, comprehension: &'a Comprehension<'a>, span: Span) {
         let (outer_locals, outer_heat) = (self.body.locals_in_use, self.heat);
         let Comprehension { clauses, item } = comprehension;
-        self.runtime(Entry::Collect, span, Operand::none());
+        self.runtime(Entry::Collect, span, Draft::none());
         for clause in *clauses {
             match clause {
                 Clause::If(condition) => {
                     self.value(condition, Position::Inner);
-                    self.op(Step::Filter, condition.span, Operand::none());
+                    self.op(Step::Filter, condition.span, Draft::none());
                 }
                 Clause::For(variable, source) => {
                     self.step(Step::Duplicate);
@@ -301,7 +301,7 @@ impl<'a> Splitter<'a> {
                     self.runtime(
                         Entry::Iterate,
                         source.span,
-                        Operand::count(if clauses.len() == 1 { words } else { 0 }),
+                        Draft::count(if clauses.len() == 1 { words } else { 0 }),
                     );
                     let slot = self.define_local(*variable);
                     self.step(Step::For(slot));
@@ -310,27 +310,27 @@ impl<'a> Splitter<'a> {
             }
         }
         self.step(Step::Duplicate);
-        let (finish, operand) = self.collect(item);
+        let (finish, recipe) = self.collect(item);
         self.step(Step::Discard);
         let loops = clauses.iter().filter(|clause| matches!(clause, Clause::For(..)));
         loops.for_each(|_| self.step(Step::EndFor));
-        self.runtime(finish, span, operand);
+        self.runtime(finish, span, recipe);
         (self.body.locals_in_use, self.heat) = (outer_locals, outer_heat);
     }
 
     /// Adds one item to the collector. Returns the step that ends the comprehension.
-    fn collect(&mut self, item: &'a Item<'a>) -> (Entry, Operand) {
+    fn collect(&mut self, item: &'a Item<'a>) -> (Entry, Draft) {
         let object = match item {
             Item::Field(object) => object,
             Item::Element(element) => {
                 if self.can_speculate(element) {
                     self.lazy(element, None);
-                    self.runtime(Entry::CollectValue, element.span, Operand::none());
+                    self.runtime(Entry::CollectValue, element.span, Draft::none());
                 } else {
                     let recipe = self.delay(element, None);
                     self.runtime(Entry::CollectElement, element.span, recipe);
                 }
-                return (Entry::FinishArray, Operand::none());
+                return (Entry::FinishArray, Draft::none());
             }
         };
         let field = &object.fields[0];
@@ -345,6 +345,6 @@ impl<'a> Splitter<'a> {
             .flatten();
         let recipe = fixed.unwrap_or_else(|| self.object(object, None));
         self.runtime(Entry::CollectField, field.name.span, recipe);
-        (Entry::FinishObject, if fixed.is_some() { Operand::none() } else { recipe })
+        (Entry::FinishObject, if fixed.is_some() { Draft::none() } else { recipe })
     }
 }

@@ -20,7 +20,7 @@ use code::Position;
 use heat::Heat;
 pub use shape::{Shape, Step};
 use variables::Variables;
-use writer::{At, Offset, Operand, Row, Writer};
+use writer::{At, Draft, Offset, Row, Writer};
 
 /// A body with more locals keeps them on the heap.
 const MOST_STACK_LOCALS: usize = 256;
@@ -43,7 +43,7 @@ pub fn split(file: &File, optimise: bool, size_hint: usize) -> Split {
         probe: Shape { locals: 0, steps: Vec::new() },
         steps: Vec::new(),
         ops: Vec::new(),
-        operands: Vec::new(),
+        drafts: Vec::new(),
         body: Body::default(),
         heat: Heat::Once,
     };
@@ -68,10 +68,10 @@ struct Splitter<'a> {
     shapes: FxHashMap<Shape, usize>,
     /// Reused to look shapes up without allocating.
     probe: Shape,
-    /// The steps and ops of the open bodies, and the operands of the open tables, innermost last.
+    /// The steps and ops of the open bodies, and the recipes of the open tables, innermost last.
     steps: Vec<Step>,
-    ops: Vec<(Span, Operand)>,
-    operands: Vec<Operand>,
+    ops: Vec<(Span, Draft)>,
+    drafts: Vec<Draft>,
     body: Body<'a>,
     heat: Heat,
 }
@@ -98,14 +98,14 @@ impl<'a> Splitter<'a> {
         self.steps.push(step);
     }
 
-    fn op(&mut self, step: Step, span: Span, operand: Operand) {
+    fn op(&mut self, step: Step, span: Span, draft: Draft) {
         debug_assert!(step.uses_op());
         self.steps.push(step);
-        self.ops.push((span, operand));
+        self.ops.push((span, draft));
     }
 
-    fn runtime(&mut self, entry: Entry, span: Span, operand: Operand) {
-        self.op(Step::Runtime(entry), span, operand);
+    fn runtime(&mut self, entry: Entry, span: Span, draft: Draft) {
+        self.op(Step::Runtime(entry), span, draft);
     }
 
     /// Writes a body with locals of its own.
@@ -124,7 +124,7 @@ impl<'a> Splitter<'a> {
                 first_step..first_step,
                 [Step::Runtime(Entry::ReserveLocals), Step::Discard],
             );
-            self.ops.insert(first_op, (expr.span, Operand::count(std::mem::take(&mut locals))));
+            self.ops.insert(first_op, (expr.span, Draft::count(std::mem::take(&mut locals))));
         }
         // Rounding up lets more bodies share a shape.
         let locals = if locals == 0 { 0 } else { locals.max(4).next_power_of_two() };
@@ -132,7 +132,7 @@ impl<'a> Splitter<'a> {
     }
 
     /// Writes part of the current body as a function of its own, which uses the same variables.
-    fn fragment(&mut self, expr: &'a Expr<'a>, position: Position) -> Operand {
+    fn fragment(&mut self, expr: &'a Expr<'a>, position: Position) -> Draft {
         let outer = self.body;
         self.body = Body { size: 0, recursive: None, ..outer };
         let (first_step, first_op) = (self.steps.len(), self.ops.len());
@@ -173,10 +173,10 @@ impl<'a> Splitter<'a> {
         site
     }
 
-    /// Writes the operands that were pushed since there were `first`.
+    /// Writes the drafts that were pushed since there were `first`.
     fn recipes_since(&mut self, first: usize) -> Row {
-        let row = self.writer.row(&self.operands[first..], At::recipe);
-        self.operands.truncate(first);
+        let row = self.writer.row(&self.drafts[first..], At::recipe);
+        self.drafts.truncate(first);
         row
     }
 

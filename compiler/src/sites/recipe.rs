@@ -13,18 +13,18 @@ use super::Splitter;
 use super::code::Position;
 use super::heat::Heat;
 use super::variables::Outer;
-use super::writer::{At, Offset, Operand, Row};
+use super::writer::{At, Draft, Offset, Row};
 use crate::ir::{Call, Expr, Field, Function, Group, Kind, Object};
 
 /// An array that nobody may read is still made at once, instead of a thunk, if it is this small.
 const SMALL_ARRAY: usize = 8;
 
-pub fn thunk(site: Offset) -> Operand {
-    Operand::Link { tag: word::THUNK, target: site }
+pub fn thunk(site: Offset) -> Draft {
+    Draft::Link { tag: word::THUNK, target: site }
 }
 
-fn immediate(word: u64) -> Operand {
-    Operand::Plain(Recipe::immediate(word))
+fn immediate(word: u64) -> Draft {
+    Draft::Plain(Recipe::immediate(word))
 }
 
 pub fn bindings(at: At, recipes: Row, first_slot: usize, is_recursive: bool) -> Bindings {
@@ -37,20 +37,20 @@ pub fn bindings(at: At, recipes: Row, first_slot: usize, is_recursive: bool) -> 
 
 impl<'a> Splitter<'a> {
     /// The recipe of an expression that takes no evaluating. An array qualifies whatever its size.
-    pub(super) fn literal(&mut self, expr: &'a Expr<'a>) -> Option<Operand> {
+    pub(super) fn literal(&mut self, expr: &'a Expr<'a>) -> Option<Draft> {
         Some(match expr.kind {
             Kind::Null => immediate(word::NULL),
             Kind::Boolean(boolean) => immediate(if boolean { word::TRUE } else { word::FALSE }),
             Kind::Number(number) => immediate(word::number(number)),
             Kind::String(text) => self.writer.text(text),
             Kind::Variable(variable) => {
-                Operand::Plain(Recipe::variable(self.variables.locate(variable)))
+                Draft::Plain(Recipe::variable(self.variables.locate(variable)))
             }
             Kind::Function(function) => self.function(function, expr.span),
             Kind::Object(object) if !object.has_computed_names => self.object(object, None),
             Kind::Array(elements) => {
                 let recipes = self.delay_all(elements);
-                Operand::Link {
+                Draft::Link {
                     tag: word::ARRAY,
                     target: self.writer.record(|at| at.table::<Recipe>(recipes)),
                 }
@@ -60,7 +60,7 @@ impl<'a> Splitter<'a> {
     }
 
     /// The recipe for an expression that may never be needed. `name` is for stack traces.
-    pub(super) fn delay(&mut self, expr: &'a Expr<'a>, name: Option<&'a str>) -> Operand {
+    pub(super) fn delay(&mut self, expr: &'a Expr<'a>, name: Option<&'a str>) -> Draft {
         let is_cheap = match expr.kind {
             Kind::Array(elements) => {
                 elements.len() <= SMALL_ARRAY
@@ -73,16 +73,16 @@ impl<'a> Splitter<'a> {
     }
 
     fn delay_all(&mut self, exprs: &'a [Expr<'a>]) -> Row {
-        let first = self.operands.len();
+        let first = self.drafts.len();
         for expr in exprs {
             let recipe = self.delay(expr, None);
-            self.operands.push(recipe);
+            self.drafts.push(recipe);
         }
         self.recipes_since(first)
     }
 
     /// Like [`Self::delay`], for a variable that may be captured before its own captures exist.
-    fn delay_recursive(&mut self, expr: &'a Expr<'a>, name: &'a str) -> Operand {
+    fn delay_recursive(&mut self, expr: &'a Expr<'a>, name: &'a str) -> Draft {
         let is_safe = expr.kind.is_constant() || matches!(expr.kind, Kind::Function(_));
         is_safe
             .then(|| self.literal(expr))
@@ -99,7 +99,7 @@ impl<'a> Splitter<'a> {
             } else {
                 self.delay(value, Some(name))
             };
-            self.operands.push(recipe);
+            self.drafts.push(recipe);
         }
     }
 
@@ -109,7 +109,7 @@ impl<'a> Splitter<'a> {
     }
 
     #[inline(never)]
-    pub(super) fn thunk(&mut self, expr: &'a Expr<'a>, name: Option<&'a str>) -> Operand {
+    pub(super) fn thunk(&mut self, expr: &'a Expr<'a>, name: Option<&'a str>) -> Draft {
         let outer = self.variables.open_closure();
         let code = self.body_code(expr, Position::Inner, None);
         let captures = self.captures(outer);
@@ -117,7 +117,7 @@ impl<'a> Splitter<'a> {
     }
 
     #[inline(never)]
-    fn function(&mut self, function: &'a Function<'a>, span: Span) -> Operand {
+    fn function(&mut self, function: &'a Function<'a>, span: Span) -> Draft {
         let outer = self.variables.open_closure();
         for (index, (variable, _)) in function.parameters.iter().enumerate() {
             self.variables.define(*variable, Area::Arguments, index);
@@ -133,12 +133,12 @@ impl<'a> Splitter<'a> {
         let parameters = self.writer.row(&parameters, |at, (name, default)| Parameter {
             default: at
                 .field(offset_of!(Parameter, default))
-                .recipe(default.unwrap_or(Operand::none())),
+                .recipe(default.unwrap_or(Draft::none())),
             name: at.field(offset_of!(Parameter, name)).rel(Some(name)),
             has_default: default.is_some().into(),
         });
         let signature = self.writer.record(|at| Signature {
-            definition: at.field(offset_of!(Signature, definition)).op((span, Operand::none())),
+            definition: at.field(offset_of!(Signature, definition)).op((span, Draft::none())),
             parameters: at.field(offset_of!(Signature, parameters)).table(parameters),
         });
 
@@ -149,15 +149,15 @@ impl<'a> Splitter<'a> {
             self.with_heat(heat, |this| this.body_code(&function.body, Position::Tail, recursive));
         let captures = self.captures(outer);
         let site = self.site(code, SiteKind::Function, function.name, Some(signature), captures);
-        Operand::Link { tag: word::FUNCTION, target: site }
+        Draft::Link { tag: word::FUNCTION, target: site }
     }
 
-    pub(super) fn call_site(&mut self, call: &'a Call<'a>) -> Operand {
+    pub(super) fn call_site(&mut self, call: &'a Call<'a>) -> Draft {
         let arguments = self.delay_all(call.arguments);
         let names: SmallVec<[_; 4]> =
             call.names.iter().map(|name| self.writer.string(name)).collect();
         let names = self.writer.row(&names, |at, name| at.rel::<u8>(Some(name)));
-        Operand::table(self.writer.record(|at| CallSite {
+        Draft::table(self.writer.record(|at| CallSite {
             arguments: at.field(offset_of!(CallSite, arguments)).table(arguments),
             names: at.field(offset_of!(CallSite, names)).table(names),
         }))
@@ -179,25 +179,25 @@ impl<'a> Splitter<'a> {
     }
 
     /// A body that runs with its object's captures.
-    fn member(&mut self, expr: &'a Expr<'a>, kind: SiteKind, name: Option<&'a str>) -> Operand {
+    fn member(&mut self, expr: &'a Expr<'a>, kind: SiteKind, name: Option<&'a str>) -> Draft {
         let code = self.body_code(expr, Position::Inner, None);
         thunk(self.site(code, kind, name, None, Row::default()))
     }
 
-    fn field(&mut self, field: &'a Field<'a>) -> (Operand, Option<Offset>, bool) {
+    fn field(&mut self, field: &'a Field<'a>) -> (Draft, Option<Offset>, bool) {
         self.variables.used_object_locals = false;
         let name = if let Kind::String(name) = field.name.kind { name } else { "computed" };
         let literal = self.optimise.then(|| self.literal(&field.value)).flatten();
         let value =
             literal.unwrap_or_else(|| self.member(&field.value, SiteKind::Field, Some(name)));
         let plus =
-            field.plus.then(|| self.writer.record(|at| at.op((field.value.span, Operand::none()))));
+            field.plus.then(|| self.writer.record(|at| at.op((field.value.span, Draft::none()))));
         (value, plus, self.variables.used_object_locals)
     }
 
     /// `names` is for a literal with computed names. A comprehension has them too, but passes none.
     #[inline(never)]
-    pub(super) fn object(&mut self, object: &'a Object<'a>, names: Option<Row>) -> Operand {
+    pub(super) fn object(&mut self, object: &'a Object<'a>, names: Option<Row>) -> Draft {
         let outer = self.variables.open_closure();
         self.variables.define_receiver(object.this, 0);
         self.variables.define_receiver(object.position, 1);
@@ -240,17 +240,17 @@ impl<'a> Splitter<'a> {
             captures: at.field(offset_of!(ObjectSite, captures)).table(captures),
             fields: at.field(offset_of!(ObjectSite, fields)).table(fields),
         });
-        Operand::Link { tag: word::OBJECT, target: site }
+        Draft::Link { tag: word::OBJECT, target: site }
     }
 
     #[inline(never)]
     fn extras(&mut self, object: &'a Object<'a>, names: Row) -> Offset {
-        let first = self.operands.len();
+        let first = self.drafts.len();
         self.push_bindings(&object.locals);
         let locals = self.recipes_since(first);
         for assert in object.asserts {
             let recipe = self.member(assert, SiteKind::Assert, None);
-            self.operands.push(recipe);
+            self.drafts.push(recipe);
         }
         let asserts = self.recipes_since(first);
         self.writer.record(|at| ObjectExtras {

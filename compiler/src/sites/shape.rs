@@ -21,7 +21,7 @@ pub enum Step {
     Boolean(bool),
     /// The bits of a number, in code that is hot enough to give up sharing for.
     Immediate(u64),
-    /// The next op's operand.
+    /// The constant that the next op holds.
     Number,
     String,
     /// Calls the runtime with the next op, and as many operands as the entry takes.
@@ -51,7 +51,7 @@ pub enum Step {
     Attempt,
     TryVariable(Var),
     TryOperator(Entry),
-    /// Ends an attempt. One that gave up leaves the next op's operand, a thunk.
+    /// Ends an attempt. One that gave up leaves the thunk that the next op describes.
     OrDelay,
 
     /// Pops this many arguments and a function, and calls it.

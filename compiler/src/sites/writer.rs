@@ -15,22 +15,22 @@ pub type Offset = i32;
 
 /// A [`Recipe`] that does not know its own position yet.
 #[derive(Clone, Copy)]
-pub enum Operand {
+pub enum Draft {
     Plain(Recipe),
     Link { tag: u64, target: Offset },
 }
 
-impl Operand {
-    pub fn none() -> Operand {
-        Operand::Plain(Recipe::immediate(word::NULL))
+impl Draft {
+    pub fn none() -> Draft {
+        Draft::Plain(Recipe::immediate(word::NULL))
     }
 
-    pub fn count(count: usize) -> Operand {
-        Operand::Plain(Recipe::from_count(count as u32))
+    pub fn count(count: usize) -> Draft {
+        Draft::Plain(Recipe::from_count(count as u32))
     }
 
-    pub fn table(target: Offset) -> Operand {
-        Operand::Link { tag: word::INTERNAL, target }
+    pub fn table(target: Offset) -> Draft {
+        Draft::Link { tag: word::INTERNAL, target }
     }
 }
 
@@ -58,15 +58,15 @@ impl At {
         Table::new(row.start - self.0, row.length)
     }
 
-    pub fn recipe(self, operand: Operand) -> Recipe {
-        match operand {
-            Operand::Plain(recipe) => recipe,
-            Operand::Link { tag, target } => Recipe::link(tag, target - self.0),
+    pub fn recipe(self, draft: Draft) -> Recipe {
+        match draft {
+            Draft::Plain(recipe) => recipe,
+            Draft::Link { tag, target } => Recipe::link(tag, target - self.0),
         }
     }
 
-    pub fn op(self, (span, operand): (Span, Operand)) -> Op {
-        Op { span, operand: self.field(offset_of!(Op, operand)).recipe(operand) }
+    pub fn op(self, (span, draft): (Span, Draft)) -> Op {
+        Op { span, operand: self.field(offset_of!(Op, operand)).recipe(draft) }
     }
 }
 
@@ -117,8 +117,8 @@ impl<'a> Writer<'a> {
         start
     }
 
-    pub fn text(&mut self, text: &'a str) -> Operand {
-        Operand::Link { tag: word::STRING, target: self.string(text) }
+    pub fn text(&mut self, text: &'a str) -> Draft {
+        Draft::Link { tag: word::STRING, target: self.string(text) }
     }
 
     /// Literals with the same names share one table.

@@ -10,16 +10,20 @@ pub struct Builder<'a> {
     pub arena: &'a Bump,
 }
 
-/// An operand with its extent, which unlike the node's includes any parentheses.
+/// One side of a binary operator, with its extent, which unlike the node's includes any parentheses.
 #[derive(Clone, Copy)]
-pub struct Operand<'a>(pub u32, pub Node<'a>, pub u32);
+pub struct Term<'a> {
+    pub start: u32,
+    pub node: Node<'a>,
+    pub end: u32,
+}
 
-/// Operands that wait for their right side, loosest operator last.
+/// Terms that wait for their right side, loosest operator last.
 ///
 /// Precedence is settled here because a grammar rule for each level would cost every operand a dozen
 /// reductions.
 pub struct Pending<'a> {
-    left: Operand<'a>,
+    left: Term<'a>,
     operator: BinaryOp,
     outer: Option<&'a Pending<'a>>,
 }
@@ -34,14 +38,15 @@ impl<'a> Builder<'a> {
     fn reduce(
         self,
         mut pending: Option<&'a Pending<'a>>,
-        mut right: Operand<'a>,
+        mut right: Term<'a>,
         precedence: u8,
-    ) -> (Option<&'a Pending<'a>>, Operand<'a>) {
+    ) -> (Option<&'a Pending<'a>>, Term<'a>) {
         while let Some(&Pending { left, operator, outer }) = pending
             && operator.precedence() >= precedence
         {
-            let node = self.node(left.0, Kind::Binary(operator, left.1, right.1), right.2);
-            (pending, right) = (outer, Operand(left.0, node, right.2));
+            let node =
+                self.node(left.start, Kind::Binary(operator, left.node, right.node), right.end);
+            (pending, right) = (outer, Term { start: left.start, node, end: right.end });
         }
         (pending, right)
     }
@@ -49,15 +54,16 @@ impl<'a> Builder<'a> {
     pub fn push_operator(
         self,
         pending: Option<&'a Pending<'a>>,
-        operand: Operand<'a>,
+        term: Term<'a>,
         operator: BinaryOp,
     ) -> &'a Pending<'a> {
-        let (outer, left) = self.reduce(pending, operand, operator.precedence());
+        let (outer, left) = self.reduce(pending, term, operator.precedence());
         self.arena.alloc(Pending { left, operator, outer })
     }
 
-    pub fn finish_operators(self, pending: &'a Pending<'a>, last: Operand<'a>) -> Node<'a> {
-        self.reduce(Some(pending), last, 0).1.1
+    pub fn finish_operators(self, pending: &'a Pending<'a>, last: Term<'a>) -> Node<'a> {
+        let (_, whole) = self.reduce(Some(pending), last, 0);
+        whole.node
     }
 }
 
