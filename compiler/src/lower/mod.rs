@@ -127,7 +127,7 @@ impl<'a> Lowering<'a> {
                 self.primitive(Entry::Raise, &[Expr { span, kind: Kind::String("overflow") }])
             }
             ast::Kind::String(string) => Kind::String(string),
-            ast::Kind::Variable(name) => self.variable(name, span)?,
+            ast::Kind::Variable(name, _) => self.variable(name, span)?,
             ast::Kind::SelfObject => {
                 Kind::Variable(self.enclosing(node, "self", self.objects.last().copied())?.0)
             }
@@ -199,9 +199,9 @@ impl<'a> Lowering<'a> {
         let function = self.expr(function)?;
         let arguments = self.each(given, |this, argument| this.expr(argument.value))?;
         let named = &given[given.partition_point(|argument| argument.name.is_none())..];
-        let names = self
-            .arena
-            .alloc_slice_fill_iter(named.iter().map(|argument| argument.name.unwrap_or_default()));
+        let names = self.arena.alloc_slice_fill_iter(
+            named.iter().map(|argument| argument.name.map_or("", |name| name.text)),
+        );
         Ok(Kind::Call(self.arena.alloc(Call { function, arguments, names, tailstrict })))
     }
 

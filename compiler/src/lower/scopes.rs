@@ -52,7 +52,7 @@ impl<'a> Lowering<'a> {
         let uses = |this: &Self| own.map(|own| this.names.uses(own));
         let (scope, uses_before) = (self.names.open_scope(), uses(self));
         let mut variables =
-            self.names.declare_all(parameters.iter().map(|parameter| parameter.name));
+            self.names.declare_all(parameters.iter().map(|parameter| parameter.variable.name.text));
         let parameters = self.each(parameters, |this, parameter| {
             let default = parameter.default.map(|default| this.expr(default)).transpose()?;
             Ok((variables.next().expect("each parameter was declared"), default))
@@ -72,17 +72,19 @@ impl<'a> Lowering<'a> {
         inside: impl FnOnce(&mut Self) -> Lowered<T>,
     ) -> Lowered<(Group<'a>, T)> {
         let scope = self.names.open_scope();
-        let variables = self.names.declare_all(bindings.iter().map(|binding| binding.name.text));
+        let variables =
+            self.names.declare_all(bindings.iter().map(|binding| binding.variable.name.text));
         let mut lowered = bumpalo::collections::Vec::with_capacity_in(bindings.len(), self.arena);
         let mut is_recursive = false;
         for (variable, binding) in variables.zip(bindings) {
             if self.names.is_shadowed(variable) {
                 return reject(
-                    binding.name.span,
-                    format!("Duplicate local var: {}", binding.name.text),
+                    binding.variable.name.span,
+                    format!("Duplicate local var: {}", binding.variable.name.text),
                 );
             }
-            let value = self.named(binding.value, Some(binding.name.text), Some(variable))?;
+            let value =
+                self.named(binding.value, Some(binding.variable.name.text), Some(variable))?;
             if self.names.uses(variable) != 0 {
                 is_recursive = true;
             } else if self.options.optimise && rewrite::is_free_to_copy(&value.kind) {
@@ -112,9 +114,9 @@ impl<'a> Lowering<'a> {
         let scope = self.names.open_scope();
         let clauses = self.each(clauses, |this, clause| match *clause {
             ast::Clause::If(condition) => Ok(Clause::If(this.expr(condition)?)),
-            ast::Clause::For(name, source) => {
+            ast::Clause::For(variable, source) => {
                 let source = this.expr(source)?;
-                Ok(Clause::For(this.names.declare(name), source))
+                Ok(Clause::For(this.names.declare(variable.name.text), source))
             }
         })?;
         let item = item(self)?;

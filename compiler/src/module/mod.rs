@@ -44,8 +44,7 @@ pub fn with_ir<T>(
     };
     let arena = Bump::with_capacity(text.len() * 6);
     let tree = timings.time(Stage::Parse, || jitsonnet_syntax::parse(text, &arena));
-    let tree =
-        tree.map_err(|fault| error(fault.span.start..fault.span.end, fault.message, None))?;
+    let tree = tree.map_err(|diagnostic| diagnostic.into_error(source))?.root;
 
     let attempt = |deepest| {
         timings

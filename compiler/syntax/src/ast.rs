@@ -1,12 +1,34 @@
 //! The syntax tree. Only sugar that needs no knowledge of scopes is removed: `a.b` is `a["b"]`,
-//! `a { }` is `a + { }`, and methods are functions.
+//! `a { }` is `a + { }`, and methods are functions. The lexemes within a node's span tell which of the
+//! forms was written.
 
 /// Byte offsets in the text.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Span {
     pub start: u32,
     pub end: u32,
 }
+
+impl Span {
+    pub fn of(self, text: &str) -> &str {
+        &text[self.start as usize..self.end as usize]
+    }
+}
+
+/// A parsed file. Its declarations and references are each numbered from zero, so that what a later
+/// stage learns of them fits in an array beside the tree.
+pub struct Tree<'a> {
+    pub text: &'a str,
+    pub root: Node<'a>,
+    pub declaration_count: usize,
+    pub reference_count: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DeclarationId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ReferenceId(pub u32);
 
 pub type Node<'a> = &'a Expr<'a>;
 
@@ -25,7 +47,7 @@ pub enum Kind<'a> {
     Dollar,
     /// Valid only before an index or after `in`.
     Super,
-    Variable(&'a str),
+    Variable(&'a str, ReferenceId),
     Array(&'a [Node<'a>]),
     ArrayComprehension(Node<'a>, &'a [Clause<'a>]),
     Object(&'a [&'a Member<'a>]),
@@ -53,21 +75,27 @@ pub struct Name<'a> {
     pub text: &'a str,
 }
 
+/// The name that a `local`, a parameter or a `for` brings into scope.
+pub struct Declaration<'a> {
+    pub name: Name<'a>,
+    pub id: DeclarationId,
+}
+
 #[derive(Clone, Copy)]
 pub struct Binding<'a> {
-    pub name: Name<'a>,
+    pub variable: &'a Declaration<'a>,
     pub value: Node<'a>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Parameter<'a> {
-    pub name: &'a str,
+    pub variable: &'a Declaration<'a>,
     pub default: Option<Node<'a>>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Argument<'a> {
-    pub name: Option<&'a str>,
+    pub name: Option<&'a Name<'a>>,
     pub value: Node<'a>,
 }
 
@@ -80,7 +108,7 @@ pub struct Assertion<'a> {
 
 #[derive(Clone, Copy)]
 pub enum Clause<'a> {
-    For(&'a str, Node<'a>),
+    For(&'a Declaration<'a>, Node<'a>),
     If(Node<'a>),
 }
 
@@ -110,7 +138,7 @@ pub enum Visibility {
     Forced,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ImportKind {
     Code,
     Text,

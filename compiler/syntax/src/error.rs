@@ -1,21 +1,10 @@
-//! Syntax errors in plain words.
+//! The parser's errors in plain words.
 
 use lalrpop_util::ParseError;
 
+use crate::Diagnostic;
 use crate::ast::Span;
 use crate::lexer::Token;
-
-#[derive(Debug)]
-pub struct SyntaxError {
-    pub span: Span,
-    pub message: String,
-}
-
-impl SyntaxError {
-    pub(crate) fn new(span: Span, message: impl Into<String>) -> SyntaxError {
-        SyntaxError { span, message: message.into() }
-    }
-}
 
 /// Sums up the parser's list of tokens, leaving out those that would only continue an expression.
 fn describe_expected(expected: &[String]) -> String {
@@ -43,9 +32,9 @@ fn describe_expected(expected: &[String]) -> String {
     }
 }
 
-pub(crate) fn explain(failure: ParseError<u32, Token, SyntaxError>, text: &str) -> SyntaxError {
+pub(crate) fn explain(failure: ParseError<u32, Token, Box<Diagnostic>>, text: &str) -> Diagnostic {
     let (span, found, expected) = match failure {
-        ParseError::User { error } => return error,
+        ParseError::User { error } => return *error,
         ParseError::UnrecognizedToken { token: (start, token, end), expected } => {
             let found = match token {
                 Token::String(_) | Token::TextBlock(_) => "a string".to_owned(),
@@ -63,5 +52,5 @@ pub(crate) fn explain(failure: ParseError<u32, Token, SyntaxError>, text: &str) 
         ),
         ParseError::InvalidToken { .. } => unreachable!("the lexer reports its own errors"),
     };
-    SyntaxError::new(span, format!("expected {}, found {found}", describe_expected(&expected)))
+    Diagnostic::new(span, format!("expected {}, found {found}", describe_expected(&expected)))
 }

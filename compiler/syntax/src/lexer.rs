@@ -3,19 +3,51 @@
 use bumpalo::Bump;
 use logos::{FilterResult, Lexer, Logos};
 
+use crate::Diagnostic;
 use crate::ast::{BinaryOp, Span, Visibility};
-use crate::{SyntaxError, strings};
+use crate::strings::{self, Flaw};
 
 /// What is wrong with a token. The default is for a character that starts none.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Fault(pub Option<&'static str>);
+pub struct Fault {
+    message: Option<&'static str>,
+    /// The faulty part of a string. Otherwise it is empty, and the token itself is at fault.
+    inside: Span,
+}
 
 impl From<&'static str> for Fault {
     fn from(message: &'static str) -> Fault {
-        Fault(Some(message))
+        Fault { message: Some(message), ..Fault::default() }
     }
 }
 
+impl Fault {
+    #[cold]
+    fn in_string(flaw: Flaw, text: &str) -> Fault {
+        match flaw {
+            Flaw::Unclosed(message) => message.into(),
+            Flaw::At(part, message) => {
+                let start = (part.as_ptr().addr() - text.as_ptr().addr()) as u32;
+                let inside = Span { start, end: start + part.len() as u32 };
+                Fault { message: Some(message), inside }
+            }
+        }
+    }
+
+    #[cold]
+    fn diagnostic(self, token: Span, text: &str) -> Box<Diagnostic> {
+        let character = text[token.start as usize..].chars().next().unwrap_or_default();
+        Box::new(match self.message {
+            None => Diagnostic::new(token, format!("unexpected character {character:?}")),
+            Some(message) if self.inside == Span::default() => Diagnostic::new(token, message),
+            Some(message) => {
+                Diagnostic { opening: Some(token), ..Diagnostic::new(self.inside, message) }
+            }
+        })
+    }
+}
+
+/// A token with its value: a number is converted, and a string is unescaped.
 #[rustfmt::skip]
 #[derive(Logos, Clone, Copy, Debug)]
 #[logos(extras = &'s Bump, error = Fault, skip r"[ \t\r\n]+")]
@@ -31,6 +63,7 @@ pub enum Token<'s> {
     String(&'s str),
     #[token("|||", |lexer| take(lexer, strings::text_block))]
     TextBlock(&'s str),
+    /// Always skipped. [`crate::lexemes`] recovers comments.
     #[token("#", line_comment)]
     #[token("//", line_comment)]
     #[token("/*", block_comment)]
@@ -103,7 +136,8 @@ fn take<'a>(
     lexer: &mut Lexer<'a, Token<'a>>,
     scan: impl Fn(&'a str, &'a Bump) -> strings::Scanned<'a>,
 ) -> Result<&'a str, Fault> {
-    let (text, length) = scan(lexer.remainder(), lexer.extras)?;
+    let (text, length) = scan(lexer.remainder(), lexer.extras)
+        .map_err(|flaw| Fault::in_string(flaw, lexer.source()))?;
     lexer.bump(length);
     Ok(text)
 }
@@ -137,40 +171,16 @@ fn block_comment<'a>(lexer: &mut Lexer<'a, Token<'a>>) -> FilterResult<(), Fault
     FilterResult::Skip
 }
 
-/// Looks after the last token, which ends at `from`, for a line comment that ran past a lone CR.
-/// As in go-jsonnet, only LF ends one.
-pub fn runaway_comment(text: &str, from: usize) -> Option<SyntaxError> {
-    let mut rest = text[from..].trim_ascii_start();
-    while !rest.is_empty() {
-        let after = if let Some(inside) = rest.strip_prefix("/*") {
-            inside.split_once("*/")?.1
-        } else {
-            let (comment, after) = rest.split_once('\n').unwrap_or((rest, ""));
-            if let Some(length) = comment.trim_ascii_end().find('\r') {
-                let start = (text.len() - rest.len()) as u32;
-                let message = "this comment swallows the lines after it, because they end in CR \
-                               alone; save the file with LF or CRLF line ends";
-                return Some(SyntaxError::new(Span { start, end: start + length as u32 }, message));
-            }
-            after
-        };
-        rest = after.trim_ascii_start();
-    }
-    None
-}
-
+/// Each token between its start and its end. The error is boxed to keep the parser's input small.
 pub fn tokens<'a>(
     text: &'a str,
     arena: &'a Bump,
-) -> impl Iterator<Item = Result<(u32, Token<'a>, u32), SyntaxError>> {
+) -> impl Iterator<Item = Result<(u32, Token<'a>, u32), Box<Diagnostic>>> {
     Token::lexer_with_extras(text, arena).spanned().map(|(token, range)| {
         let span = Span { start: range.start as u32, end: range.end as u32 };
-        token.map(|token| (span.start, token, span.end)).map_err(|Fault(message)| match message {
-            Some(message) => SyntaxError::new(span, message),
-            None => {
-                let character = text[range.start..].chars().next().unwrap_or_default();
-                SyntaxError::new(span, format!("unexpected character {character:?}"))
-            }
-        })
+        match token {
+            Ok(token) => Ok((span.start, token, span.end)),
+            Err(fault) => Err(fault.diagnostic(span, text)),
+        }
     })
 }

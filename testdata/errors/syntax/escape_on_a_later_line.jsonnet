@@ -1,0 +1,5 @@
+{
+  query: 'sum(
+    up{job=~"api\.v1"}
+  )',
+}

@@ -1,0 +1,1 @@
+{ face: 'smile \ud83d!' }

@@ -1,0 +1,6 @@
+{
+  script: |||
+    set -e
+	echo hello
+  |||,
+}
