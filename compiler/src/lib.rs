@@ -1,10 +1,12 @@
 //! The compiler proper: from one source file to a module, from a shape to machine code, and from those
-//! to an object file. It knows no flag, file or cache. `docs/architecture.md` describes each stage.
+//! to an object file. It knows no flag, file or cache. `docs/compiler.md` describes each stage.
 
 // The pipeline, in order.
-mod lower;
+pub mod resolve;
 
 mod ir;
+mod lower;
+
 mod optimise;
 
 mod sites;
@@ -17,6 +19,7 @@ pub mod target;
 mod listing;
 mod module;
 mod options;
+mod pipeline;
 pub mod timings;
 
 pub use listing::{Listing, listing};

@@ -4,9 +4,10 @@ use jitsonnet_runtime::Error;
 use jitsonnet_syntax::SourceFile;
 
 use crate::options::Options;
+use crate::pipeline::with_ir;
 use crate::sites::{self, Shape};
 use crate::timings::Timings;
-use crate::{codegen, ir, module};
+use crate::{codegen, ir};
 
 #[derive(Clone, Copy)]
 pub enum Listing {
@@ -17,7 +18,7 @@ pub enum Listing {
 }
 
 pub fn listing(source: &SourceFile, options: Options, kind: Listing) -> Result<String, Error> {
-    module::with_ir(source, options, &Timings::default(), |file| {
+    with_ir(source, options, &Timings::default(), |file, _| {
         let show: fn(&Shape) -> String = match kind {
             Listing::Ir => return ir::print(file),
             Listing::Clif => codegen::clif,

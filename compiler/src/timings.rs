@@ -9,6 +9,7 @@ pub enum Stage {
     /// Source files and cache entries.
     Read,
     Parse,
+    /// Resolving, lowering, optimising and splitting.
     Lower,
     Compile,
     Link,

@@ -12,13 +12,13 @@ use super::{Clause, Expr, File, Group, Item, Kind, Object, VarId};
 const DEEPEST_INDENT: usize = 40;
 
 pub fn print(file: &File) -> String {
-    let mut printer = Printer { file, out: String::new(), depth: 0 };
+    let mut printer = Printer { variables: &file.variables, out: String::new(), depth: 0 };
     printer.expr(&file.body);
     printer.out + "\n"
 }
 
 struct Printer<'a> {
-    file: &'a File<'a>,
+    variables: &'a [&'a str],
     out: String,
     depth: usize,
 }
@@ -35,7 +35,7 @@ impl Printer<'_> {
     }
 
     fn variable(&mut self, VarId(id): VarId) -> &mut Self {
-        _ = write!(self.out, "{}#{id}", self.file.variables[id as usize]);
+        _ = write!(self.out, "{}#{id}", self.variables[id as usize]);
         self
     }
 
@@ -58,7 +58,7 @@ impl Printer<'_> {
     }
 
     fn group(&mut self, group: &Group) -> &mut Self {
-        for (variable, value) in group.bindings {
+        for (variable, value) in &*group.bindings {
             self.text(if group.is_recursive { "let rec " } else { "let " });
             self.variable(*variable).text(" = ").expr(value).text(";").line();
         }
@@ -68,14 +68,16 @@ impl Printer<'_> {
     fn object(&mut self, object: &Object) -> &mut Self {
         self.text("object(").variable(object.this).text(", ").variable(object.position).text(") {");
         self.depth += 1;
-        for (index, assert) in object.asserts.iter().enumerate() {
-            self.line().group(&if index == 0 { object.locals } else { Group::default() });
+        let none = Group::default();
+        let mut locals = Some(&object.locals);
+        for assert in &*object.asserts {
+            self.line().group(locals.take().unwrap_or(&none));
             self.text("assert ").expr(assert).text(",");
         }
-        for (index, field) in object.fields.iter().enumerate() {
-            let is_first = index == 0 && object.asserts.is_empty();
-            self.line().group(&if is_first { object.locals } else { Group::default() });
-            self.expr(&field.name).text(if field.plus { "+" } else { "" });
+        let (open, close) = if object.has_computed_names { ("[", "]") } else { ("", "") };
+        for field in &*object.fields {
+            self.line().group(locals.take().unwrap_or(&none));
+            self.text(open).expr(&field.name).text(close).text(if field.plus { "+" } else { "" });
             self.text(match field.visibility {
                 Visibility::Hidden => ":: ",
                 Visibility::Forced => "::: ",
@@ -88,16 +90,17 @@ impl Printer<'_> {
     }
 
     fn expr(&mut self, expr: &Expr) -> &mut Self {
-        match expr.kind {
+        match &expr.kind {
             Kind::Null => self.text("null"),
             Kind::Boolean(boolean) => self.text(&boolean.to_string()),
             Kind::Number(number) => self.text(&number.to_string()),
             Kind::String(string) => self.text(&quoted(string)),
-            Kind::Variable(variable) => self.variable(variable),
+            Kind::Variable(variable) => self.variable(*variable),
             Kind::Array(elements) => self.text("[").list(elements, &[]).text("]"),
             Kind::Object(object) => self.object(object),
             Kind::Function(function) => {
-                self.text("function(");
+                let is_recursive = function.own_variable.is_some();
+                self.text(if is_recursive { "recursive function(" } else { "function(" });
                 for (index, (variable, default)) in function.parameters.iter().enumerate() {
                     self.text(if index == 0 { "" } else { ", " }).variable(*variable);
                     if let Some(default) = default {
@@ -120,9 +123,9 @@ impl Printer<'_> {
                     .expr(&call.function);
                 self.text(")(").list(call.arguments, call.names).text(")")
             }
-            Kind::Builtin(position) => self.text("@").text(BUILTINS[position as usize].name),
+            Kind::Builtin(position) => self.text("@").text(BUILTINS[*position as usize].name),
             Kind::BuiltinCall(position, arguments) => {
-                self.text("@").text(BUILTINS[position as usize].name).text("(");
+                self.text("@").text(BUILTINS[*position as usize].name).text("(");
                 for (index, argument) in arguments.iter().enumerate() {
                     self.text(if index == 0 { "" } else { ", " });
                     match argument {
@@ -137,7 +140,7 @@ impl Printer<'_> {
             Kind::Import(ImportKind::Bytes, path) => self.text("importbin ").text(&quoted(path)),
             Kind::Comprehension(comprehension) => {
                 self.text("[");
-                for clause in comprehension.clauses {
+                for clause in &*comprehension.clauses {
                     match clause {
                         Clause::For(variable, source) => {
                             self.text("for ").variable(*variable).text(" in ").expr(source)
@@ -146,8 +149,8 @@ impl Printer<'_> {
                     }
                     .text(" ");
                 }
-                match comprehension.item {
-                    Item::Element(element) => self.text("collect ").expr(&element).text("]"),
+                match &comprehension.item {
+                    Item::Element(element) => self.text("collect ").expr(element).text("]"),
                     Item::Field(object) => self.text("merge ").object(object).text("]"),
                 }
             }

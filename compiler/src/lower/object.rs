@@ -1,148 +1,112 @@
 //! Lowering object literals and comprehensions.
 
-use bumpalo::collections::{CollectIn, Vec as ArenaVec};
+use bumpalo::collections::CollectIn;
+use bumpalo::collections::Vec as ArenaVec;
 use jitsonnet_runtime::Visibility;
 use jitsonnet_syntax::ast::{self, FieldName, Member, Node};
 
-use super::{Lowered, Lowering, convert, reject};
-use crate::ir::{Expr, Field, Group, Kind, Object};
+use super::{Lowering, convert};
+use crate::ir::{Expr, Field, Group, Kind, Object, VarId};
 
-fn fields_of<'a>(members: &[&'a Member<'a>]) -> impl Iterator<Item = &'a ast::Field<'a>> {
-    members.iter().filter_map(|member| match member {
-        Member::Field(field) => Some(field),
-        _ => None,
-    })
+/// The two variables that an object's members take.
+pub struct Receiver {
+    pub this: VarId,
+    /// The position of the literal's layer in `this`.
+    pub position: VarId,
+    pub mentions_super: bool,
 }
 
-fn literal<'a>(name: &Expr<'a>) -> Option<&'a str> {
-    if let Kind::String(name) = name.kind { Some(name) } else { None }
-}
-
-fn has_repeat<'a>(names: impl ExactSizeIterator<Item = &'a str> + Clone) -> bool {
-    match names.len() {
-        ..=8 => names
-            .clone()
-            .enumerate()
-            .any(|(at, name)| names.clone().take(at).any(|earlier| earlier == name)),
-        count => names.collect::<rustc_hash::FxHashSet<_>>().len() < count,
-    }
-}
+const INSIDE_OBJECT: &str = "`self` or `super` outside an object is a static error";
 
 impl<'a> Lowering<'a> {
-    #[inline(never)]
-    pub(super) fn object(&mut self, members: &[&'a Member<'a>]) -> Lowered<&'a Object<'a>> {
-        let object = self.layer(members)?;
-        Ok(self.arena.alloc(object))
+    pub(super) fn innermost_receiver(&mut self) -> &mut Receiver {
+        self.receivers.last_mut().expect(INSIDE_OBJECT)
     }
 
-    fn layer(&mut self, members: &[&'a Member<'a>]) -> Lowered<Object<'a>> {
-        let mut fields = ArenaVec::with_capacity_in(members.len(), self.arena);
-        for field in fields_of(members) {
-            let name = match field.name {
-                FieldName::Fixed(name) => {
-                    Expr { span: convert(name.span), kind: Kind::String(name.text) }
-                }
-                FieldName::Computed(name) => self.expr(name)?,
-            };
-            let visibility = match field.visibility {
-                ast::Visibility::Inherited => Visibility::Inherited,
-                ast::Visibility::Hidden => Visibility::Hidden,
-                ast::Visibility::Forced => Visibility::Forced,
-            };
-            // The value is lowered below, inside the object.
-            fields.push(Field { name, plus: field.plus, visibility, value: name });
-        }
-        let has_computed_names = fields.iter().any(|field| literal(&field.name).is_none())
-            || has_repeat(fields.iter().map(|field| literal(&field.name).unwrap_or_default()));
-        if has_computed_names {
-            self.reject_repeated_spelling(members)?;
-        }
+    fn new_variable(&mut self, name: &'a str) -> VarId {
+        self.variables.push(name);
+        VarId(self.variables.len() as u32 - 1)
+    }
 
-        let (this, position) = (self.names.hidden("self"), self.names.hidden("super"));
-        self.objects.push((this, position));
-        let locals = members.iter().filter_map(|member| match member {
-            Member::Local(binding) => Some(*binding),
-            _ => None,
-        });
-        let locals: ArenaVec<_> = locals.collect_in(self.arena);
-        let (locals, asserts) = self.with_locals(&locals, |this| {
-            for (field, source) in fields.iter_mut().zip(fields_of(members)) {
-                field.value = this.named(source.value, literal(&field.name), None)?;
+    #[inline(never)]
+    pub(super) fn object(&mut self, node: Node, members: &[&'a Member<'a>]) -> &'a mut Object<'a> {
+        let (this, position) = (self.new_variable("self"), self.new_variable("super"));
+        self.receivers.push(Receiver { this, position, mentions_super: false });
+        let mut has_computed_names = self.resolution.repeats_a_name(node);
+        let mut fields = ArenaVec::with_capacity_in(members.len(), self.arena);
+        for member in members {
+            if let Member::Field(field) = member {
+                has_computed_names |= matches!(field.name, FieldName::Computed(_));
+                fields.push(self.field(field));
             }
-            this.asserts(members)
-        })?;
-        self.objects.pop();
-        Ok(Object {
+        }
+        let (locals, asserts) = match members.len() - fields.len() {
+            0 => Default::default(),
+            _ => self.locals_and_asserts(members),
+        };
+        let Receiver { mentions_super, .. } = self.receivers.pop().expect(INSIDE_OBJECT);
+        self.arena.alloc(Object {
             this,
             position,
             locals,
-            fields: fields.into_bump_slice(),
+            fields: fields.into_bump_slice_mut(),
             asserts,
             has_computed_names,
-            mentions_super: self.names.uses(position) != 0,
+            mentions_super,
         })
     }
 
-    fn asserts(&mut self, members: &[&'a Member<'a>]) -> Lowered<&'a [Expr<'a>]> {
-        let mut asserts = ArenaVec::new_in(self.arena);
-        for member in members {
-            if let Member::Assert(assertion) = member {
-                let kind = self.assertion(*assertion, "Object assertion failed.", None)?;
-                asserts.push(Expr { span: convert(assertion.span), kind });
+    #[inline]
+    fn field(&mut self, field: &ast::Field<'a>) -> Field<'a> {
+        let name = match field.name {
+            FieldName::Fixed(name) => {
+                Expr { span: convert(name.span), kind: Kind::String(name.text) }
             }
-        }
-        Ok(asserts.into_bump_slice())
+            // Here `self` and `super` are those of the enclosing object.
+            FieldName::Computed(name) => {
+                let receiver = self.receivers.pop().expect(INSIDE_OBJECT);
+                let name = self.expr(name);
+                self.receivers.push(receiver);
+                name
+            }
+        };
+        let visibility = match field.visibility {
+            ast::Visibility::Inherited => Visibility::Inherited,
+            ast::Visibility::Hidden => Visibility::Hidden,
+            ast::Visibility::Forced => Visibility::Forced,
+        };
+        let value = self.named(field.value, name.kind.as_string());
+        Field { name, plus: field.plus, visibility, value }
     }
 
-    /// As in go-jsonnet, a name that is written twice is a static error, and one that only turns out
-    /// the same is an error when the object is made.
-    fn reject_repeated_spelling(&self, members: &[&'a Member<'a>]) -> Lowered<()> {
-        let mut seen = rustc_hash::FxHashSet::default();
-        for field in fields_of(members) {
-            if let FieldName::Fixed(ast::Name { span, text }) = field.name {
-                let spelling = self.text[span.start as usize..span.end as usize]
-                    .trim_matches(['"', '\'', '@']);
-                if !seen.insert((text, spelling)) {
-                    return reject(span, format!("Duplicate field: {text}"));
-                }
-            }
-        }
-        Ok(())
+    #[inline(never)]
+    fn locals_and_asserts(
+        &mut self,
+        members: &[&'a Member<'a>],
+    ) -> (Group<'a>, &'a mut [Expr<'a>]) {
+        let arena = self.arena;
+        let locals: ArenaVec<_> =
+            members.iter().filter_map(|member| member.as_local()).copied().collect_in(arena);
+        let locals = self.group(&locals);
+        let asserts = members.iter().filter_map(|member| member.as_assertion()).map(|assertion| {
+            let kind = self.assertion(assertion, "Object assertion failed.", None);
+            Expr { span: convert(assertion.span), kind }
+        });
+        (locals, asserts.collect_in::<ArenaVec<_>>(arena).into_bump_slice_mut())
     }
 
     /// The one field of an object comprehension. Its locals move into its value.
     #[inline(never)]
     pub(super) fn merged_field(
         &mut self,
-        node: Node<'a>,
+        node: Node,
         members: &[&'a Member<'a>],
-    ) -> Lowered<&'a Object<'a>> {
-        let complaint = match fields_of(members).collect::<Vec<_>>()[..] {
-            _ if members.iter().any(|member| matches!(member, Member::Assert(_))) => {
-                Some("cannot have asserts")
-            }
-            [ast::Field { name: FieldName::Fixed(_), .. }] => {
-                Some("needs its field's name in [brackets]")
-            }
-            [ast::Field { visibility: ast::Visibility::Inherited, .. }] => None,
-            [_] => Some("cannot set its field's visibility"),
-            _ => Some("must have exactly one field"),
-        };
-        if let Some(complaint) = complaint {
-            return reject(node.span, format!("an object comprehension {complaint}"));
-        }
-        let object = self.layer(members)?;
-        let mut field = object.fields[0];
+    ) -> &'a mut Object<'a> {
+        let object = self.object(node, members);
         if !object.locals.bindings.is_empty() {
-            field.value.kind =
-                Kind::Let(self.arena.alloc(object.locals), self.arena.alloc(field.value));
+            let (locals, value) = (std::mem::take(&mut object.locals), &mut object.fields[0].value);
+            value.kind = Kind::Let(self.arena.alloc(locals), self.arena.alloc(value.take()));
         }
-        let fields = self.arena.alloc([field]);
-        Ok(self.arena.alloc(Object {
-            locals: Group::default(),
-            fields,
-            has_computed_names: true,
-            ..object
-        }))
+        object
     }
 }

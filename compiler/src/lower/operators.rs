@@ -3,31 +3,33 @@
 use jitsonnet_runtime::abi::{Entry, Span};
 use jitsonnet_syntax::ast::{self, BinaryOp, Node, UnaryOp};
 
-use super::{Lowered, Lowering, convert};
+use super::{Lowering, convert};
 use crate::ir::{Call, Expr, Kind};
 
 impl<'a> Lowering<'a> {
     /// `super[name]` or `name in super`.
     #[inline(never)]
-    fn of_super(&mut self, entry: Entry, keyword: Node<'a>, name: Node<'a>) -> Lowered<Kind<'a>> {
-        let (this, position) = self.enclosing(keyword, "super", self.objects.last().copied())?;
-        self.names.count_use(position);
+    fn of_super(&mut self, entry: Entry, keyword: Node<'a>, name: Node<'a>) -> Kind<'a> {
+        let receiver = self.innermost_receiver();
+        receiver.mentions_super = true;
+        let (this, position) = (receiver.this, receiver.position);
         let variable =
             |variable| Expr { span: convert(keyword.span), kind: Kind::Variable(variable) };
-        let name = self.expr(name)?;
-        Ok(self.primitive(entry, &[variable(this), variable(position), name]))
+        let name = self.expr(name);
+        self.primitive(entry, [variable(this), variable(position), name])
     }
 
     #[inline(never)]
-    pub(super) fn index(&mut self, target: Node<'a>, index: Node<'a>) -> Lowered<Kind<'a>> {
+    pub(super) fn index(&mut self, target: Node<'a>, index: Node<'a>) -> Kind<'a> {
         if let ast::Kind::Super = target.kind {
             return self.of_super(Entry::SuperIndex, target, index);
         }
-        let (target, index) = (self.expr(target)?, self.expr(index)?);
-        Ok(match index.kind {
-            Kind::String(name) => Kind::Field(self.arena.alloc(target), name),
-            _ => self.primitive(Entry::Index, &[target, index]),
-        })
+        let target = self.expr(target);
+        if let ast::Kind::String(name) = index.kind {
+            return Kind::Field(self.arena.alloc(target), name);
+        }
+        let index = self.expr(index);
+        self.primitive(Entry::Index, [target, index])
     }
 
     #[inline(never)]
@@ -36,23 +38,23 @@ impl<'a> Lowering<'a> {
         target: Node<'a>,
         parts: [Option<Node<'a>>; 3],
         span: Span,
-    ) -> Lowered<Kind<'a>> {
+    ) -> Kind<'a> {
         let [start, end, step] = parts;
         let operands =
-            self.each(&[Some(target), start, end, step], |this, part| this.or_null(*part, span))?;
-        Ok(Kind::Primitive(Entry::Slice, operands))
+            self.each(&[Some(target), start, end, step], |this, part| this.or_null(*part, span));
+        Kind::Primitive(Entry::Slice, operands)
     }
 
     #[inline(never)]
-    pub(super) fn unary(&mut self, operator: UnaryOp, operand: Node<'a>) -> Lowered<Kind<'a>> {
+    pub(super) fn unary(&mut self, operator: UnaryOp, operand: Node<'a>) -> Kind<'a> {
         let entry = match operator {
             UnaryOp::Plus => Entry::Positive,
             UnaryOp::Minus => Entry::Negate,
             UnaryOp::Not => Entry::Not,
             UnaryOp::Complement => Entry::Complement,
         };
-        let operand = self.expr(operand)?;
-        Ok(self.primitive(entry, &[operand]))
+        let operand = self.expr(operand);
+        self.primitive(entry, [operand])
     }
 
     #[inline(never)]
@@ -62,30 +64,20 @@ impl<'a> Lowering<'a> {
         left: Node<'a>,
         right: Node<'a>,
         span: Span,
-    ) -> Lowered<Kind<'a>> {
+    ) -> Kind<'a> {
         if operator == BinaryOp::In && matches!(right.kind, ast::Kind::Super) {
             return self.of_super(Entry::InSuper, right, left);
         }
-        let (left, right) = (self.expr(left)?, self.expr(right)?);
+        let (left, right) = (self.expr(left), self.expr(right));
         let constant = |boolean| Expr { span, kind: Kind::Boolean(boolean) };
         let entry = match operator {
             BinaryOp::And => {
-                return Ok(Kind::If(self.arena.alloc([
-                    left,
-                    self.boolean(right, 0),
-                    constant(false),
-                ])));
+                return Kind::If(self.arena.alloc([left, self.boolean(right), constant(false)]));
             }
             BinaryOp::Or => {
-                return Ok(Kind::If(self.arena.alloc([
-                    left,
-                    constant(true),
-                    self.boolean(right, 0),
-                ])));
+                return Kind::If(self.arena.alloc([left, constant(true), self.boolean(right)]));
             }
-            BinaryOp::Percent if self.options.custom_std => {
-                return Ok(self.custom_percent(left, right, span));
-            }
+            BinaryOp::Percent if self.custom_std => return self.custom_percent(left, right, span),
             BinaryOp::Percent => Entry::Percent,
             BinaryOp::Multiply => Entry::Multiply,
             BinaryOp::Divide => Entry::Divide,
@@ -98,43 +90,44 @@ impl<'a> Lowering<'a> {
             BinaryOp::Greater => Entry::Greater,
             BinaryOp::GreaterOrEqual => Entry::GreaterOrEqual,
             // go-jsonnet evaluates the object first.
-            BinaryOp::In => return Ok(self.primitive(Entry::In, &[right, left])),
+            BinaryOp::In => return self.primitive(Entry::In, [right, left]),
             BinaryOp::Equal => Entry::Equal,
             BinaryOp::NotEqual => Entry::NotEqual,
             BinaryOp::BitAnd => Entry::BitAnd,
             BinaryOp::BitXor => Entry::BitXor,
             BinaryOp::BitOr => Entry::BitOr,
         };
-        Ok(self.primitive(entry, &[left, right]))
+        self.primitive(entry, [left, right])
     }
 
     /// Under `--std`, `%` is that library's `std.mod`, and so uses its `std.format`.
     #[inline(never)]
-    fn custom_percent(&mut self, left: Expr<'a>, right: Expr<'a>, span: Span) -> Kind<'a> {
-        self.std_uses += 1;
-        let library = self.arena.alloc(Expr { span, kind: Kind::Primitive(Entry::Library, &[]) });
+    fn custom_percent(&self, left: Expr<'a>, right: Expr<'a>, span: Span) -> Kind<'a> {
+        let library =
+            self.arena.alloc(Expr { span, kind: Kind::Primitive(Entry::Library, &mut []) });
         let function = Expr { span, kind: Kind::Field(library, "mod") };
         let arguments = self.arena.alloc([left, right]);
         Kind::Call(self.arena.alloc(Call { function, arguments, names: &[], tailstrict: false }))
     }
 
-    /// Checks that `expr` is a boolean. The check moves into branches, where a `tailstrict` call can
-    /// take it along and stay a tail call.
-    fn boolean(&self, expr: Expr<'a>, depth: u32) -> Expr<'a> {
+    /// The right side of `&&` or `||`, with a check that it is a boolean.
+    fn boolean(&self, mut expr: Expr<'a>) -> Expr<'a> {
+        self.check_boolean(&mut expr, 0);
+        expr
+    }
+
+    /// The check goes into branches, where a `tailstrict` call can take it along and stay a tail call.
+    fn check_boolean(&self, expr: &mut Expr<'a>, depth: u32) {
         const DEEPEST: u32 = 16;
-        let kind = match expr.kind {
-            Kind::Boolean(_) => expr.kind,
-            Kind::Primitive(entry, _) if entry.gives_boolean() => expr.kind,
-            Kind::If(&[condition, yes, no]) if depth < DEEPEST => Kind::If(self.arena.alloc([
-                condition,
-                self.boolean(yes, depth + 1),
-                self.boolean(no, depth + 1),
-            ])),
-            Kind::Let(group, &body) if depth < DEEPEST => {
-                Kind::Let(group, self.arena.alloc(self.boolean(body, depth + 1)))
+        match &mut expr.kind {
+            Kind::Boolean(_) => {}
+            Kind::Primitive(entry, _) if entry.gives_boolean() => {}
+            Kind::If([_, yes, no]) if depth < DEEPEST => {
+                self.check_boolean(yes, depth + 1);
+                self.check_boolean(no, depth + 1);
             }
-            _ => self.primitive(Entry::Boolean, &[expr]),
-        };
-        Expr { span: expr.span, kind }
+            Kind::Let(_, body) if depth < DEEPEST => self.check_boolean(body, depth + 1),
+            _ => expr.kind = self.primitive(Entry::Boolean, [expr.take()]),
+        }
     }
 }

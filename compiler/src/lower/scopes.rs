@@ -1,44 +1,25 @@
 //! Lowering variables and what binds them: functions, locals and comprehensions.
 
-use jitsonnet_runtime::abi::{Entry, Span};
-use jitsonnet_syntax::ast::{self, Node};
+use jitsonnet_runtime::abi::Entry;
+use jitsonnet_syntax::ast::{self, DeclarationId, Node, ReferenceId};
 
-use super::{Lowered, Lowering, Rejection, reject};
+use super::Lowering;
 use crate::ir::{Clause, Comprehension, Function, Group, Item, Kind, VarId};
-use crate::optimise::rewrite;
+use crate::resolve::Meaning;
 
-/// Clauses in one comprehension. They nest as loops in one function, whose size must be bounded.
-const MOST_CLAUSES: usize = 500;
+/// The IR's first variables are the tree's declarations.
+fn variable_of(DeclarationId(id): DeclarationId) -> VarId {
+    VarId(id)
+}
 
 impl<'a> Lowering<'a> {
-    pub(super) fn variable(&mut self, name: &str, span: Span) -> Lowered<Kind<'a>> {
-        let found = self
-            .names
-            .resolve(name)
-            .or((name == "std").then_some(Kind::Primitive(Entry::Std, &[])));
-        let Some(kind) = found else {
-            let help = jitsonnet_runtime::closest_name(name, self.names.in_scope().chain(["std"]));
-            return Err(Box::new(Rejection::Invalid {
-                span,
-                message: format!("Unknown variable: {name}"),
-                help,
-            }));
-        };
-        self.std_uses += usize::from(matches!(kind, Kind::Primitive(Entry::Std, _)));
-        Ok(kind)
-    }
-
-    pub(super) fn enclosing(
-        &mut self,
-        node: Node,
-        word: &str,
-        object: Option<(VarId, VarId)>,
-    ) -> Lowered<(VarId, VarId)> {
-        let Some(object) = object else {
-            return reject(node.span, format!("`{word}` can be used only inside an object"));
-        };
-        self.names.count_use(object.0);
-        Ok(object)
+    #[inline]
+    pub(super) fn variable(&self, reference: ReferenceId) -> Kind<'a> {
+        match self.resolution.meaning(reference) {
+            Meaning::Declared(id) => Kind::Variable(variable_of(id)),
+            Meaning::Std => Kind::Primitive(Entry::Std, &mut []),
+            Meaning::Unknown => unreachable!("an unknown variable is a static error"),
+        }
     }
 
     #[inline(never)]
@@ -47,80 +28,43 @@ impl<'a> Lowering<'a> {
         parameters: &[ast::Parameter<'a>],
         body: Node<'a>,
         name: Option<&'a str>,
-        own: Option<VarId>,
-    ) -> Lowered<Kind<'a>> {
-        let uses = |this: &Self| own.map(|own| this.names.uses(own));
-        let (scope, uses_before) = (self.names.open_scope(), uses(self));
-        let mut variables =
-            self.names.declare_all(parameters.iter().map(|parameter| parameter.variable.name.text));
+    ) -> Kind<'a> {
         let parameters = self.each(parameters, |this, parameter| {
-            let default = parameter.default.map(|default| this.expr(default)).transpose()?;
-            Ok((variables.next().expect("each parameter was declared"), default))
-        })?;
-        let body = self.expr(body)?;
-        self.names.close_scope(scope);
-        let own_variable = own.filter(|_| uses(self) != uses_before);
-        let function = Function { name, own_variable, parameters, body };
-        Ok(Kind::Function(self.arena.alloc(function)))
+            (
+                variable_of(parameter.variable.id),
+                parameter.default.map(|default| this.expr(default)),
+            )
+        });
+        let body = self.expr(body);
+        Kind::Function(self.arena.alloc(Function { name, own_variable: None, parameters, body }))
     }
 
-    /// Lowers `bindings`, and then what `inside` lowers with them in scope.
     #[inline(never)]
-    pub(super) fn with_locals<T>(
-        &mut self,
-        bindings: &[ast::Binding<'a>],
-        inside: impl FnOnce(&mut Self) -> Lowered<T>,
-    ) -> Lowered<(Group<'a>, T)> {
-        let scope = self.names.open_scope();
-        let variables =
-            self.names.declare_all(bindings.iter().map(|binding| binding.variable.name.text));
-        let mut lowered = bumpalo::collections::Vec::with_capacity_in(bindings.len(), self.arena);
+    pub(super) fn locals(&mut self, bindings: &[ast::Binding<'a>], body: Node<'a>) -> Kind<'a> {
+        Kind::Let(self.arena.alloc(self.group(bindings)), self.arena.alloc(self.expr(body)))
+    }
+
+    pub(super) fn group(&mut self, bindings: &[ast::Binding<'a>]) -> Group<'a> {
         let mut is_recursive = false;
-        for (variable, binding) in variables.zip(bindings) {
-            if self.names.is_shadowed(variable) {
-                return reject(
-                    binding.variable.name.span,
-                    format!("Duplicate local var: {}", binding.variable.name.text),
-                );
-            }
-            let value =
-                self.named(binding.value, Some(binding.variable.name.text), Some(variable))?;
-            if self.names.uses(variable) != 0 {
-                is_recursive = true;
-            } else if self.options.optimise && rewrite::is_free_to_copy(&value.kind) {
-                self.names.replace(variable, value.kind);
-            }
-            lowered.push((variable, value));
-        }
-        let result = inside(self)?;
-        self.names.close_scope(scope);
-        lowered.retain(|&(variable, _)| !self.options.optimise || self.names.uses(variable) != 0);
-        Ok((Group { bindings: lowered.into_bump_slice(), is_recursive }, result))
+        let bindings = self.each(bindings, |this, &ast::Binding { variable, value }| {
+            is_recursive |= this.resolution.variables[variable.id.0 as usize].is_used_early;
+            (variable_of(variable.id), this.named(value, Some(variable.name.text)))
+        });
+        Group { bindings, is_recursive }
     }
 
     #[inline(never)]
     pub(super) fn comprehension(
         &mut self,
-        node: Node<'a>,
         clauses: &[ast::Clause<'a>],
-        item: impl FnOnce(&mut Self) -> Lowered<Item<'a>>,
-    ) -> Lowered<Kind<'a>> {
-        if clauses.len() > MOST_CLAUSES {
-            return reject(
-                node.span,
-                format!("a comprehension may have at most {MOST_CLAUSES} clauses"),
-            );
-        }
-        let scope = self.names.open_scope();
+        item: impl FnOnce(&mut Self) -> Item<'a>,
+    ) -> Kind<'a> {
         let clauses = self.each(clauses, |this, clause| match *clause {
-            ast::Clause::If(condition) => Ok(Clause::If(this.expr(condition)?)),
+            ast::Clause::If(condition) => Clause::If(this.expr(condition)),
             ast::Clause::For(variable, source) => {
-                let source = this.expr(source)?;
-                Ok(Clause::For(this.names.declare(variable.name.text), source))
+                Clause::For(variable_of(variable.id), this.expr(source))
             }
-        })?;
-        let item = item(self)?;
-        self.names.close_scope(scope);
-        Ok(Kind::Comprehension(self.arena.alloc(Comprehension { clauses, item })))
+        });
+        Kind::Comprehension(self.arena.alloc(Comprehension { clauses, item: item(self) }))
     }
 }

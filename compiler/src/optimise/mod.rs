@@ -1,5 +1,150 @@
-//! Optimisations. None may change a value, an error or the output of `std.trace`.
+//! Passes over the IR. None may change a value, an error or the output of `std.trace`.
 //!
-//! [`rewrite`] simplifies each node as lowering builds it, so there is no separate pass to pay for.
+//! Each pass has a file, and rewrites one node in place when the node's children are finished. They
+//! share one walk. That costs less than a walk each, and every pass sees what the others made of the
+//! children, so `local s = std, size = s.length; size(x)` needs no second round.
 
-pub mod rewrite;
+mod builtins;
+mod constants;
+mod copies;
+mod fixed_names;
+mod recursion;
+#[cfg(test)]
+mod tests;
+mod unused;
+
+use bumpalo::Bump;
+
+use crate::ir::{Clause, Comprehension, Expr, File, Function, Group, Item, Kind, Object, VarId};
+use crate::options::Options;
+use copies::Copies;
+
+pub fn optimise<'a>(file: &mut File<'a>, arena: &'a Bump, options: Options) {
+    let count = file.variables.len();
+    let mut optimiser = Optimiser {
+        arena,
+        std_is_ours: !options.custom_std,
+        copies: Copies::new(count),
+        uses: vec![0; count],
+    };
+    optimiser.expr(&mut file.body);
+}
+
+struct Optimiser<'a> {
+    arena: &'a Bump,
+    std_is_ours: bool,
+    copies: Copies<'a>,
+    /// How often the walk has met each variable so far. A pass that drops code may leave this too high.
+    uses: Vec<u32>,
+}
+
+impl<'a> Optimiser<'a> {
+    /// Half of all nodes are leaves, which are not worth a call of the large function.
+    #[inline(always)]
+    fn expr(&mut self, expr: &mut Expr<'a>) {
+        if !expr.kind.is_constant() {
+            self.rewrite(expr);
+        }
+    }
+
+    fn rewrite(&mut self, expr: &mut Expr<'a>) {
+        match &mut expr.kind {
+            Kind::Null | Kind::Boolean(_) | Kind::Number(_) | Kind::String(_) => {}
+            Kind::Builtin(_) | Kind::Import(..) => {}
+            Kind::Variable(_) => {
+                self.copies.propagate(expr);
+                if let Kind::Variable(VarId(used)) = expr.kind {
+                    self.uses[used as usize] += 1;
+                }
+            }
+            Kind::Array(elements) => self.each(elements),
+            Kind::Object(object) => {
+                self.object(object);
+                fixed_names::fix_fields(object);
+            }
+            Kind::Function(function) => self.function(function),
+            Kind::Let(group, body) => {
+                self.group(group);
+                self.expr(body);
+                unused::drop_bindings(group, &self.uses);
+                unused::drop_empty_let(expr);
+            }
+            Kind::If(parts) => self.each(*parts),
+            Kind::Primitive(_, operands) => {
+                self.each(operands);
+                constants::fold(expr, self.arena);
+                fixed_names::fix_index(expr);
+                self.bind_builtin(expr);
+            }
+            Kind::Field(target, _) => {
+                self.expr(target);
+                self.bind_builtin(expr);
+            }
+            Kind::Call(call) => {
+                self.expr(&mut call.function);
+                self.each(call.arguments);
+                builtins::place_arguments(expr, self.arena);
+            }
+            Kind::BuiltinCall(_, arguments) => {
+                arguments.iter_mut().flatten().for_each(|argument| self.expr(argument))
+            }
+            Kind::Comprehension(comprehension) => self.comprehension(comprehension),
+        }
+    }
+
+    #[inline]
+    fn bind_builtin(&self, expr: &mut Expr) {
+        if self.std_is_ours {
+            builtins::bind(expr);
+        }
+    }
+
+    #[inline]
+    fn each(&mut self, exprs: &mut [Expr<'a>]) {
+        for expr in exprs {
+            self.expr(expr);
+        }
+    }
+
+    fn group(&mut self, group: &mut Group<'a>) {
+        for (variable, value) in &mut *group.bindings {
+            let uses_before = self.uses[variable.0 as usize];
+            self.expr(value);
+            let uses = self.uses[variable.0 as usize];
+            if uses == 0 {
+                self.copies.offer(*variable, value);
+            } else if uses != uses_before {
+                recursion::mark(*variable, value);
+            }
+        }
+    }
+
+    fn function(&mut self, function: &mut Function<'a>) {
+        for (_, default) in &mut *function.parameters {
+            if let Some(default) = default {
+                self.expr(default);
+            }
+        }
+        self.expr(&mut function.body);
+    }
+
+    fn object(&mut self, object: &mut Object<'a>) {
+        self.group(&mut object.locals);
+        for field in &mut *object.fields {
+            self.expr(&mut field.name);
+            self.expr(&mut field.value);
+        }
+        self.each(object.asserts);
+        unused::drop_bindings(&mut object.locals, &self.uses);
+    }
+
+    fn comprehension(&mut self, comprehension: &mut Comprehension<'a>) {
+        for Clause::For(_, expr) | Clause::If(expr) in &mut *comprehension.clauses {
+            self.expr(expr);
+        }
+        match &mut comprehension.item {
+            Item::Element(element) => self.expr(element),
+            Item::Field(object) => self.object(object),
+        }
+    }
+}

@@ -27,21 +27,21 @@ impl<'a> Splitter<'a> {
     pub(super) fn value(&mut self, expr: &'a Expr<'a>, position: Position) {
         let span = expr.span;
         self.body.size += 1;
-        match expr.kind {
+        match &expr.kind {
             Kind::Null => self.step(Step::Null),
-            Kind::Boolean(boolean) => self.step(Step::Boolean(boolean)),
+            &Kind::Boolean(boolean) => self.step(Step::Boolean(boolean)),
             Kind::Number(number) if self.heat == Heat::Recursive => {
                 self.step(Step::Immediate(number.to_bits()))
             }
             Kind::Number(_) => self.with_literal(Step::Number, expr),
             Kind::String(_) => self.with_literal(Step::String, expr),
-            Kind::Variable(variable)
+            &Kind::Variable(variable)
                 if self.optimise
                     && let Some(var) = self.variables.receiver(variable) =>
             {
                 self.step(Step::Load(var));
             }
-            Kind::Variable(variable) if self.heat == Heat::Recursive => {
+            &Kind::Variable(variable) if self.heat == Heat::Recursive => {
                 self.force_inline(variable, span)
             }
             Kind::Variable(_) => self.with_literal(Step::Runtime(Entry::Variable), expr),
@@ -53,10 +53,10 @@ impl<'a> Splitter<'a> {
             Kind::Array(_) | Kind::Object(_) | Kind::Function(_) => {
                 self.with_literal(Step::Runtime(Entry::Construct), expr);
             }
-            Kind::Builtin(builtin) => {
+            &Kind::Builtin(builtin) => {
                 self.runtime(Entry::BuiltinValue, span, Draft::count(builtin as usize))
             }
-            Kind::Import(kind, path) => {
+            &Kind::Import(kind, path) => {
                 let entry = match kind {
                     ImportKind::Code => Entry::Import,
                     ImportKind::Text => Entry::ImportText,
@@ -84,7 +84,7 @@ impl<'a> Splitter<'a> {
             {
                 self.call_from_table(Entry::TailCondition, call, span);
             }
-            Kind::Primitive(entry, operands) => self.primitive(entry, operands, span),
+            Kind::Primitive(entry, operands) => self.primitive(*entry, operands, span),
             Kind::Field(target, name) => {
                 self.value(target, Position::Inner);
                 let name = self.writer.text(name);
@@ -92,7 +92,7 @@ impl<'a> Splitter<'a> {
             }
             Kind::Call(call) => self.call(call, span, position),
             Kind::BuiltinCall(builtin, arguments) => {
-                self.builtin_call(builtin as usize, arguments, span)
+                self.builtin_call(*builtin as usize, arguments, span)
             }
             Kind::Comprehension(comprehension) => self.comprehension(comprehension, span),
         }
@@ -140,7 +140,7 @@ impl<'a> Splitter<'a> {
                 let var = self.variables.locate(variable);
                 self.step(Step::TryVariable(var));
             }
-            Kind::Primitive(entry, operands) => {
+            Kind::Primitive(entry, ref operands) => {
                 self.attempt(&operands[0]);
                 match heat::whole_divisor(operands).filter(|_| entry == Entry::Percent) {
                     Some(divisor) => self.step(Step::Immediate((divisor as f64).to_bits())),
@@ -183,7 +183,7 @@ impl<'a> Splitter<'a> {
     #[inline(never)]
     fn bindings(&mut self, mut expr: &'a Expr<'a>, position: Position) {
         let (span, outer_locals, first) = (expr.span, self.body.locals_in_use, self.drafts.len());
-        while let Kind::Let(group, body) = expr.kind {
+        while let Kind::Let(group, body) = &expr.kind {
             match group {
                 Group { bindings: [(variable, value)], is_recursive: false }
                     if self.can_speculate(value) =>
@@ -288,7 +288,7 @@ impl<'a> Splitter<'a> {
         let (outer_locals, outer_heat) = (self.body.locals_in_use, self.heat);
         let Comprehension { clauses, item } = comprehension;
         self.runtime(Entry::Collect, span, Draft::none());
-        for clause in *clauses {
+        for clause in &**clauses {
             match clause {
                 Clause::If(condition) => {
                     self.value(condition, Position::Inner);
@@ -338,7 +338,7 @@ impl<'a> Splitter<'a> {
         // A value that is the same for every final object needs no code in the layer.
         let is_fixed = match field.value.kind {
             Kind::Variable(variable) => variable != object.this,
-            other => other.is_constant(),
+            ref other => other.is_constant(),
         };
         let fixed = (self.optimise && is_fixed && !field.plus)
             .then(|| self.literal(&field.value))

@@ -24,7 +24,7 @@ fn looks_numeric(expr: &Expr, sight: u32) -> bool {
         Kind::Number(_) | Kind::Primitive(Entry::Subtract | Entry::Multiply | Entry::Divide, _) => {
             true
         }
-        Kind::Primitive(Entry::Add | Entry::Percent, operands) => {
+        Kind::Primitive(Entry::Add | Entry::Percent, ref operands) => {
             sight > 0 && are_numeric(operands, sight - 1)
         }
         _ => false,
@@ -35,7 +35,7 @@ fn looks_otherwise(expr: &Expr, sight: u32) -> bool {
     match expr.kind {
         Kind::Null | Kind::Boolean(_) | Kind::String(_) => true,
         Kind::Array(_) | Kind::Object(_) | Kind::Comprehension(_) => true,
-        Kind::Primitive(Entry::Add | Entry::Percent, operands) => {
+        Kind::Primitive(Entry::Add | Entry::Percent, ref operands) => {
             sight == 0 || operands.iter().any(|operand| looks_otherwise(operand, sight - 1))
         }
         _ => false,
@@ -78,7 +78,7 @@ pub fn is_worth_speculating(expr: &Expr, heat: Heat) -> bool {
         use Entry::*;
         match expr.kind {
             Kind::Number(_) | Kind::Variable(_) => true,
-            Kind::Primitive(Add | Subtract | Multiply | Divide | Percent, operands) => {
+            Kind::Primitive(Add | Subtract | Multiply | Divide | Percent, ref operands) => {
                 sight > 0 && operands.iter().all(|operand| is_plain(operand, sight - 1))
             }
             _ => false,

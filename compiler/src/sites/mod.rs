@@ -33,7 +33,7 @@ pub struct Split {
     pub shapes: Vec<Shape>,
 }
 
-pub fn split(file: &File, optimise: bool, size_hint: usize) -> Split {
+pub fn split<'a>(file: &'a File<'a>, optimise: bool, size_hint: usize) -> Split {
     let mut splitter = Splitter {
         optimise,
         names: &file.variables,

@@ -46,9 +46,9 @@ impl<'a> Splitter<'a> {
             Kind::Variable(variable) => {
                 Draft::Plain(Recipe::variable(self.variables.locate(variable)))
             }
-            Kind::Function(function) => self.function(function, expr.span),
-            Kind::Object(object) if !object.has_computed_names => self.object(object, None),
-            Kind::Array(elements) => {
+            Kind::Function(ref function) => self.function(function, expr.span),
+            Kind::Object(ref object) if !object.has_computed_names => self.object(object, None),
+            Kind::Array(ref elements) => {
                 let recipes = self.delay_all(elements);
                 Draft::Link {
                     tag: word::ARRAY,
@@ -62,7 +62,7 @@ impl<'a> Splitter<'a> {
     /// The recipe for an expression that may never be needed. `name` is for stack traces.
     pub(super) fn delay(&mut self, expr: &'a Expr<'a>, name: Option<&'a str>) -> Draft {
         let is_cheap = match expr.kind {
-            Kind::Array(elements) => {
+            Kind::Array(ref elements) => {
                 elements.len() <= SMALL_ARRAY
                     && !elements.iter().any(|element| matches!(element.kind, Kind::Array(_)))
             }
@@ -91,8 +91,8 @@ impl<'a> Splitter<'a> {
     }
 
     /// Pushes a recipe for each binding. Their variables are already defined.
-    pub(super) fn push_bindings(&mut self, group: &Group<'a>) {
-        for (variable, value) in group.bindings {
+    pub(super) fn push_bindings(&mut self, group: &'a Group<'a>) {
+        for (variable, value) in &*group.bindings {
             let name = self.names[variable.0 as usize];
             let recipe = if group.is_recursive {
                 self.delay_recursive(value, name)
@@ -248,7 +248,7 @@ impl<'a> Splitter<'a> {
         let first = self.drafts.len();
         self.push_bindings(&object.locals);
         let locals = self.recipes_since(first);
-        for assert in object.asserts {
+        for assert in &*object.asserts {
             let recipe = self.member(assert, SiteKind::Assert, None);
             self.drafts.push(recipe);
         }

@@ -69,7 +69,7 @@ pub enum Kind<'a> {
     Import(ImportKind, &'a str),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Name<'a> {
     pub span: Span,
     pub text: &'a str,
@@ -116,6 +116,23 @@ pub enum Member<'a> {
     Local(Binding<'a>),
     Assert(Assertion<'a>),
     Field(Field<'a>),
+}
+
+impl<'a> Member<'a> {
+    #[inline]
+    pub fn as_local(&self) -> Option<&Binding<'a>> {
+        if let Member::Local(binding) = self { Some(binding) } else { None }
+    }
+
+    #[inline]
+    pub fn as_assertion(&self) -> Option<&Assertion<'a>> {
+        if let Member::Assert(assertion) = self { Some(assertion) } else { None }
+    }
+
+    #[inline]
+    pub fn as_field(&self) -> Option<&Field<'a>> {
+        if let Member::Field(field) = self { Some(field) } else { None }
+    }
 }
 
 pub struct Field<'a> {
