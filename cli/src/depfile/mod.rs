@@ -10,7 +10,6 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use jitsonnet_driver::build::Dependencies;
 use jitsonnet_launcher::imports::{folder_of, link_chain};
@@ -78,9 +77,13 @@ impl<'a> Depfile<'a> {
 
     /// Makes the target as new as a watched folder that writing the target has just changed.
     pub fn date_target(&self) {
+        let date = || {
+            let (file, folder) = (File::open(self.target)?, folder_of(self.target).metadata()?);
+            file.set_modified(folder.modified()?.max(file.metadata()?.modified()?))
+        };
         if self.restless.is_some() && self.target.is_file() {
             // If this fails, the build only runs once more.
-            _ = File::open(self.target).and_then(|file| file.set_modified(SystemTime::now()));
+            _ = date();
         }
     }
 }

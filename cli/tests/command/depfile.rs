@@ -168,6 +168,17 @@ fn an_import_that_is_missing_from_the_output_folder_is_never_overlooked() {
 }
 
 #[test]
+fn writing_the_target_does_not_count_as_a_change_to_its_folder() {
+    if lacks("make") {
+        return;
+    }
+    let build =
+        Pipeline::new(Tool::Make, "main.o", "-J vendor --depfile-format both", "import 'x'");
+    build.settles();
+    build.notices_new("vendor/x");
+}
+
+#[test]
 fn ninja_gets_its_own_format_under_make() {
     if lacks("make") || lacks("ninja") {
         return;
