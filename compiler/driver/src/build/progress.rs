@@ -1,48 +1,68 @@
 //! A line of progress on a terminal, for a build that takes long enough to wonder about.
+//!
+//! The usual crates for this estimate the time left with `pow`. That makes every run load
+//! `libm.so`, which takes a twentieth of a short one.
 
-use std::io::IsTerminal;
-use std::sync::Once;
+use std::io::{self, IsTerminal, Write};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-
 const PATIENCE: Duration = Duration::from_secs(1);
+const BETWEEN_DRAWINGS: Duration = Duration::from_millis(100);
+const ERASE_LINE: &str = "\r\x1b[K";
 
 pub struct Progress {
-    bar: Option<ProgressBar>,
     start: Instant,
-    shown: Once,
+    line: Option<Mutex<Line>>,
+}
+
+#[derive(Default)]
+struct Line {
+    things: &'static str,
+    count: usize,
+    last_drawn: Option<Duration>,
+}
+
+impl Line {
+    /// The text to show, if it is time to draw.
+    fn advance(&mut self, things: &'static str, elapsed: Duration) -> Option<String> {
+        self.count = if things == self.things { self.count + 1 } else { 1 };
+        self.things = things;
+        if elapsed < self.last_drawn.map_or(PATIENCE, |last| last + BETWEEN_DRAWINGS) {
+            return None;
+        }
+        self.last_drawn = Some(elapsed);
+        Some(format!("compiling: {} {things} ({}s)", self.count, elapsed.as_secs()))
+    }
+}
+
+fn draw(text: &str) {
+    _ = io::stderr().write_all([ERASE_LINE, text].concat().as_bytes());
 }
 
 impl Progress {
-    /// Shows nothing unless standard error is a terminal.
+    /// Shows nothing unless standard error is a terminal that can erase a line.
     pub fn start() -> Progress {
-        Progress::since(Instant::now(), std::io::stderr().is_terminal())
-    }
-
-    fn since(start: Instant, is_on_terminal: bool) -> Progress {
-        let bar = is_on_terminal.then(|| {
-            let style =
-                ProgressStyle::with_template("{spinner} compiling: {pos} {msg} ({elapsed})")
-                    .expect("the template is valid");
-            ProgressBar::hidden().with_style(style).with_finish(ProgressFinish::AndClear)
-        });
-        Progress { bar, start, shown: Once::new() }
+        let can_erase = io::stderr().is_terminal()
+            && std::env::var_os("TERM").is_some_and(|terminal| terminal != "dumb");
+        Progress { start: Instant::now(), line: can_erase.then(Mutex::default) }
     }
 
     /// Counts one more of `things`, from zero if they are of a new kind.
     pub fn advance(&self, things: &'static str) {
-        let Some(bar) = &self.bar else { return };
-        if bar.message() != things {
-            bar.set_message(things);
-            bar.set_position(0);
+        if let Some(Ok(mut line)) = self.line.as_ref().map(Mutex::lock)
+            && let Some(text) = line.advance(things, self.start.elapsed())
+        {
+            draw(&text);
         }
-        bar.inc(1);
-        if self.start.elapsed() > PATIENCE {
-            self.shown.call_once(|| {
-                bar.set_draw_target(ProgressDrawTarget::stderr());
-                bar.enable_steady_tick(Duration::from_millis(100));
-            });
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some(Ok(Line { last_drawn: Some(_), .. })) = self.line.take().map(Mutex::into_inner)
+        {
+            draw("");
         }
     }
 }
@@ -52,15 +72,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_slow_build_on_a_terminal_is_shown() {
-        let is_shown = |start, is_on_terminal| {
-            let progress = Progress::since(start, is_on_terminal);
-            progress.advance("files");
-            progress.shown.is_completed()
-        };
-        let (long_ago, not_yet) = (Instant::now() - 2 * PATIENCE, Instant::now() + 3600 * PATIENCE);
-        assert!(is_shown(long_ago, true));
-        assert!(!is_shown(long_ago, false));
-        assert!(!is_shown(not_yet, true));
+    fn the_line_appears_after_a_second_and_is_drawn_sparingly() {
+        let mut line = Line::default();
+        let mut at = |time, things| line.advance(things, Duration::from_millis(time));
+        assert_eq!(at(900, "files"), None);
+        assert_eq!(at(1000, "files").unwrap(), "compiling: 2 files (1s)");
+        assert_eq!(at(1050, "shapes"), None);
+        assert_eq!(at(2000, "shapes").unwrap(), "compiling: 2 shapes (2s)");
     }
 }
