@@ -23,7 +23,12 @@ pub fn clean(text: &str, dialect: Dialect) -> Result<Cleaned<'_>, String> {
         let (len, line_break) = match rest.chars().next().unwrap_or_default() {
             '\r' if rest.starts_with("\r\n") => (2, b'\n'),
             // The code that cuts the text into documents takes one `\r` off, and go-yaml another.
-            '\r' if rest.starts_with("\r\r\n") && dialect != Dialect::Tanka => (3, b'\n'),
+            '\r' if rest.starts_with("\r\r\n")
+                && dialect != Dialect::Tanka
+                && !ends_with_marker(&text[..offset]) =>
+            {
+                (3, b'\n')
+            }
             found @ ('\r' | '\u{85}') => (found.len_utf8(), b'\n'),
             found @ '\u{2028}' => (found.len_utf8(), LINE_SEPARATOR),
             found @ '\u{2029}' => (found.len_utf8(), PARAGRAPH_SEPARATOR),
@@ -48,6 +53,11 @@ pub fn clean(text: &str, dialect: Dialect) -> Result<Cleaned<'_>, String> {
     }
     let text = if copied == 0 { text.into() } else { (cleaned + &text[copied..]).into() };
     Ok(Cleaned { text, rare_breaks })
+}
+
+/// After a marker, the `\r` that is left hides it from go-jsonnet, so it must stay a break.
+fn ends_with_marker(text: &str) -> bool {
+    text == "---" || text.ends_with("\n---")
 }
 
 /// The offsets of the characters that, by their first byte, `clean` may have to act on.

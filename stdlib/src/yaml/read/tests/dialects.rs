@@ -56,11 +56,12 @@ fn text_after_the_root() {
 }
 
 #[test]
-fn only_tanka_starts_a_document_after_a_rare_line_break() {
+fn rare_line_breaks_hide_a_marker_from_the_tools_that_cut() {
     for text in ["1\r---\n2", "1\u{85}---\n2", "1\u{2028}---\n2"] {
         gives(text, [json!(1), json!([1]), json!([1, 2])]);
     }
     compare("1\n---\r2", [Ok(json!(1)), Err("only a comment"), Ok(json!([1, 2]))]);
+    gives("1\r\r\n---\r\r\n2", [json!(1), json!([1, 2]), json!([1, 2])]);
     gives("|+\u{85}", [json!("\n"), json!(["\n"]), json!([""])]);
 }
 
