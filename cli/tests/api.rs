@@ -1,7 +1,8 @@
 //! The Rust API: one compiled program, many evaluations.
 
 use std::sync::Barrier;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::Duration;
 
 use jitsonnet::{Compiler, Imported, Importer, Program};
 use serde_json::json;
@@ -68,7 +69,8 @@ fn an_importer_is_asked_once_and_may_panic() {
     let code = "function(bad) if bad then import 'panic' else import 'lib'";
     let program = Compiler::new().importer(Counting).snippet("main", code).unwrap();
     let evaluate = |bad| program.evaluation().tla_code("bad", bad).to_value();
-    assert!(evaluate("true").unwrap_err().message().contains("the importer panicked"));
+    let error = evaluate("true").unwrap_err();
+    assert!(error.message().contains("the importer panicked: assertion"), "{error}");
     for _ in 0..3 {
         assert_eq!(evaluate("false").unwrap(), json!(["bundle/lib", "main"]));
     }
@@ -93,6 +95,31 @@ fn a_panic_in_a_callback_becomes_an_error() {
     let program = compile("std.trace('no', 1)");
     let error = program.evaluation().on_trace(|line| panic!("{line}")).to_json().unwrap_err();
     assert!(error.message().starts_with("the receiver of std.trace panicked: TRACE:"), "{error}");
+}
+
+#[test]
+fn an_evaluation_stops_at_a_deadline_or_a_flag_and_the_program_lives_on() {
+    let program = compile(
+        "function(end) local f(n) = if n == end then n else f(n + 1) tailstrict; std.trace('started', f)(0)",
+    );
+    let endless = || program.evaluation().tla_code("end", "-1");
+    let error =
+        endless().on_trace(|_| ()).timeout(Duration::from_millis(50)).to_json().unwrap_err();
+    assert!(error.message().ends_with("limit of 50ms"), "{error}");
+
+    let (stop, (started, has_started)) = (&AtomicBool::new(false), std::sync::mpsc::channel());
+    let error = std::thread::scope(|threads| {
+        threads.spawn(move || has_started.recv().map(|()| stop.store(true, Ordering::Relaxed)));
+        endless()
+            .on_trace(move |_| started.send(()).unwrap())
+            .stop_when(stop)
+            .to_json()
+            .unwrap_err()
+    });
+    assert_eq!(error.message(), "the evaluation was stopped");
+
+    let finite = program.evaluation().tla_code("end", "3").on_trace(|_| ());
+    assert_eq!(finite.timeout(Duration::MAX).to_json().unwrap(), "3\n");
 }
 
 fn resident_kilobytes() -> usize {

@@ -2,16 +2,18 @@
 #![allow(unsafe_code)]
 
 use std::cell::{Cell, RefCell};
-use std::sync::atomic::AtomicUsize;
+use std::time::Instant;
 
 use corosensei::stack::{DefaultStack, Stack};
 
 use crate::abi::entry_addresses;
 use crate::error::Error;
-use crate::eval::{Content, Eval, Evaluation, Frame, Loader, Settings};
+use crate::eval::{
+    Content, Eval, Evaluation, Frame, Loader, Settings, StackBounds, Watch, with_alarm,
+};
 use crate::heap::Heap;
-use crate::limits;
 use crate::value::Value;
+use crate::{limits, platform};
 
 /// Address space only: pages are committed as the stack reaches them.
 const LEAST_STACK: usize = 256 << 20;
@@ -21,14 +23,11 @@ const STACK_PER_FRAME: usize = 1024;
 const STACK_MARGIN: usize = 2 << 20;
 
 fn reserve_stack(frames: u32) -> Result<DefaultStack, Error> {
-    let mut size = (frames as usize * STACK_PER_FRAME).clamp(LEAST_STACK, MOST_STACK);
-    loop {
-        match DefaultStack::new(size) {
-            Err(_) if size > 8 * STACK_MARGIN => size /= 2,
-            Err(cause) => return Err(Error::io(format!("cannot reserve a stack: {cause}"))),
-            Ok(stack) => return Ok(stack),
-        }
-    }
+    let wanted = (frames as usize * STACK_PER_FRAME).clamp(LEAST_STACK, MOST_STACK);
+    // A fixed share, and not all that can be had, so that a higher limit leaves more for the rest too.
+    let share = platform::address_space_limit().map_or(wanted, |limit| limit / 4);
+    DefaultStack::new(wanted.min(share).max(2 * STACK_MARGIN))
+        .map_err(|cause| Error::io(format!("cannot reserve a stack: {cause}")))
 }
 
 /// Evaluates `entry`, calls it with the top-level arguments if it is a function, and gives the
@@ -41,7 +40,7 @@ pub fn evaluate<R>(
 ) -> Result<R, Error> {
     let frames = settings.max_stack.unwrap_or(limits::DEFAULT_STACK_FRAMES);
     let stack = reserve_stack(frames)?;
-    let stack_floor = stack.limit().get() + STACK_MARGIN;
+    let started = Instant::now();
     // SAFETY: only the lifetimes change. Everything that sees these references is reached through
     // the evaluation, which ends before this function does.
     let (loader, entry, settings) = unsafe {
@@ -51,13 +50,15 @@ pub fn evaluate<R>(
         >((loader, entry, settings))
     };
     let evaluation = Evaluation {
-        stack_limit: AtomicUsize::new(stack_floor),
+        stack: StackBounds::new(stack.base().get(), stack.limit().get() + STACK_MARGIN),
         entries: entry_addresses(),
-        stack_floor,
+        started,
+        watch: Watch::new(started),
         longest_string: limits::STRING_BYTES.min(settings.max_memory.unwrap_or(usize::MAX)),
         settings,
         loader,
         failure: RefCell::default(),
+        missing_natives: RefCell::default(),
         once: RefCell::default(),
         type_names: Cell::default(),
         templates: RefCell::default(),
@@ -73,12 +74,9 @@ pub fn evaluate<R>(
     let run = || {
         corosensei::on_stack(stack, || {
             let cx = &Frame::root(shared, frames);
-            let result = cx.run_program(entry).and_then(|value| finish(cx, value));
+            let result = cx.contain(|| finish(cx, cx.run_program(entry)?));
             result.map_err(|_| cx.take_error())
         })
     };
-    match settings.profile {
-        Some(profile) => profile.record(&evaluation.stack_limit, run),
-        None => run(),
-    }
+    with_alarm(settings, &evaluation.stack, started, run)
 }

@@ -23,10 +23,10 @@ pub mod text;
 mod value;
 pub mod word;
 
-pub use error::{Error, ErrorKind, Place, Position, TraceFrame, closest_name};
+pub use error::{Error, ErrorKind, Place, Position, TraceFrame, catch_panic, closest_name};
 pub use eval::{
     Builtin, Content, Eval, Frame, ImportKind, Loader, Native, NativeCall, Profile, Raised,
-    Settings, Source, SpecialImport, Variable,
+    Settings, Source, SpecialImport, Stopping, Variable,
 };
 pub use evaluate::evaluate;
 pub use object::{Field, Fields, Object, ObjectBuilder, Selection, Visibility};

@@ -29,9 +29,13 @@ impl Label {
     #[cold]
     #[inline(never)]
     pub fn error(self, cx: &Frame, complaint: &str) -> Raised {
+        cx.error(self.message(complaint))
+    }
+
+    fn message(self, complaint: &str) -> String {
         let Label(function, names) = self;
         let parameter = names.split('|').next().unwrap_or(names);
-        cx.error(format!("std.{function}: `{parameter}` {complaint}"))
+        format!("std.{function}: `{parameter}` {complaint}")
     }
 
     /// `demand` continues "must".
@@ -44,7 +48,8 @@ impl Label {
             }
             _ => format!("must {demand}, got {}", got.described()),
         };
-        self.error(cx, &complaint)
+        let help = cx.explain_null(got).filter(|_| demand == Function::DEMAND);
+        cx.error_with_help(self.message(&complaint), help)
     }
 
     #[inline(always)]

@@ -1,5 +1,4 @@
 //! How the process fails: error reports, panics and signals.
-#![allow(unsafe_code)]
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::env;
@@ -23,6 +22,16 @@ pub fn report(error: &Error, max_trace: usize) -> ExitCode {
     ExitCode::FAILURE
 }
 
+pub(crate) fn print_notice(notice: &str) {
+    print_to_stderr(&format!("NOTE: {notice}\n"));
+}
+
+/// Ends a process whose evaluation cannot be stopped. It has written no output yet.
+pub(crate) fn give_up(error: &Error) {
+    report(error, 0);
+    std::process::exit(1);
+}
+
 fn wants_colour() -> bool {
     env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
@@ -44,18 +53,5 @@ pub fn prepare_process() {
         }
         std::process::exit(1);
     }));
-    extern "C" fn exit_with_failure(_: libc::c_int) {
-        // SAFETY: `_exit` may be called in a signal handler.
-        unsafe { libc::_exit(1) }
-    }
-    // Rust reports that it is out of memory and then aborts, with no hook in between.
-    // SAFETY: the handler has the right type, and only ends the process.
-    unsafe { libc::signal(libc::SIGABRT, exit_with_failure as *const () as libc::sighandler_t) };
-    // Rust's start-up code ignores SIGPIPE too, but the static library is entered without it.
-    for signal in [libc::SIGPIPE, libc::SIGXFSZ] {
-        // SAFETY: ignoring a signal installs no handler.
-        unsafe {
-            libc::signal(signal, libc::SIG_IGN);
-        }
-    }
+    jitsonnet_runtime::platform::prepare_signals();
 }

@@ -137,9 +137,8 @@ fn may_end_in_string_newline(yaml: &str) -> bool {
 
 fn large_buffer() -> String {
     let mut buffer = String::new();
-    // Asking for more shows that the heap still has room. If not, the buffer grows as usual.
-    if buffer.try_reserve_exact(4 * RESERVED).is_ok() {
-        buffer.shrink_to(RESERVED);
+    // Under a limit, address space is not free, and the buffer grows as usual.
+    if platform::address_space_limit().is_none() && buffer.try_reserve_exact(RESERVED).is_ok() {
         platform::prefer_huge_pages(buffer.as_ptr() as usize + SMALL_PAGES, RESERVED - SMALL_PAGES);
     }
     buffer

@@ -19,9 +19,44 @@ fn a_piped_trace_is_plain_and_complete() {
 }
 
 #[test]
-fn a_piped_error_has_no_suggestion() {
+fn a_log_gets_the_hint_after_the_trace() {
     let stderr = Project::of("{ replicas: 1 }.replcas").jitsonnet("main.jsonnet").fails(&[]);
-    assert_eq!(stderr, "RUNTIME ERROR: Field does not exist: replcas\n\tmain.jsonnet:1:1-24\n");
+    let trace = "RUNTIME ERROR: Field does not exist: replcas\n\tmain.jsonnet:1:1-24\n";
+    assert_eq!(stderr, format!("{trace}help: did you mean `replicas`?\n"));
+    Project::of("local replicas = 1; replcas").jitsonnet("main.jsonnet").fails(&["`replicas`?"]);
+    Project::of("import 'k.libsonnet'")
+        .jitsonnet("-J vendor main.jsonnet")
+        .fails(&["vendor/k.libsonnet"]);
+}
+
+#[test]
+fn a_missing_native_names_itself_and_the_flag() {
+    let project = Project::of("local n = std.native, parse = n('parseYml');\nparse('a: 1')");
+    project.jitsonnet("main.jsonnet").fails(&["std.native(\"parseYml\") gave null", "--natives"]);
+    project.jitsonnet("--natives tanka main.jsonnet").fails(&["did you mean `parseYaml`?"]);
+    Project::of("std.map(std.native('trim'), ['a'])")
+        .jitsonnet("main.jsonnet")
+        .fails(&["trim", "--natives"]);
+    let stderr =
+        Project::of("if std.native('f') == null then 1()").jitsonnet("main.jsonnet").fails(&[]);
+    assert!(!stderr.contains("--natives"), "{stderr}");
+}
+
+#[test]
+fn a_mix_up_of_variables_and_arguments_names_the_right_flag() {
+    for (code, flags, advice) in [
+        ("std.extVar('env')", "-A env=x", "use --ext-str (-V)"),
+        ("std.extVar('env')", "--tla-code env=1", "use --ext-code"),
+        ("function() std.extVar('env')", "-A env=x", "use --ext-str (-V)"),
+        ("function(env) env", "-V env=x", "use --tla-str (-A)"),
+        ("function(a, env) env", "-A a=1 --ext-code-file env=main.jsonnet", "use --tla-code-file"),
+        ("function(region) region", "-A regoin=x", "did you mean `region`?"),
+    ] {
+        Project::of(code).jitsonnet(&format!("{flags} main.jsonnet")).fails(&[advice]);
+    }
+    let stderr =
+        Project::of("function(env=1) error 'no'").jitsonnet("-V env=x main.jsonnet").fails(&[]);
+    assert!(!stderr.contains("help"), "{stderr}");
 }
 
 #[test]

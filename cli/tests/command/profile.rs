@@ -34,3 +34,11 @@ fn a_short_or_failed_run_still_has_one() {
     assert_eq!(project.files(""), ["failed.svg", "short.svg"]);
     assert_mentions(&project.eval("--profile gone/out", "1").exits(1).stderr, &["gone/out"]);
 }
+
+#[test]
+fn a_loop_that_calls_nothing_is_seen() {
+    let project =
+        Project::of("local down(n) = if n == 0 then 0 else down(n - 1) tailstrict;\ndown(1e8)");
+    project.jitsonnet("main.jsonnet --profile out.folded").exits(0);
+    assert_mentions(&project.read("out.folded"), &["function <down> main.jsonnet:1"]);
+}

@@ -148,8 +148,10 @@ fn callbacks() {
 
 /// Every level has written the other field, and holds that text while it waits for the next.
 #[test]
-fn manifesting_self_beside_much_data() {
-    let project = Project::new("{ a: std.repeat('x', 30000), z: std.manifestJson(self) }");
+fn manifesting_beside_much_data() {
+    let project = Project::new(
+        "local a = std.repeat('x', 30000), f() = { a: a, z: std.manifestJson(f()) }; f()",
+    );
     project.run(SMALL_HEAP).stops_at(MEMORY);
     project.run(&[]).stops_at_any(&[STACK, STRING]);
 }

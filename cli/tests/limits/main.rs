@@ -6,6 +6,7 @@ mod endless;
 mod large;
 mod memory;
 mod nesting;
+mod runaway;
 mod sizes;
 
 use std::fs;
@@ -106,7 +107,7 @@ impl Outcome {
     #[track_caller]
     fn stops_at_any(&self, limits: &[&str]) {
         let stderr = String::from_utf8_lossy(&self.output.stderr);
-        let message = stderr.lines().next().unwrap_or_default();
+        let message = stderr.lines().find(|line| !line.starts_with("NOTE: ")).unwrap_or_default();
         let is_named = limits.iter().any(|limit| message.contains(limit));
         let is_quiet = self.output.stdout.is_empty() && stderr.len() < 4096;
         self.expect(1, is_named && is_quiet, &limits.join(" or "));

@@ -90,3 +90,19 @@ fn mutual_tailstrict_loops_take_constant_space() {
         false,
     );
 }
+
+#[test]
+fn a_higher_limit_on_address_space_never_fails_a_run() {
+    let project = Project::new("std.length(std.toString([{ a: i } for i in std.range(1, 1e5)]))");
+    let works = |megabytes: usize| {
+        let script =
+            format!("ulimit -v {} && exec \"$0\" --no-cache main.jsonnet", megabytes << 10);
+        let mut command = Command::new("sh");
+        let output = command.args(["-c", &script, JITSONNET]).current_dir(&project.folder).output();
+        output.unwrap().status.success()
+    };
+    let mut limits = (40..700).step_by(7).chain([1100, 1300, 1500]);
+    let least = limits.find(|&limit| works(limit)).unwrap();
+    assert!(least < 200, "it needed {least} MiB");
+    assert_eq!(limits.find(|&limit| !works(limit)), None);
+}

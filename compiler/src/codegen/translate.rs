@@ -276,12 +276,7 @@ impl Translator<'_> {
         let budget = self.add(budget, -1);
         self.store(budget, callee, offset::BUDGET);
 
-        // Both are negative once a limit is passed. The profiler sets the stack limit above any frame.
-        let stack_limit = self.load(evaluation, offset::STACK_LIMIT);
-        let room = self.builder.ins().isub(callee, stack_limit);
-        let either = self.builder.ins().bor(budget, room);
-        let is_stopped = self.compare(IntCC::SignedLessThan, either, 0);
-        self.unless(is_stopped, nothing, |this| this.call_runtime(Entry::Interrupt, &[]));
+        self.check_depth(evaluation, callee, budget);
 
         let slot = self.follow(site, offset::SITE_CODE);
         let distance = self.load(slot, offset::SITE_CODE);
@@ -299,10 +294,28 @@ impl Translator<'_> {
         }))
     }
 
+    /// What the runtime's `Frame::check_depth` does.
+    fn check_depth(&mut self, evaluation: ir::Value, position: ir::Value, budget: ir::Value) {
+        // An atomic load, so that Cranelift neither hoists it out of a loop nor reuses it.
+        let address = self.add(evaluation, offset::TRIPWIRE.into());
+        let tripwire = self.builder.ins().atomic_load(I64, MemFlagsData::trusted(), address);
+        let room = self.builder.ins().isub(position, tripwire);
+        let either = self.builder.ins().bor(budget, room);
+        let is_tripped = self.compare(IntCC::SignedLessThan, either, 0);
+        let (slow, next) = (self.cold_block(), self.builder.create_block());
+        self.builder.ins().brif(is_tripped, slow, &[], next, &[]);
+        self.builder.switch_to_block(slow);
+        self.call_runtime(Entry::Interrupt, &[]);
+        self.builder.ins().jump(next, &[]);
+        self.builder.switch_to_block(next);
+    }
+
     fn restart(&mut self, count: u32) -> Operand {
         for (index, word) in (0..).zip(self.pop_words(count as usize)) {
             self.set_variable(Var::new(Area::Arguments, index), word);
         }
+        let (evaluation, no_cost) = (self.load(self.frame, offset::EVALUATION), self.constant(0));
+        self.check_depth(evaluation, self.frame, no_cost);
         self.builder.ins().jump(self.start.expect("the prologue made the block"), &[]);
         // The enclosing branch still expects an operand, in code that is never reached.
         let unreachable = self.builder.create_block();

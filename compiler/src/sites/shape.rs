@@ -79,6 +79,7 @@ impl Step {
                 | OrDelay
                 | CallWith(_)
                 | Recurse(_)
+                | Restart(_)
         )
     }
 }

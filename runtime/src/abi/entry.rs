@@ -2,7 +2,8 @@
 //!
 //! Each takes the running frame, the op and some values. Generated code never checks for failure:
 //! when the Rust function has returned its error, the shim around it, which owns nothing, abandons
-//! the generated frames. So no Rust frame is ever skipped.
+//! the generated frames. So no Rust frame is ever skipped. A panic becomes such an error too, since
+//! it could not unwind through generated frames.
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
@@ -45,7 +46,7 @@ macro_rules! entries {
                     $body
                 }
                 extern "C" fn shim($cx: &Frame, $op: &'static Op, $($arg: $type),*) -> Lazy {
-                    match body($cx, $op, $($arg),*) {
+                    match $cx.contain(|| body($cx, $op, $($arg),*)) {
                         Ok(result) => result.into(),
                         // SAFETY: only generated code lies between this shim and the landing.
                         Err(_) => unsafe { platform::abandon($cx.landing.get()) },
@@ -114,8 +115,8 @@ entries! { |cx, op|
         let arguments = unsafe { std::slice::from_raw_parts(arguments, count(op)) };
         callable(cx, function)?.call_with_slots(cx, arguments)
     }
-    /// Generated code that calls itself found a limit reached, or the profiler waiting.
-    Interrupt() { cx.interrupt(cx.budget - 1).map(|()| Value::NULL) }
+    /// Generated code that calls itself failed the check of depth. The operand is the call's cost in frames.
+    Interrupt() { cx.interrupt(cx.budget - count(op) as i64).map(|()| Value::NULL) }
     /// Generated code that called itself got a tail call back.
     FinishTailCalls(result: Value) { finish_tail_calls(cx, result) }
     /// Calls the builtin at the operand's position.
@@ -169,6 +170,8 @@ entries! { |cx, op|
         let Some(array) = source.as_array() else {
             return cx.fail(format!("`for` needs an array, got {}", source.described()));
         };
+        // Nested loops may call nothing else.
+        cx.poll()?;
         with_list(collector, |list| list.reserve(cx, count(op) * array.len())).map(|()| array)
     }
     /// Collects the operand, unevaluated.
@@ -226,8 +229,7 @@ fn with_list<R>(collector: Lazy, change: impl FnOnce(&mut List<Lazy>) -> R) -> R
 
 #[inline(always)]
 fn callable(cx: &Frame, value: Value) -> Eval<Function> {
-    let described = || format!("only a function can be called, got {}", value.described());
-    value.as_function().ok_or_else(|| cx.error(described()))
+    value.as_function().ok_or_else(|| cx.not_callable(value))
 }
 
 #[inline(always)]

@@ -15,12 +15,13 @@ pub use crate::value::encode_string;
 
 /// Changes with the files that define this contract, so that code and runtime can be matched.
 pub const FINGERPRINT: u64 = {
-    let files: [&[u8]; 10] = [
+    let files: [&[u8]; 11] = [
         include_bytes!("mod.rs"),
         include_bytes!("../eval/records.rs"),
         include_bytes!("entry.rs"),
         include_bytes!("../word.rs"),
         include_bytes!("../eval/frame.rs"),
+        include_bytes!("../eval/interrupt.rs"),
         include_bytes!("../eval/state.rs"),
         include_bytes!("../object/cell.rs"),
         include_bytes!("../object/keys.rs"),
@@ -54,7 +55,7 @@ pub mod offset {
         offset_of!(Frame, scope) as i32 + 8 * area as i32
     }
 
-    pub const STACK_LIMIT: i32 = offset_of!(Evaluation, stack_limit) as i32;
+    pub const TRIPWIRE: i32 = offset_of!(Evaluation, stack.tripwire) as i32;
 
     pub const fn entry(entry: super::Entry) -> i32 {
         offset_of!(Evaluation, entries) as i32 + 8 * entry as i32

@@ -33,7 +33,7 @@ pub struct Error {
     pub message: String,
     /// Innermost first.
     pub frames: Vec<TraceFrame>,
-    /// A hint for a person, shown only on a terminal.
+    /// A hint for a person.
     pub help: Option<String>,
 }
 
@@ -42,10 +42,24 @@ impl Error {
         Error { kind: ErrorKind::Io, message: message.into(), frames: Vec::new(), help: None }
     }
 
+    pub fn runtime(message: String) -> Error {
+        Error { kind: ErrorKind::Runtime, ..Error::io(message) }
+    }
+
     pub fn in_source(message: String, place: Place, help: Option<String>) -> Error {
         let frames = vec![TraceFrame { place: Some(place), name: String::new() }];
         Error { kind: ErrorKind::Static, message, frames, help }
     }
+}
+
+/// Runs `work`, and gives the message of its panic if it has one.
+#[inline(always)]
+pub fn catch_panic<R>(work: impl FnOnce() -> R) -> Result<R, String> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|payload| {
+        let message = (payload.downcast_ref::<&str>().copied())
+            .or_else(|| payload.downcast_ref::<String>().map(String::as_str));
+        message.unwrap_or("no message").to_owned()
+    })
 }
 
 /// A "did you mean" hint, if one of `known` is a plausible correction of `name`.

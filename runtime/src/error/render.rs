@@ -22,12 +22,13 @@ impl Error {
     /// The number of frames that a trace shows unless asked otherwise.
     pub const DEFAULT_MAX_TRACE: usize = 20;
 
-    /// With a `max_trace` of zero, every frame is shown.
+    /// Any hint comes last, so that the message and the trace stand where tools expect them. With a
+    /// `max_trace` of zero, every frame is shown.
     pub fn render_plain(&self, max_trace: usize) -> String {
         self.render(max_trace, false, false)
     }
 
-    /// Adds the source line of a run-time error, and any hint.
+    /// Adds the source line of a run-time error, and puts any hint beside it.
     pub fn render_for_terminal(&self, max_trace: usize, colour: bool) -> String {
         self.render(max_trace, true, colour)
     }
@@ -71,6 +72,9 @@ impl Error {
         if is_cropped {
             out += "\t...\n";
             write_frames(&mut out, &frames[frames.len() - (max_trace - inner)..]);
+        }
+        if let Some(help) = self.help.as_ref().filter(|_| !for_person) {
+            _ = writeln!(out, "help: {help}");
         }
         out
     }

@@ -69,8 +69,17 @@ impl Callee {
 impl Function {
     /// The number of parameters with no default, which is what `std.length` gives.
     pub fn required_parameters(self) -> usize {
+        self.required_names().count()
+    }
+
+    pub(super) fn required_names(self) -> impl Iterator<Item = &'static str> {
         let callee = self.callee();
-        (0..callee.parameter_count()).filter(|&at| callee.is_required(at)).count()
+        let required = (0..callee.parameter_count()).filter(move |&at| callee.is_required(at));
+        required.filter_map(move |at| callee.names(at).next())
+    }
+
+    pub(super) fn has_parameter(self, name: &str) -> bool {
+        self.callee().position_of(name).is_some()
     }
 
     /// Where it was written, unless it is native.

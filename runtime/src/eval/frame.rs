@@ -3,12 +3,11 @@
 
 use std::cell::Cell;
 use std::mem::offset_of;
-use std::sync::atomic::Ordering::Relaxed;
 
-use super::records::{Op, Site, SiteKind};
+use super::records::{Area, Op, Site, SiteKind, Var};
 use super::{Eval, Evaluation, Raised, Scope, Settings};
+use crate::platform;
 use crate::value::Value;
-use crate::{limits, platform};
 
 /// Marks [`Frame::site`] as the address of a name instead.
 const NATIVE: usize = 1;
@@ -33,6 +32,14 @@ pub struct Frame {
 pub(crate) enum Body {
     Site(&'static Site),
     Native(&'static &'static str),
+}
+
+/// What a frame is there to do.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Work {
+    /// To evaluate a thunk, a file or a field. The words are equal only for the very same one.
+    Value([usize; 4]),
+    Asserts,
 }
 
 impl Frame {
@@ -81,9 +88,7 @@ impl Frame {
     #[inline(always)]
     pub(crate) fn run(&self, site: &'static Site, scope: Scope, cost: i64) -> Eval<Value> {
         let frame = self.child(std::ptr::from_ref(site) as usize, None, scope, cost);
-        if frame.budget < 0 || frame.address() < self.evaluation.stack_limit.load(Relaxed) {
-            self.interrupt(frame.budget)?;
-        }
+        self.check_depth(frame.address(), frame.budget)?;
         let code = match site.code_slot().code() {
             Some(code) => code,
             None => self.compile(site)?,
@@ -126,84 +131,7 @@ impl Frame {
         }
     }
 
-    /// Recursive Rust code calls this at each level, so that depth ends in an error.
-    #[inline(always)]
-    pub fn poll(&self) -> Eval<()> {
-        let marker = 0u8;
-        if (&raw const marker as usize) < self.evaluation.stack_limit.load(Relaxed) {
-            return self.interrupt(0);
-        }
-        Ok(())
-    }
-
-    /// Either a limit was reached, or the profiler raised the stack limit to ask for a sample.
-    #[cold]
-    #[inline(never)]
-    pub(crate) fn interrupt(&self, budget: i64) -> Eval<()> {
-        let marker = 0u8;
-        let floor = self.evaluation.stack_floor;
-        if budget < 0 || (&raw const marker as usize) < floor {
-            return Err(self.too_deep());
-        }
-        if self.evaluation.stack_limit.swap(floor, Relaxed) != floor {
-            self.sample();
-        }
-        Ok(())
-    }
-
-    #[cold]
-    pub(crate) fn too_deep(&self) -> Raised {
-        let help = format!(
-            "the recursion may be endless. Otherwise raise --max-stack, whose default allows {} frames and {} levels of output",
-            limits::DEFAULT_STACK_FRAMES,
-            limits::OUTPUT_NESTING
-        );
-        self.error_with_help("max stack frames exceeded.".to_owned(), Some(help))
-    }
-
-    /// Writers of nested values call this for each container, with the bytes written so far.
-    #[inline(always)]
-    pub fn check_output(&self, depth: usize, bytes: usize) -> Eval<()> {
-        if depth > limits::OUTPUT_NESTING as usize {
-            // go-jsonnet counts levels as frames, so a larger `--max-stack` must allow them.
-            if depth > self.settings().max_stack.unwrap_or(0) as usize
-                || bytes > limits::STRING_BYTES
-            {
-                return Err(self.too_deep());
-            }
-        }
-        self.poll()?;
-        self.evaluation.open_text.set(bytes);
-        self.check_string_length(bytes)
-    }
-
-    #[inline(always)]
-    pub fn check_string_length(&self, bytes: usize) -> Eval<()> {
-        if bytes > self.evaluation.longest_string { Err(self.too_long(bytes)) } else { Ok(()) }
-    }
-
-    #[cold]
-    fn too_long(&self, bytes: usize) -> Raised {
-        let limit = self.evaluation.longest_string;
-        self.error(match bytes {
-            ..=limits::STRING_BYTES => {
-                format!("text grew past the --max-memory limit of {limit} bytes")
-            }
-            _ => format!("a string or an output may hold at most {} bytes", limits::STRING_BYTES),
-        })
-    }
-
-    #[inline(always)]
-    pub fn check_array_length(&self, length: usize) -> Eval<()> {
-        if length > limits::ARRAY_ELEMENTS { Err(self.too_many()) } else { Ok(()) }
-    }
-
-    #[cold]
-    fn too_many(&self) -> Raised {
-        self.error(format!("an array may hold at most {} elements", limits::ARRAY_ELEMENTS))
-    }
-
-    fn body(&self) -> Body {
+    pub(super) fn body(&self) -> Body {
         // SAFETY: the constructors store one of these two addresses, told apart by the flag.
         unsafe {
             match self.site & NATIVE {
@@ -213,15 +141,46 @@ impl Frame {
         }
     }
 
+    /// This frame and all that enclose it.
+    pub(super) fn outwards(&self) -> impl Iterator<Item = &Frame> {
+        // SAFETY: a frame's parent is further up the same stack.
+        std::iter::successors(Some(self), |frame| unsafe { frame.parent.as_ref() })
+    }
+
+    /// `None` for a frame that is part of some other work, as a call is.
+    pub(super) fn work(&self) -> Option<Work> {
+        let [captures, arguments] =
+            [Area::Captures, Area::Arguments].map(|area| self.scope.start(area));
+        let identity =
+            |object, layer| Some(Work::Value([self.site, captures as usize, object, layer]));
+        match self.body() {
+            body if body.is(SiteKind::Assert) => Some(Work::Asserts),
+            body if body.is(SiteKind::Function) || body.is(SiteKind::Fragment) => None,
+            body if body.is(SiteKind::Field) && !arguments.is_null() => {
+                let argument =
+                    |index| self.scope.get(Var::new(Area::Arguments, index)).word() as usize;
+                identity(argument(0), argument(1))
+            }
+            Body::Native(_) if captures.is_null() => None,
+            _ => identity(arguments as usize, 0),
+        }
+    }
+
+    /// A step as a profile or a hint names it, unless it is inside `std`.
+    pub(super) fn label(&self, body: Body, op: &Op) -> Option<String> {
+        let source = self.evaluation.loader.source(std::ptr::from_ref(op) as usize);
+        let source = source.filter(|source| !source.is_library)?;
+        let line = crate::error::line_of(source.text, op.span.start);
+        Some(format!("{} {}:{line}", body.describe(), source.name).trim().to_owned())
+    }
+
     /// The frames as a user sees them, innermost first: each one's address, body and current step.
     pub(crate) fn trace(&self) -> impl Iterator<Item = (usize, Body, &'static Op)> {
-        // SAFETY: a frame's parent is further up the same stack.
-        let frames = std::iter::successors(Some(self), |frame| unsafe { frame.parent.as_ref() });
         let mut inner_step = None;
-        frames.filter_map(move |frame| {
+        self.outwards().filter_map(move |frame| {
             inner_step = inner_step.or(frame.at.get());
             match frame.body() {
-                Body::Site(site) if site.kind == SiteKind::Fragment as u32 => None,
+                body if body.is(SiteKind::Fragment) => None,
                 body => Some((frame.address(), body, inner_step.take()?)),
             }
         })
@@ -229,6 +188,18 @@ impl Frame {
 }
 
 impl Body {
+    pub fn is(self, kind: SiteKind) -> bool {
+        matches!(self, Body::Site(site) if site.kind == kind as u32)
+    }
+
+    /// The name of the function, field or local.
+    pub fn name(self) -> Option<&'static str> {
+        match self {
+            Body::Site(site) => Some(site.name.text()?.text()),
+            Body::Native(_) => None,
+        }
+    }
+
     pub fn describe(self) -> String {
         let site = match self {
             Body::Native(name) => return (*name).to_owned(),
@@ -241,6 +212,6 @@ impl Body {
             kind if kind == SiteKind::Assert as u32 => return "object assert".to_owned(),
             _ => return String::new(),
         };
-        format!("{kind} <{}>", site.name.text().map_or("anonymous", |name| name.text()))
+        format!("{kind} <{}>", self.name().unwrap_or("anonymous"))
     }
 }

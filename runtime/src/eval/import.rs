@@ -1,13 +1,13 @@
-//! What a program gets from outside: files, variables, natives and `std`.
+//! What a program gets from outside: files and `std`.
 
 use std::borrow::Cow;
 use std::io::Write;
 
 use super::records::{CodeSlot, Module, Op};
-use super::{Eval, Frame, Once, Scope, SpecialImport, Variable};
+use super::{Eval, Frame, Once, SpecialImport};
 use crate::error::{Error, ErrorKind};
 use crate::object::{Object, ObjectBuilder};
-use crate::value::{Array, Deferred, Document, Function, Lazy, Str, Value};
+use crate::value::{Array, Document, Function, Lazy, Str, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum ImportKind {
@@ -62,74 +62,8 @@ fn address(op: &Op) -> usize {
     std::ptr::from_ref(op) as usize
 }
 
-/// Positions count through the external variables and then the top-level arguments.
-static VARIABLE: Deferred = Deferred {
-    name: "variable",
-    run: |cx, position, _| {
-        let (settings, loader) = (cx.settings(), cx.evaluation().loader);
-        let position = position.force(cx)?.as_number().unwrap_or(0.0) as usize;
-        let (kind, (name, variable)) = match position.checked_sub(settings.external_variables.len())
-        {
-            None => ("extvar", &settings.external_variables[position]),
-            Some(position) => ("top-level-arg", &settings.top_level_arguments[position]),
-        };
-        let (content, kind) = match variable {
-            Variable::Text(text) => return Ok(Str::borrowing(cx, text)?.into()),
-            Variable::Code(code) => {
-                (loader.snippet(&format!("<{kind}:{name}>"), code), ImportKind::Code)
-            }
-            Variable::TextFile(path) => {
-                (loader.import(None, path, ImportKind::Text), ImportKind::Text)
-            }
-            Variable::CodeFile(path) => {
-                (loader.import(None, path, ImportKind::Code), ImportKind::Code)
-            }
-        };
-        cx.open(content.map_err(|error| cx.raise(error))?, kind)?.force(cx)
-    },
-};
-
 impl Frame {
-    pub(crate) fn run_program(&self, entry: Content<'static>) -> Eval<Value> {
-        // As in go-jsonnet, a file that imports itself gets a second evaluation.
-        let value = match entry {
-            Content::Module(module) => {
-                self.run(module.root(), Scope::of(std::ptr::null(), std::ptr::null()), 1)?
-            }
-            data => self.open(data, ImportKind::Code)?.force(self)?,
-        };
-        let Some(function) = value.as_function() else { return Ok(value) };
-        let (given, first) =
-            (&self.settings().top_level_arguments, self.settings().external_variables.len());
-        let is_last = |at: &usize| given[at + 1..].iter().all(|(name, _)| *name != given[*at].0);
-        let used: Vec<usize> = (0..given.len()).filter(is_last).collect();
-        let names = used.iter().map(|&at| given[at].0.as_str());
-        static CALL: &str = "top-level function call";
-        let cx = &self.native_frame(&CALL, function.definition())?;
-        function.call_by_name(cx, used.len(), names, |at| cx.variable(first + used[at]), false)
-    }
-
-    fn variable(&self, position: usize) -> Eval<Lazy> {
-        self.once(Once::Variable(position), || Lazy::defer(self, &VARIABLE, position, Value::NULL))
-    }
-
-    pub fn external_variable(&self, name: &str) -> Eval<Value> {
-        let variables = &self.settings().external_variables;
-        match variables.iter().rposition(|(known, _)| known == name) {
-            Some(position) => self.variable(position)?.force(self),
-            None => Err(self.error_with_help(
-                format!("Undefined external variable: {name}"),
-                crate::closest_name(name, variables.iter().map(|(known, _)| known.as_str())),
-            )),
-        }
-    }
-
-    pub fn native(&self, name: &str) -> Eval<Option<Function>> {
-        let native = self.settings().natives.iter().rfind(|native| native.name == name);
-        native.map(|native| Function::native(self, native)).transpose()
-    }
-
-    fn open(&self, content: Content<'static>, kind: ImportKind) -> Eval<Lazy> {
+    pub(super) fn open(&self, content: Content<'static>, kind: ImportKind) -> Eval<Lazy> {
         match content {
             Content::Module(module) => {
                 let key = Once::Content(std::ptr::from_ref(module.root()) as usize);

@@ -1,18 +1,12 @@
-//! The sampling profiler.
-//!
-//! A timer thread raises the stack limit, so the next depth check takes its slow path and records
-//! the frames. Compiled code is the same with or without profiling.
+//! The sampling profiler, which records the frames whenever the alarm thread rings.
 
 use std::cell::{Cell, RefCell};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
 use super::Frame;
 
-const INTERVAL: Duration = Duration::from_micros(200);
 /// Deeper stacks lose their outer frames, so that a sample stays cheap.
 const DEEPEST: usize = 256;
 
@@ -27,18 +21,8 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub(crate) fn record<R>(&self, stack_limit: &AtomicUsize, run: impl FnOnce() -> R) -> R {
-        let (running, stopped) = channel::<()>();
-        std::thread::scope(|threads| {
-            threads.spawn(move || {
-                while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                    stack_limit.store(isize::MAX as usize, Relaxed);
-                }
-            });
-            let _running = running;
-            self.last_sample.set(Some(Instant::now()));
-            run()
-        })
+    pub(super) fn start(&self) {
+        self.last_sample.set(Some(Instant::now()));
     }
 
     /// Each stack, outermost frame first, with the time spent in its innermost.
@@ -59,11 +43,7 @@ impl Frame {
             let step = std::ptr::from_ref(op) as usize;
             let key = step | usize::from(matches!(body, super::Body::Native(_)));
             *steps.entry(key).or_insert_with(|| {
-                let source =
-                    self.evaluation().loader.source(step).filter(|source| !source.is_library)?;
-                let line = crate::error::line_of(source.text, op.span.start);
-                labels
-                    .push(format!("{} {}:{line}", body.describe(), source.name).trim().to_owned());
+                labels.push(self.label(body, op)?);
                 Some(labels.len() - 1)
             })
         });

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::records::Op;
 use super::{Body, Frame};
-use crate::error::{Error, ErrorKind, Place, TraceFrame};
+use crate::error::{Error, ErrorKind, Place, TraceFrame, catch_panic};
 
 /// Proof that an error was recorded in the evaluation.
 pub struct Raised(());
@@ -21,6 +21,8 @@ impl Raised {
 
 pub(crate) struct Failure {
     error: Error,
+    /// The address of the frame that the error is reported from. Deeper ones are left out.
+    origin: usize,
     /// Innermost first, each with the address of its frame.
     steps: Vec<(usize, Body, &'static Op)>,
     /// The same, for notes that were added on the way out.
@@ -35,7 +37,12 @@ impl Frame {
             ErrorKind::Static => ErrorKind::StaticInImport,
             _ => ErrorKind::Runtime,
         };
-        let failure = Failure { error, steps: self.trace().collect(), notes: Vec::new() };
+        let failure = Failure {
+            error,
+            origin: self.address(),
+            steps: self.trace().collect(),
+            notes: Vec::new(),
+        };
         self.evaluation().failure.replace(Some(failure));
         Raised(())
     }
@@ -55,6 +62,22 @@ impl Frame {
     #[inline(always)]
     pub fn fail<T>(&self, message: impl Into<String>) -> Eval<T> {
         Err(self.error(message))
+    }
+
+    /// Turns a panic in `work` into an error. It costs nothing until then, and a build that aborts on
+    /// a panic compiles it away.
+    #[inline(always)]
+    pub(crate) fn contain<T>(&self, work: impl FnOnce() -> Eval<T>) -> Eval<T> {
+        catch_panic(work)
+            .unwrap_or_else(|message| self.fail(format!("a panic ended the evaluation: {message}")))
+    }
+
+    /// Gives the error that was raised a hint, unless it has one.
+    pub(super) fn suggest(&self, raised: Raised, help: Option<String>) -> Raised {
+        if let Some(failure) = &mut *self.evaluation().failure.borrow_mut() {
+            failure.error.help = failure.error.help.take().or(help);
+        }
+        raised
     }
 
     /// An error that points at the definition of a function that was about to be written out.
@@ -82,14 +105,16 @@ impl Frame {
     }
 
     fn note(&self, note: String) {
-        if let Some(failure) = &mut *self.evaluation().failure.borrow_mut() {
+        if let Some(failure) = &mut *self.evaluation().failure.borrow_mut()
+            && self.address() >= failure.origin
+        {
             failure.notes.push((self.address(), note));
         }
     }
 
     pub(crate) fn take_error(&self) -> Error {
         let failure = self.evaluation().failure.take().expect("an error was raised");
-        let Failure { mut error, steps, notes } = failure;
+        let Failure { mut error, steps, notes, .. } = failure;
         let mut notes = notes.into_iter().peekable();
         let note_frame = |(_, name): (usize, String)| TraceFrame { place: None, name };
         // Endless recursion repeats a few steps many times.

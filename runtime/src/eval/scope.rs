@@ -23,6 +23,10 @@ impl Scope {
         self.0[area as usize].set(start);
     }
 
+    pub fn start(&self, area: Area) -> *const Slot {
+        self.0[area as usize].get()
+    }
+
     #[inline(always)]
     pub fn get(&self, var: Var) -> Lazy {
         // SAFETY: the variable exists and is bound.

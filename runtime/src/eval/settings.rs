@@ -1,6 +1,6 @@
 //! What the caller of an evaluation chooses, and the native functions that it supplies.
 
-use super::{Eval, Frame, Profile};
+use super::{Eval, Frame, Profile, Stopping};
 use crate::value::{Lazy, Value};
 
 /// An external variable or a top-level argument.
@@ -67,5 +67,8 @@ pub struct Settings<'a> {
     pub collect_always: bool,
     /// Receives each line of `std.trace` in place of standard error.
     pub on_trace: Option<TraceReceiver<'a>>,
+    /// Receives a remark about a run that is taking long.
+    pub on_notice: Option<fn(&str)>,
     pub profile: Option<&'a Profile>,
+    pub stopping: Stopping<'a>,
 }

@@ -2,11 +2,11 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::sync::atomic::AtomicUsize;
+use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
-use super::{Eval, Failure, Frame, Loader, Settings};
+use super::{Eval, Failure, Frame, Loader, Settings, StackBounds, Watch};
 use crate::heap::{Heap, Owner};
 use crate::object::Candidate;
 use crate::text::template::Template;
@@ -30,14 +30,16 @@ pub(crate) enum Once {
 
 #[repr(C)]
 pub(crate) struct Evaluation {
-    /// A frame below this address calls [`Frame::interrupt`].
-    pub stack_limit: AtomicUsize,
+    pub stack: StackBounds,
     pub entries: [usize; ENTRY_SLOTS],
-    pub stack_floor: usize,
+    pub started: Instant,
+    pub watch: Watch,
     pub longest_string: usize,
     pub settings: &'static Settings<'static>,
     pub loader: &'static dyn Loader,
     pub failure: RefCell<Option<Failure>>,
+    /// What `std.native` was asked for in vain, latest first.
+    pub missing_natives: RefCell<Vec<String>>,
     /// The only roots outside the stack.
     pub once: RefCell<FxHashMap<Once, Lazy>>,
     pub type_names: Cell<&'static [Lazy]>,

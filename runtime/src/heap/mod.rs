@@ -49,6 +49,8 @@ struct Books {
     live: usize,
     allocated: usize,
     allowance: usize,
+    /// What survived the last collection, until the owner asks.
+    census: Option<usize>,
     /// Every cell in use, kept only when collecting at every allocation.
     watched: Vec<Range<usize>>,
 }
@@ -68,6 +70,12 @@ fn cursor_index(contents: Contents, class: usize) -> usize {
     (class * 2 + contents as usize) % CURSORS
 }
 
+/// Under `ulimit -v`, garbage may fill only a fixed share of the limit. Filling all there is, and
+/// collecting when refused, would leave `malloc` whatever happened to be over.
+fn within_address_space(allowance: usize) -> usize {
+    platform::address_space_limit().map_or(allowance, |limit| allowance.min(limit / 8))
+}
+
 impl Heap {
     pub fn new(stack_top: usize, limit: Option<usize>, collect_always: bool) -> Heap {
         let cursors = std::array::from_fn(|index| Cursor {
@@ -76,8 +84,8 @@ impl Heap {
             size: SIZES.get(index / 2).copied().unwrap_or(0),
         });
         let reusable = vec![Vec::new(); 2 * SIZES.len()];
-        let books =
-            RefCell::new(Books { reusable, allowance: FIRST_ALLOWANCE, ..Books::default() });
+        let allowance = within_address_space(FIRST_ALLOWANCE);
+        let books = RefCell::new(Books { reusable, allowance, ..Books::default() });
         Heap { cursors, books, stack_top, limit: limit.unwrap_or(usize::MAX), collect_always }
     }
 
@@ -105,7 +113,9 @@ impl Heap {
         let mut books = self.books.borrow_mut();
         let wanted = books.allocated + bytes;
         let over_limit = books.live + wanted > self.limit;
-        if self.collect_always || over_limit || books.allocated > books.allowance {
+        let is_confined = platform::address_space_limit().is_some();
+        let is_due = if is_confined { wanted } else { books.allocated } > books.allowance;
+        if self.collect_always || over_limit || is_due {
             self.collect(owner, &mut books);
             // Without some room to work in, the collector would run for every few allocations.
             if books.live + books.live / 16 + bytes > self.limit {
@@ -114,10 +124,15 @@ impl Heap {
             }
         }
         let cell = self.take(&mut books, bytes, contents).or_else(|| {
-            self.collect(owner, &mut books);
+            (!is_confined).then(|| self.collect(owner, &mut books))?;
             self.take(&mut books, bytes, contents)
         });
         cell.ok_or_else(|| "out of memory: the system refused to enlarge the heap".to_owned())
+    }
+
+    /// The live bytes, if there has been a collection since the last call.
+    pub fn take_census(&self) -> Option<usize> {
+        self.books.borrow_mut().census.take()
     }
 
     /// Allocates without collecting.
@@ -167,8 +182,9 @@ impl Heap {
         });
         let scanned = books.live + (self.stack_top - (&raw const owner) as usize);
         books.allocated = 0;
-        books.allowance =
-            (scanned * GROWTH).clamp(*USUAL_ALLOWANCE.start(), *USUAL_ALLOWANCE.end()).max(scanned);
+        books.census = Some(books.live);
+        let usual = (scanned * GROWTH).clamp(*USUAL_ALLOWANCE.start(), *USUAL_ALLOWANCE.end());
+        books.allowance = within_address_space(usual.max(scanned));
     }
 }
 

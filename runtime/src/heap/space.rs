@@ -97,7 +97,7 @@ impl Space {
     /// The region that `address` is in, and the index of its block there.
     #[inline]
     pub fn find(&mut self, address: usize) -> Option<(&mut Region, usize)> {
-        self.regions.iter_mut().find_map(|region| {
+        self.regions.iter_mut().rev().find_map(|region| {
             let index = address.wrapping_sub(region.base) / BLOCK;
             (index < region.blocks.len()).then_some((region, index))
         })
@@ -127,13 +127,22 @@ impl Space {
         Some(Claim { address, is_zeroed: false })
     }
 
+    /// Under a limit on address space, little is mapped ahead of its use. The size does not depend
+    /// on the limit, so that a higher one never leaves less over.
+    fn next_region(&self) -> usize {
+        if platform::address_space_limit().is_none() {
+            return REGION;
+        }
+        let mapped: usize = self.regions.iter().map(|region| region.capacity).sum();
+        (mapped / 4).next_multiple_of(HUGE_PAGE).max(4 * HUGE_PAGE)
+    }
+
     fn grow(&mut self, count: usize) -> Option<Claim> {
         let bytes = count * BLOCK;
         let has_room = |region: &Region| region.used() + bytes <= region.capacity;
         if !self.regions.iter().any(has_room) {
-            // Under a limit on address space, a smaller region may still fit.
-            let map = |size: usize| Region::map(bytes.max(size), self.regions.is_empty());
-            self.regions.push(map(REGION).or_else(|| map(2 * HUGE_PAGE))?);
+            let region = Region::map(bytes.max(self.next_region()), self.regions.is_empty())?;
+            self.regions.push(region);
         }
         let region = self.regions.iter_mut().find(|region| has_room(region))?;
         let used = region.used();

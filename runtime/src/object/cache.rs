@@ -5,7 +5,8 @@
 //!
 //! - An object of one layer holds its entry itself.
 //! - A short chain holds a row: its list of fields, then an entry for each layer.
-//! - Other chains hold a hash [`Table`], since few of their many fields may ever be read.
+//! - Other chains hold a hash [`Table`], since few of their many fields may ever be read. If many
+//!   are, as when a field is read through `super` all the way down, the chain changes to rows.
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
@@ -36,6 +37,16 @@ impl Table {
         unsafe { trailing(self, self.mask as usize + 1) }
     }
 
+    fn is_full(&self) -> bool {
+        self.count.get() as usize == room(self.pairs().len())
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (Definition, Lazy)> {
+        self.pairs()
+            .iter()
+            .filter_map(|Pair(id, value)| Some((Definition::from_id(id.get()), value.get()?)))
+    }
+
     /// The pair for `id`, or the empty one where it belongs.
     #[inline(always)]
     fn pair(&self, id: u64) -> &'static Pair {
@@ -56,6 +67,10 @@ impl Definition {
     #[inline(always)]
     fn id(self) -> u64 {
         1 << 63 | u64::from(self.key) << 28 | u64::from(self.layer)
+    }
+
+    fn from_id(id: u64) -> Definition {
+        Definition { layer: id as u32 & ((1 << 28) - 1), key: (id >> 28) as u32 }
     }
 }
 
@@ -81,8 +96,9 @@ fn row_in(cx: &Frame, holder: &Slot, length: usize) -> Eval<Lazy> {
 impl Object {
     #[inline(always)]
     fn has_table(self) -> bool {
-        self.layer_count() > SHORT_CHAIN
-            || (self.0.traits & HAS_WIDE_LAYER != 0 && self.layer_count() > 1)
+        let is_large = self.layer_count() > SHORT_CHAIN
+            || (self.0.traits & HAS_WIDE_LAYER != 0 && self.layer_count() > 1);
+        is_large && self.0.needs_row.get() == 0
     }
 
     #[inline(always)]
@@ -144,11 +160,36 @@ impl Object {
 
     #[inline(never)]
     fn remember_in_table(self, cx: &Frame, definition: Definition, value: Lazy) -> Eval<()> {
+        if let Some(full) = self.table().filter(|table| table.is_full() && self.fits_in_rows(table))
+        {
+            self.change_to_rows(cx, full)?;
+            return self.remember(cx, self.layer(definition), definition, value);
+        }
         let table = self.reserve(cx, 1)?;
         let pair = table.pair(definition.id());
         table.count.set(table.count.get() + u32::from(pair.0.replace(definition.id()) == 0));
         pair.1.set(Some(value));
         Ok(())
+    }
+
+    /// Whether rows would take no more memory than doubling the table.
+    fn fits_in_rows(self, table: &Table) -> bool {
+        let row_length = |(definition, _)| {
+            let layer = self.layer(definition);
+            if layer.needs_row() { layer.keys.keys().len() + 1 } else { 0 }
+        };
+        let spare_slots = (4 * table.pairs().len()).checked_sub(self.layer_count());
+        spare_slots.is_some_and(|spare| table.entries().map(row_length).sum::<usize>() <= spare)
+    }
+
+    #[cold]
+    fn change_to_rows(self, cx: &Frame, table: &Table) -> Eval<()> {
+        self.0.cache.set(None);
+        self.0.needs_row.set(1);
+        self.visible_fields_slot(cx)?.set(table.visible_fields.get());
+        (table.entries()).try_for_each(|(definition, value)| {
+            self.remember(cx, self.layer(definition), definition, value)
+        })
     }
 
     /// Makes room in the table for `extra` more values.

@@ -88,7 +88,8 @@ pub(super) struct Header {
     layer_count: u32,
     pub traits: u8,
     asserts_pending: Cell<u8>,
-    needs_row: u8,
+    /// For a layer, see [`Layer::needs_row`]. For a chain, that it has left its table for rows.
+    pub needs_row: Cell<u8>,
     names: u8,
     pub cache: Slot,
 }
@@ -132,7 +133,7 @@ impl Layer {
     /// A final object may have more than one thing to remember for this layer.
     #[inline(always)]
     pub fn needs_row(&self) -> bool {
-        self.header.needs_row != 0
+        self.header.needs_row.get() != 0
     }
 }
 
@@ -153,6 +154,7 @@ impl Header {
     fn new(layer_count: usize, known: LayerTraits) -> Header {
         let LayerTraits { traits, asserts_pending, needs_row, names } = known;
         let (layer_count, asserts_pending) = (layer_count as u32, Cell::new(asserts_pending));
+        let needs_row = Cell::new(needs_row);
         Header { layer_count, traits, asserts_pending, needs_row, names, cache: Slot::default() }
     }
 
@@ -244,6 +246,9 @@ impl Object {
         if total > crate::limits::ARRAY_ELEMENTS {
             let limit = crate::limits::ARRAY_ELEMENTS;
             return cx.fail(format!("an object may be the sum of at most {limit} objects"));
+        }
+        if total > crate::limits::ORDINARY_DEPTH {
+            cx.judge_layers(total)?;
         }
         let run = |object: &Object| Run {
             // SAFETY: `concat` keeps only what it copies, or what is already in a buffer.

@@ -138,6 +138,7 @@ impl Object {
     fn merge(self, cx: &Frame, with_hidden: bool, in_source_order: bool) -> Eval<Lazy> {
         let mut found = cx.evaluation().candidates.take();
         self.gather(&mut found);
+        cx.count_layer_walk(self.layer_count(), self.layer_count() / 4 + found.len() * 4);
         if self.0.traits & HAS_REMOVAL != 0 {
             for candidate in &mut found {
                 let name = candidate.field.name;

@@ -12,6 +12,13 @@ use crate::value::{Lazy, List, Slot, Str, Value, add};
 /// What a stack trace calls the addition that a `+:` field makes.
 static PLUS: &str = "+:";
 
+/// One layer's `+:` field, with the value that stands after its colon.
+#[derive(Clone, Copy)]
+struct Addend {
+    definition: Definition,
+    own: Value,
+}
+
 impl Object {
     /// The field's value, hidden or not, or `None` if there is no such field.
     pub fn get(self, cx: &Frame, name: Str) -> Eval<Option<Value>> {
@@ -103,6 +110,7 @@ impl Object {
     #[inline(never)]
     fn run_asserts(self, cx: &Frame) -> Eval<()> {
         self.0.start_asserts();
+        cx.count_layer_walk(self.layer_count(), self.layer_count() * 2);
         for (position, layer) in self.layers().iter().enumerate().rev() {
             let Some(extras) = layer.site.and_then(|site| site.extras.get()) else { continue };
             for assert in extras.asserts.get() {
@@ -208,40 +216,46 @@ impl Object {
     ) -> Eval<Value> {
         let cx = &cx.native_frame(&PLUS, None)?;
         let name = self.layer(top).keys.keys()[top.key as usize].name();
-        let mut current = (top, self.own_value(cx, top, self.layer(top), field)?);
+        let mut current =
+            Addend { definition: top, own: self.own_value(cx, top, self.layer(top), field)? };
         cx.at.set(Some(plus));
-        let keeps_parts = self.0.traits & READS_SUPER != 0;
+        let keeps_partial_sums = self.0.traits & READS_SUPER != 0;
         // The first few wait on the stack, which is all that most chains need.
         let (mut nearest, mut further, mut waiting) = ([current; 4], List::new(), 0);
         let mut sum = loop {
-            let Some(lower) = self.find(cx, name, current.0.layer as usize)? else {
-                break current.1;
+            let Some(lower) = self.find(cx, name, current.definition.layer as usize)? else {
+                break current.own;
             };
             let layer = self.layer(lower);
             let unsummed = layer.field(lower).filter(|field| {
-                field.plus.get().is_some() && (!keeps_parts || self.recall(layer, lower).is_none())
+                field.plus.get().is_some()
+                    && (!keeps_partial_sums || self.recall(layer, lower).is_none())
             });
             let Some(field) = unsummed else {
                 // The waiting fields count as frames, or endless recursion through them would be slow to end.
-                break add(cx, self.value(&cx.deepened(waiting), lower)?, current.1)?;
+                break add(cx, self.value(&cx.deepened(waiting), lower)?, current.own)?;
             };
             match nearest.get_mut(waiting) {
                 Some(place) => *place = current,
                 None => further.push(cx, current)?,
             }
             waiting += 1;
-            current = (lower, self.own_value(cx, lower, layer, field)?);
+            current = Addend { definition: lower, own: self.own_value(cx, lower, layer, field)? };
             cx.at.set(field.plus.get());
         };
-        if keeps_parts {
+        cx.count_layer_walk(waiting, waiting);
+        if keeps_partial_sums {
             self.expect_values(cx, waiting + 1)?;
         }
-        for &(upper, own) in further.iter().rev().chain(nearest.iter().take(waiting).rev()) {
-            if keeps_parts {
-                self.remember(cx, self.layer(current.0), current.0, sum.into())?;
+        let mut summed_up_to = current.definition;
+        for &Addend { definition, own } in
+            further.iter().rev().chain(nearest.iter().take(waiting).rev())
+        {
+            if keeps_partial_sums {
+                self.remember(cx, self.layer(summed_up_to), summed_up_to, sum.into())?;
             }
-            current.0 = upper;
-            cx.at.set(self.layer(upper).field(upper).and_then(|field| field.plus.get()));
+            summed_up_to = definition;
+            cx.at.set(self.layer(definition).field(definition).and_then(|field| field.plus.get()));
             sum = add(cx, sum, own)?;
         }
         Ok(sum)

@@ -2,11 +2,30 @@
 #![allow(unsafe_code)]
 
 use std::io;
+use std::sync::LazyLock;
 
 /// The unit in which memory protection changes.
 pub const PAGE: usize = 4096;
 /// The size and alignment of a transparent huge page.
 pub(crate) const HUGE_PAGE: usize = 2 << 20;
+
+/// The bytes of address space that `ulimit -v` or `ulimit -d` allows, as they were when first asked.
+pub fn address_space_limit() -> Option<usize> {
+    static LIMIT: LazyLock<Option<usize>> = LazyLock::new(|| {
+        let limits = [libc::RLIMIT_AS, libc::RLIMIT_DATA].map(|resource| {
+            let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: 0 };
+            // SAFETY: the call writes only to `limit`.
+            unsafe { libc::getrlimit(resource, &mut limit) };
+            limit.rlim_cur
+        });
+        limits
+            .into_iter()
+            .filter(|&bytes| bytes != libc::RLIM_INFINITY)
+            .min()
+            .map(|bytes| bytes as usize)
+    });
+    *LIMIT
+}
 
 /// Backs a range with memory in one step, which is cheaper than a fault for each page.
 pub(crate) fn populate(start: usize, length: usize) {
@@ -28,6 +47,11 @@ pub fn tune_malloc() {
     #[cfg(target_env = "gnu")]
     // SAFETY: these calls change only the allocator's policy, and `sbrk(0)` only reads.
     unsafe {
+        if address_space_limit().is_some() {
+            // Each thread would otherwise reserve 64 MiB if it could, and starve the others.
+            libc::mallopt(libc::M_ARENA_MAX, 1);
+            return;
+        }
         const RESERVE: i32 = 32 << 20;
         const SMALL_PAGES: usize = 512 << 10;
         libc::mallopt(libc::M_MMAP_THRESHOLD, RESERVE / 2);
@@ -61,5 +85,24 @@ pub(crate) fn last_segment() -> Option<&'static [u8]> {
         let start = (bias + last.p_vaddr) as *const u8;
         (last.p_flags == libc::PF_R | libc::PF_X)
             .then(|| std::slice::from_raw_parts(start, last.p_filesz as usize))
+    }
+}
+
+/// Makes an abort exit with status 1, and a closed pipe or a limit on file size an ordinary write
+/// error. It is for the `main` of a command, never for a host of the library.
+pub fn prepare_signals() {
+    extern "C" fn exit_with_failure(_: libc::c_int) {
+        // SAFETY: `_exit` may be called in a signal handler.
+        unsafe { libc::_exit(1) }
+    }
+    // Rust reports that it is out of memory and then aborts, with no hook in between.
+    // SAFETY: the handler has the right type, and only ends the process.
+    unsafe { libc::signal(libc::SIGABRT, exit_with_failure as *const () as libc::sighandler_t) };
+    // Rust's start-up code ignores SIGPIPE too, but the static library is entered without it.
+    for signal in [libc::SIGPIPE, libc::SIGXFSZ] {
+        // SAFETY: ignoring a signal installs no handler.
+        unsafe {
+            libc::signal(signal, libc::SIG_IGN);
+        }
     }
 }

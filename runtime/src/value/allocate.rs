@@ -20,7 +20,12 @@ impl Frame {
     #[inline(never)]
     fn allocate_slowly(&self, bytes: usize, contents: Contents) -> Eval<usize> {
         let evaluation = self.evaluation();
-        evaluation.heap.allocate(bytes, contents, evaluation).map_err(|refusal| self.error(refusal))
+        // A program that allocates is looked at even if its stack is not growing.
+        self.interrupt(0)?;
+        let cell = (evaluation.heap.allocate(bytes, contents, evaluation))
+            .map_err(|refusal| self.error_with_help(refusal, self.blame_recursion()))?;
+        evaluation.heap.take_census().map_or(Ok(()), |live| self.judge_memory(live))?;
+        Ok(cell)
     }
 
     /// Moves `head` to the heap, with `extra` bytes after it for [`trailing`].

@@ -86,7 +86,7 @@ impl Lazy {
     }
 
     /// An object's assert may force a thunk that is already running, and that is legal. So the
-    /// captures stay until the outermost run ends, and true cycles meet the depth limit.
+    /// captures stay until the outermost run ends, and true cycles are found among the frames.
     #[inline(never)]
     pub(super) fn run_thunk(self, cx: &Frame) -> Eval<Value> {
         // SAFETY: only an unfinished thunk is not ready.
@@ -115,6 +115,7 @@ impl Lazy {
         };
         let [first, second] = &cell.operands;
         let frame = cx.native_frame(&deferred.name, cell.call)?;
+        frame.scope.set(crate::eval::records::Area::Captures, self.word() as *const Slot);
         let value = (deferred.run)(&frame, first.get(), second.get())?;
         frame.poll()?;
         cell.thunk.0.set(value.word());

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
@@ -71,7 +72,7 @@ fn output() -> [Arg; 12] {
     ]
 }
 
-fn evaluation() -> [Arg; 4] {
+fn evaluation() -> [Arg; 5] {
     [
         jpath(),
         option("natives", "TOOL", "Provide a tool's std.native functions [env: JITSONNET_NATIVES]")
@@ -86,6 +87,8 @@ fn evaluation() -> [Arg; 4] {
         ),
         option("max-memory", "SIZE", "Fail if the heap outgrows SIZE, such as 512M or 2G")
             .value_parser(size),
+        option("timeout", "DURATION", "Fail if evaluating takes longer than DURATION, such as 30s")
+            .value_parser(duration),
     ]
 }
 
@@ -132,6 +135,22 @@ fn size(text: &str) -> Result<usize, &'static str> {
     };
     let count = digits.parse::<usize>().ok().filter(|&count| count > 0).ok_or(EXPECTED)?;
     count.checked_mul(scale).ok_or("too large")
+}
+
+/// Seconds, unless `ms`, `s`, `m` or `h` follows the number.
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let scale = match &text[number.len()..] {
+        "ms" => Some(0.001),
+        "" | "s" => Some(1.0),
+        "m" => Some(60.0),
+        "h" => Some(3600.0),
+        _ => None,
+    };
+    let seconds = number.parse::<f64>().ok().zip(scale).map(|(count, scale)| count * scale);
+    (seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()))
+        .filter(|duration| !duration.is_zero())
+        .ok_or("expected a number above zero, with ms, s, m or h after it, such as 30s")
 }
 
 /// As with `jsonnet`, any flag may be repeated. Unless it collects its values, the last one wins.

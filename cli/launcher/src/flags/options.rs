@@ -2,13 +2,15 @@
 
 use std::env;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::ArgMatches;
-use jitsonnet_runtime::{Error, Profile, Settings, Variable};
+use jitsonnet_runtime::{Error, Profile, Settings, Stopping, Variable};
 use jitsonnet_stdlib::{BUILTINS, natives};
 
 use super::variables;
 use crate::files::Plan;
+use crate::process;
 use crate::render::{Format, Layout, Parts};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +30,7 @@ pub struct Options {
     natives: Option<Natives>,
     max_stack: Option<u32>,
     max_memory: Option<usize>,
+    timeout: Option<Duration>,
     preserve_order: bool,
     collect_always: bool,
 
@@ -64,6 +67,7 @@ impl Options {
             natives: read_natives(matches)?,
             max_stack: max_stack.map(|&frames| frames.try_into().unwrap_or(u32::MAX)),
             max_memory: matches.get_one("max-memory").copied(),
+            timeout: matches.get_one("timeout").copied(),
             preserve_order: matches.get_flag("preserve-order"),
             collect_always: env::var_os("JITSONNET_COLLECT_ALWAYS")
                 .is_some_and(|value| value == "1"),
@@ -96,6 +100,12 @@ impl Options {
             max_stack: self.max_stack,
             max_memory: self.max_memory,
             collect_always: self.collect_always,
+            on_notice: Some(process::print_notice),
+            stopping: Stopping {
+                timeout: self.timeout,
+                flag: None,
+                on_stuck: Some(process::give_up),
+            },
             profile: self.profile.is_some().then_some(profile),
             ..Settings::default()
         }

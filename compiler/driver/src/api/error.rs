@@ -7,7 +7,7 @@ use jitsonnet_runtime as runtime;
 
 /// Why a program could not be compiled or evaluated.
 ///
-/// It displays as the command line prints it to a pipe: the message, then the stack trace.
+/// It displays as the command line prints it to a pipe: the message, the stack trace and any hint.
 #[derive(Clone)]
 pub struct Error(Arc<Details>);
 

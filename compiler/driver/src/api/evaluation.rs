@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 use std::rc::Rc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use jitsonnet_launcher::program::{self, Runnable};
 use jitsonnet_runtime::{self as runtime, Eval, Settings, Value, Variable, json};
@@ -63,6 +65,35 @@ impl<'a> Evaluation<'a> {
         self
     }
 
+    /// Fails the evaluation once it has run for `limit`.
+    ///
+    /// A native callback, an importer or a single builtin that is running at that moment is not
+    /// interrupted: the error comes when it returns.
+    pub fn timeout(mut self, limit: Duration) -> Self {
+        self.settings.stopping.timeout = Some(limit);
+        self
+    }
+
+    /// Fails the evaluation soon after any thread sets `flag`, in the same way as [`Self::timeout`].
+    ///
+    /// ```
+    /// # use jitsonnet_driver::api as jitsonnet;
+    /// use std::sync::atomic::{AtomicBool, Ordering};
+    ///
+    /// let program = jitsonnet::Compiler::new().snippet("main", "local f() = f() tailstrict; f()")?;
+    /// let stop = AtomicBool::new(false);
+    /// let result = std::thread::scope(|threads| {
+    ///     threads.spawn(|| stop.store(true, Ordering::Relaxed));
+    ///     program.evaluation().stop_when(&stop).to_json()
+    /// });
+    /// assert_eq!(result.unwrap_err().message(), "the evaluation was stopped");
+    /// # Ok::<(), jitsonnet::Error>(())
+    /// ```
+    pub fn stop_when(mut self, flag: &'a AtomicBool) -> Self {
+        self.settings.stopping.flag = Some(flag);
+        self
+    }
+
     /// Writes the fields of JSON and YAML text in source order instead of sorting them.
     pub fn preserve_order(mut self, preserve: bool) -> Self {
         self.settings.preserve_order = preserve;
@@ -92,7 +123,7 @@ impl<'a> Evaluation<'a> {
         let panic = Rc::clone(&self.trace_panic);
         self.settings.on_trace = Some(Box::new(move |line| {
             if panic.get().is_none()
-                && let Err(message) = callback::contain(|| receiver(line))
+                && let Err(message) = runtime::catch_panic(|| receiver(line))
             {
                 _ = panic.set(message);
             }
@@ -143,5 +174,38 @@ impl<'a> Evaluation<'a> {
             }
         };
         program::evaluate(self.program, &self.settings, finish)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use crate::api::Compiler;
+
+    /// Unlike the API's own natives, this one has no guard of its own, just as a builtin has none.
+    #[test]
+    fn a_panic_under_generated_frames_becomes_an_error() {
+        let code =
+            "local f(n) = if n == 0 then std.native('bug')() else 1 + f(n - 1); std.map(f, [9])";
+        let program = Compiler::new().snippet("main", code).unwrap();
+        for _ in 0..2 {
+            let mut evaluation = program.evaluation();
+            evaluation.settings.natives.push(jitsonnet_runtime::Native {
+                name: "bug".to_owned(),
+                parameters: Vec::new(),
+                call: Arc::new(|_, _| panic!("index out of range")),
+            });
+            let error = evaluation.to_json().unwrap_err();
+            assert_eq!(error.message(), "a panic ended the evaluation: index out of range");
+            assert_eq!(error.frames()[0].name(), "function <f>");
+        }
+    }
+
+    #[test]
+    fn so_does_a_panic_while_the_result_is_written() {
+        let program = Compiler::new().snippet("main", "1").unwrap();
+        let error = program.evaluation().run::<()>(|_, _| panic!("in the writer")).unwrap_err();
+        assert_eq!(error.message, "a panic ended the evaluation: in the writer");
     }
 }

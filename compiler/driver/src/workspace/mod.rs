@@ -133,10 +133,8 @@ impl Workspace {
         if let Some(&known) = lock(&self.answers).get(&question) {
             return Ok(known);
         }
-        // A panic must not cross generated frames.
-        let answer =
-            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| importer.import(from, path)));
-        let answer = answer.unwrap_or_else(|_| Err("the importer panicked".to_owned()));
+        let answer = jitsonnet_runtime::catch_panic(|| importer.import(from, path))
+            .unwrap_or_else(|message| Err(format!("the importer panicked: {message}")));
         let found =
             answer.map_err(|cause| Error::io(format!("couldn't open import {path:?}: {cause}")))?;
         let position = self

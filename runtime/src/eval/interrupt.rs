@@ -1,0 +1,98 @@
+//! The one check that running code makes, and all that hangs on it.
+//!
+//! Entering a frame, a turn of a `tailstrict` loop and a level of recursive Rust code each ask the
+//! same question: is the native stack below the *tripwire*, or the budget of frames spent? That
+//! is two comparisons, so every rare event is made to look like a stack that has grown too deep,
+//! and [`Frame::interrupt`] finds out which it was:
+//!
+//! - The stack really has reached its floor, or the budget is spent. That is the frame error.
+//! - The stack has passed a checkpoint. The tripwire usually lies a little below the running code,
+//!   so a recursion that keeps descending is looked at regularly. See [`super::runaway`].
+//! - The alarm thread has *rung*, by moving the tripwire above every address. It does so when the
+//!   profiler wants a sample, or when it is time to stop.
+//!
+//! So compiled code is the same with or without a profiler or a deadline, and a run that has
+//! neither starts no thread. [`Frame::check_depth`] is the check, and `Translator::check_depth` in
+//! the compiler is its copy in generated code.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
+
+use super::{Eval, Frame, Raised};
+use crate::limits;
+
+/// How far below the running code the tripwire is laid.
+const CHECKPOINT_STEP: usize = 8 << 10;
+/// Above every address, and still positive for the signed test in generated code.
+const RUNG: usize = isize::MAX as usize;
+
+/// The native stack, which grows downwards from `top`.
+#[repr(C)]
+pub(crate) struct StackBounds {
+    pub tripwire: AtomicUsize,
+    top: usize,
+    floor: usize,
+}
+
+impl StackBounds {
+    pub fn new(top: usize, floor: usize) -> StackBounds {
+        StackBounds { tripwire: AtomicUsize::new(top - CHECKPOINT_STEP), top, floor }
+    }
+
+    /// Makes the evaluation's next check take its slow path.
+    pub fn ring(&self) {
+        self.tripwire.store(RUNG, Relaxed);
+    }
+}
+
+#[inline(always)]
+fn stack_position() -> usize {
+    let marker = 0u8;
+    (&raw const marker) as usize
+}
+
+impl Frame {
+    /// `position` is an address in the caller's part of the stack.
+    #[inline(always)]
+    pub(super) fn check_depth(&self, position: usize, budget: i64) -> Eval<()> {
+        if budget < 0 || position < self.evaluation().stack.tripwire.load(Relaxed) {
+            return self.interrupt(budget);
+        }
+        Ok(())
+    }
+
+    /// Rust code calls this at each level of a recursion, so that it can end in an error or be stopped.
+    #[inline(always)]
+    pub fn poll(&self) -> Eval<()> {
+        self.check_depth(stack_position(), 0)
+    }
+
+    /// The slow path of the check. It may be called at any time.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn interrupt(&self, budget: i64) -> Eval<()> {
+        let (stack, position) = (&self.evaluation().stack, stack_position());
+        if budget < 0 || position < stack.floor {
+            return Err(self.name_cycle(usize::MAX).unwrap_or_else(|| self.too_deep()));
+        }
+        if stack.tripwire.swap(stack.floor.max(position - CHECKPOINT_STEP), Relaxed) == RUNG {
+            self.sample();
+        }
+        let now = Instant::now();
+        if let Some(reason) = self.settings().stopping.reason(now - self.evaluation().started) {
+            return self.fail(reason);
+        }
+        self.watch_recursion(stack.top - position, now)
+    }
+
+    #[cold]
+    pub(crate) fn too_deep(&self) -> Raised {
+        let help = format!(
+            "the recursion may be endless, or a value may contain itself. Otherwise raise \
+             --max-stack, whose default allows {} frames and {} levels of output",
+            limits::DEFAULT_STACK_FRAMES,
+            limits::OUTPUT_NESTING
+        );
+        self.error_with_help(limits::FRAME_ERROR.to_owned(), Some(help))
+    }
+}
