@@ -76,3 +76,43 @@ fn sources_given_by_absolute_path_cannot_vouch_for_another_folder() {
     project.execute("main", "--verify-sources .").prints("1\n");
     project.execute("main", "--verify-sources").arg(edited.path("")).fails(&["main.jsonnet"]);
 }
+
+#[test]
+fn the_values_of_a_secret_stay_out_of_the_diff() {
+    let secret = "{ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'db' }, \
+        data: { same: 'HUSH' }, stringData: { token: std.repeat('HUSH and more: ', 9) + '\\n' + v } }";
+    for (flags, value) in [
+        ("-o out/a.json", "secret"),
+        ("-o out/a.yaml -f yaml", "{ kind: 'List', items: [secret] }"),
+        ("-o out/a.json -y", "[{}, secret]"),
+        ("-o out/a.yaml -y -f yaml", "[{}, secret]"),
+        ("-o out/a.yaml -S", "std.manifestYamlStream([{}, secret])"),
+        ("-o out/a.json -S", "std.manifestJsonMinified(secret)"),
+        ("-o out/a.toml -S", "std.manifestToml(secret)"),
+        ("-m out", "{ 'a.json': { inner: std.manifestYamlDoc(secret) } }"),
+        ("-m out -f yaml", "{ a: { inner: std.toString(secret) } }"),
+    ] {
+        let project = Project::of(&format!("function(v) local secret = {secret}; {value}"));
+        let run = |more: &str| project.jitsonnet(&format!("main.jsonnet -c {flags} {more}"));
+        let added = run("-A v=HUSH1 --check").exits(3);
+        run("-A v=HUSH1").succeeds();
+        run("-A v=HUSH1 --check").prints("");
+        for printed in [added, run("-A v=HUSH2 --check").exits(3)] {
+            assert!(!printed.stdout.contains("HUSH"), "{flags}\n{}", printed.stdout);
+            assert_mentions(&printed.stdout, &["token"]);
+            assert_mentions(&printed.stderr, &["--show-secrets"]);
+        }
+        let shown = run("-A v=HUSH2 --check --show-secrets").exits(3);
+        assert_mentions(&shown.stdout, &["HUSH1", "HUSH2"]);
+    }
+}
+
+#[test]
+fn an_executable_masks_a_secret_that_it_would_prune() {
+    let project = Project::of("{ a: 1 }");
+    project.write("out/old.yaml", "kind: Secret\ndata:\n  token: HUSH\n");
+    project.jitsonnet("build main.jsonnet").prints("");
+    let mut check = project.execute("main", "-m out -f yaml --check --prune");
+    assert_mentions(&check.exits(3).stdout, &["-  token: ***\n"]);
+    assert_mentions(&check.arg("--show-secrets").exits(3).stdout, &["-  token: HUSH\n"]);
+}

@@ -1,5 +1,6 @@
-//! Unified diffs of bytes, in the form that `patch -p0` applies.
+//! Unified diffs of bytes, in the form that `patch -p0` applies unless parts are masked.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::convert::Infallible;
 use std::ops::Range;
@@ -18,16 +19,30 @@ struct Change {
     new: Range<usize>,
 }
 
-/// Appends the diff of one file. `None` is a file that does not exist.
-pub fn unified(out: &mut Vec<u8>, path: &Path, old: Option<&[u8]>, new: Option<&[u8]>) {
-    for (marker, side) in [(b"--- ", old), (b"+++ ", new)] {
+/// A part of a text that is compared as it is, but printed as `shown`.
+pub struct Mask {
+    pub range: Range<usize>,
+    pub shown: String,
+}
+
+/// A line, or all the lines that one mask joins, so that a changed value stays beside its key.
+struct Line<'a> {
+    text: &'a [u8],
+    shown: Cow<'a, [u8]>,
+    /// In the file, from 1.
+    number: usize,
+}
+
+/// Appends the diff of one file, from its old text to its new. `None` is a file that does not exist.
+pub fn unified(out: &mut Vec<u8>, path: &Path, texts: [Option<&[u8]>; 2], masks: &[Vec<Mask>; 2]) {
+    for (marker, side) in [b"--- ", b"+++ "].into_iter().zip(texts) {
         let name = side.map_or(Path::new("/dev/null"), |_| path);
         let name = name.as_os_str().as_encoded_bytes();
         // Without the tab, `patch` ends the name at its first space.
         let end: &[u8] = if name.contains(&b' ') { b"\t\n" } else { b"\n" };
         out.extend([marker, name, end].concat());
     }
-    let (old, new) = (lines(old), lines(new));
+    let [old, new] = [0, 1].map(|side| lines(texts[side].unwrap_or_default(), &masks[side]));
     let changes = changes(&old, &new);
     for hunk in changes.chunk_by(|a, b| b.old.start - a.old.end <= 2 * CONTEXT) {
         let (first, last) = (&hunk[0], &hunk[hunk.len() - 1]);
@@ -35,38 +50,62 @@ pub fn unified(out: &mut Vec<u8>, path: &Path, old: Option<&[u8]>, new: Option<&
         let after = (old.len() - last.old.end).min(CONTEXT);
         let header = format!(
             "@@ -{} +{} @@\n",
-            span(first.old.start - before..last.old.end + after),
-            span(first.new.start - before..last.new.end + after)
+            span(&old, first.old.start - before..last.old.end + after),
+            span(&new, first.new.start - before..last.new.end + after)
         );
         out.extend_from_slice(header.as_bytes());
-        let mut next = first.old.start - before;
+        let (mut next, mut next_new) = (first.old.start - before, first.new.start - before);
         for change in hunk {
-            push_lines(out, b' ', &old[next..change.old.start]);
+            push_lines(out, b' ', context(&old[next..change.old.start], &new[next_new..]));
             push_lines(out, b'-', &old[change.old.clone()]);
             push_lines(out, b'+', &new[change.new.clone()]);
-            next = change.old.end;
+            (next, next_new) = (change.old.end, change.new.end);
         }
-        push_lines(out, b' ', &old[next..next + after]);
+        push_lines(out, b' ', context(&old[next..next + after], &new[next_new..]));
     }
 }
 
-fn lines(text: Option<&[u8]>) -> Vec<&[u8]> {
-    text.unwrap_or_default().split_inclusive(|&byte| byte == b'\n').collect()
+fn lines<'a>(text: &'a [u8], masks: &[Mask]) -> Vec<Line<'a>> {
+    let line_end = |from| memchr::memchr(b'\n', &text[from..]).map_or(text.len(), |at| from + at + 1);
+    let (mut lines, mut masks) = (Vec::new(), masks.iter().peekable());
+    let (mut start, mut number) = (0, 1);
+    while start < text.len() {
+        let (mut masked, mut rest, mut end) = (Vec::new(), start, line_end(start));
+        while let Some(mask) = masks.next_if(|mask| mask.range.start < end) {
+            masked.extend_from_slice(&text[rest..mask.range.start]);
+            masked.extend_from_slice(mask.shown.as_bytes());
+            rest = mask.range.end;
+            if rest >= end {
+                end = line_end(rest);
+            }
+        }
+        let tail = &text[rest..end];
+        let shown = if masked.is_empty() { tail.into() } else { [&masked, tail].concat().into() };
+        lines.push(Line { text: &text[start..end], shown, number });
+        number += memchr::memchr_iter(b'\n', &text[start..end]).count();
+        start = end;
+    }
+    lines
 }
 
-fn span(lines: Range<usize>) -> String {
-    match lines.len() {
-        0 => format!("{},0", lines.start),
-        1 => format!("{}", lines.end),
-        count => format!("{},{count}", lines.start + 1),
+fn span(lines: &[Line], range: Range<usize>) -> String {
+    match &lines[range.clone()] {
+        [] => format!("{},0", range.start),
+        [only] => format!("{}", only.number),
+        [first, ..] => format!("{},{}", first.number, range.len()),
     }
 }
 
-fn push_lines(out: &mut Vec<u8>, marker: u8, lines: &[&[u8]]) {
+/// A line that both sides have is masked if either side masks it.
+fn context<'a>(old: &'a [Line], new: &'a [Line]) -> impl Iterator<Item = &'a Line<'a>> {
+    old.iter().zip(new).map(|(old, new)| if matches!(old.shown, Cow::Owned(_)) { old } else { new })
+}
+
+fn push_lines<'a>(out: &mut Vec<u8>, marker: u8, lines: impl IntoIterator<Item = &'a Line<'a>>) {
     for line in lines {
         out.push(marker);
-        out.extend_from_slice(line);
-        if !line.ends_with(b"\n") {
+        out.extend_from_slice(&line.shown);
+        if !line.text.ends_with(b"\n") {
             out.extend_from_slice(b"\n\\ No newline at end of file\n");
         }
     }
@@ -74,12 +113,12 @@ fn push_lines(out: &mut Vec<u8>, marker: u8, lines: &[&[u8]]) {
 
 /// The search is quadratic in the number of differences, so it sees only the lines that both
 /// sides have, as numbers. That makes the usual sweeping change, such as a new label, linear.
-fn changes(old: &[&[u8]], new: &[&[u8]]) -> Vec<Change> {
+fn changes(old: &[Line], new: &[Line]) -> Vec<Change> {
     let mut ids = HashMap::new();
     let old_ids: Vec<_> =
-        (old.iter().enumerate()).map(|(index, line)| *ids.entry(line).or_insert(index)).collect();
+        (old.iter().enumerate()).map(|(index, line)| *ids.entry(line.text).or_insert(index)).collect();
     let (new_lines, new_ids): (Vec<_>, Vec<_>) =
-        (new.iter().enumerate()).filter_map(|(index, line)| Some((index, *ids.get(line)?))).unzip();
+        (new.iter().enumerate()).filter_map(|(index, line)| Some((index, *ids.get(line.text)?))).unzip();
     let mut shared = vec![false; old.len()];
     for &id in &new_ids {
         shared[id] = true;

@@ -7,6 +7,7 @@ mod diff;
 mod error;
 mod paths;
 mod prune;
+mod secrets;
 mod stage;
 mod targets;
 #[cfg(test)]
@@ -88,7 +89,7 @@ fn deliver_from(
     targets::refuse_clashes(&all)?;
     let stale = if plan.prune { prune::find(working_dir, plan, &files, &all)? } else { Vec::new() };
     if plan.check {
-        return check::run(&all, &stale, stdout, stderr);
+        return check::run(&all, &stale, plan.show_secrets, stdout, stderr);
     }
 
     // The text comes last, so whoever reads a list of files finds them in place.

@@ -385,7 +385,7 @@ fn replace_joins_parts_and_makes_executables() {
 
 fn diff_of(old: &str, new: &str) -> String {
     let mut out = Vec::new();
-    diff::unified(&mut out, Path::new("f"), Some(old.as_bytes()), Some(new.as_bytes()));
+    diff::unified(&mut out, Path::new("f"), [Some(old.as_bytes()), Some(new.as_bytes())], &Default::default());
     String::from_utf8(out).unwrap().replacen("--- f\n+++ f\n", "", 1)
 }
 
