@@ -1,9 +1,7 @@
 //! One run, from a compiled program to an exit status.
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::mem::ManuallyDrop;
-use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -64,20 +62,12 @@ fn deliver(
         inputs.extend(places.map(PathBuf::from).filter(|place| place.is_file()));
     }
     let plan = Plan { inputs: &inputs, search_paths: &search_paths, ..plan };
-    match files::deliver(&plan, rendered, &mut unbuffered_stdout(), &mut io::stderr()) {
+    match files::deliver(&plan, rendered, &mut files::StandardOutput, &mut io::stderr()) {
         Ok(files::Outcome::Done) => Ok(ExitCode::SUCCESS),
         Ok(files::Outcome::Drift) => Ok(DRIFT.into()),
         // A check prints only when there is drift.
         Err(error) if error.is_closed_pipe() && plan.check => Ok(DRIFT.into()),
         Err(error) if error.is_closed_pipe() => Ok(ExitCode::SUCCESS),
         Err(error) => Err(Error::io(error.to_string())),
-    }
-}
-
-/// Rust's own handle searches the text for a newline, and splits the write there.
-fn unbuffered_stdout() -> Box<dyn Write> {
-    match io::stdout().as_fd().try_clone_to_owned() {
-        Ok(descriptor) => Box::new(File::from(descriptor)),
-        Err(_) => Box::new(io::stdout()),
     }
 }

@@ -11,6 +11,7 @@ use jitsonnet_compiler::Listing;
 use jitsonnet_compiler::timings::Stage;
 use jitsonnet_driver::build::{self, Build, Progress, Reach};
 use jitsonnet_driver::workspace::Rooted;
+use jitsonnet_launcher::files::Contents;
 use jitsonnet_launcher::flags;
 use jitsonnet_runtime::Error;
 
@@ -99,9 +100,11 @@ pub fn build(matches: &ArgMatches) -> Result<ExitCode, Error> {
     let start = Instant::now();
     if let Some(depfile) = &depfile {
         super::tell(&depfile.note());
-        super::write_file(depfile.path, &[depfile.text.as_bytes()], false)?;
     }
-    super::write_file(output, &parts.each_ref().map(Vec::as_slice), emit == "exe")?;
+    let rule = depfile.as_ref().map(|depfile| (depfile.path, [depfile.text.as_bytes()]));
+    let rule = rule.iter().map(|(path, parts)| (*path, Contents { parts, executable: false }));
+    let built = Contents { parts: &parts.each_ref().map(Vec::as_slice), executable: emit == "exe" };
+    super::write_files(&rule.chain([(output.as_path(), built)]).collect::<Vec<_>>())?;
     if let Some(depfile) = &depfile {
         depfile.date_target();
     }

@@ -121,8 +121,9 @@ fn dispatch(arguments: Vec<OsString>) -> ExitCode {
     }
 }
 
-fn write_file(path: &Path, parts: &[&[u8]], executable: bool) -> Result<(), Error> {
-    unless_closed(files::replace(path, parts, executable), path.display())
+/// Writes all of them or none.
+fn write_files(all: &[(&Path, files::Contents)]) -> Result<(), Error> {
+    files::replace(all).map_err(|error| Error::io(error.to_string()))
 }
 
 /// A reader that has closed its pipe wants no more, which is no error.
@@ -138,9 +139,11 @@ fn unless_closed(written: io::Result<()>, target: impl std::fmt::Display) -> Res
 /// Writes to the file, or else to standard output.
 fn print(file: Option<&PathBuf>, bytes: &[u8]) -> Result<ExitCode, Error> {
     match file {
-        Some(file) => write_file(file, &[bytes], false)?,
+        Some(file) => {
+            write_files(&[(file, files::Contents { parts: &[bytes], executable: false })])?
+        }
         None => unless_closed(
-            io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            files::StandardOutput.write_all(bytes).and_then(|()| files::StandardOutput.flush()),
             "to standard output",
         )?,
     }

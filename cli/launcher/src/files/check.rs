@@ -4,8 +4,8 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
+use super::existing::Existing;
 use super::prune::Stale;
-use super::stage::Existing;
 use super::targets::Target;
 use super::{Error, Outcome, diff, print, secrets};
 
@@ -50,7 +50,8 @@ pub fn run(
     }
     let printed = print(stdout, &report);
     if has_masks {
-        let _ = writeln!(stderr, "note: the values of Secrets are masked; --show-secrets shows them");
+        let _ =
+            writeln!(stderr, "note: the values of Secrets are masked; --show-secrets shows them");
     }
     match printed {
         Err(error) if !error.is_closed_pipe() => Err(error),

@@ -66,7 +66,8 @@ pub fn unified(out: &mut Vec<u8>, path: &Path, texts: [Option<&[u8]>; 2], masks:
 }
 
 fn lines<'a>(text: &'a [u8], masks: &[Mask]) -> Vec<Line<'a>> {
-    let line_end = |from| memchr::memchr(b'\n', &text[from..]).map_or(text.len(), |at| from + at + 1);
+    let line_end =
+        |from| memchr::memchr(b'\n', &text[from..]).map_or(text.len(), |at| from + at + 1);
     let (mut lines, mut masks) = (Vec::new(), masks.iter().peekable());
     let (mut start, mut number) = (0, 1);
     while start < text.len() {
@@ -115,10 +116,12 @@ fn push_lines<'a>(out: &mut Vec<u8>, marker: u8, lines: impl IntoIterator<Item =
 /// sides have, as numbers. That makes the usual sweeping change, such as a new label, linear.
 fn changes(old: &[Line], new: &[Line]) -> Vec<Change> {
     let mut ids = HashMap::new();
-    let old_ids: Vec<_> =
-        (old.iter().enumerate()).map(|(index, line)| *ids.entry(line.text).or_insert(index)).collect();
-    let (new_lines, new_ids): (Vec<_>, Vec<_>) =
-        (new.iter().enumerate()).filter_map(|(index, line)| Some((index, *ids.get(line.text)?))).unzip();
+    let old_ids: Vec<_> = (old.iter().enumerate())
+        .map(|(index, line)| *ids.entry(line.text).or_insert(index))
+        .collect();
+    let (new_lines, new_ids): (Vec<_>, Vec<_>) = (new.iter().enumerate())
+        .filter_map(|(index, line)| Some((index, *ids.get(line.text)?)))
+        .unzip();
     let mut shared = vec![false; old.len()];
     for &id in &new_ids {
         shared[id] = true;

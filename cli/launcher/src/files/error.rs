@@ -16,6 +16,7 @@ pub enum Error {
     NothingToPrune,
     PruneEmpty(PathBuf),
     PruneHolds { folder: PathBuf, what: &'static str, path: PathBuf },
+    Several(Vec<Error>),
 }
 
 impl Error {
@@ -61,6 +62,9 @@ impl fmt::Display for Error {
                 file.display(),
                 inner.display()
             ),
+            Self::Several(errors) => {
+                f.write_str(&errors.iter().map(Self::to_string).collect::<Vec<_>>().join("\n"))
+            }
             Self::NothingToCheck => f.write_str("--check needs files to compare: pass -o or -m"),
             Self::NothingToPrune => f.write_str("--prune needs a folder: pass -m"),
             Self::PruneEmpty(folder) => write!(

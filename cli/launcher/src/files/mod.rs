@@ -1,14 +1,19 @@
 //! Delivers finished output to stdout or files, or compares it with the files on disk.
 //!
 //! Whatever can be refused is refused, and every new file is staged, before the first rename.
+//! If a rename fails even so, those before it are taken back.
 
+mod attributes;
 mod check;
 mod diff;
 mod error;
+mod existing;
 mod paths;
 mod prune;
 mod secrets;
+mod signals;
 mod stage;
+mod standard_output;
 mod targets;
 #[cfg(test)]
 mod tests;
@@ -18,7 +23,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use error::Error;
-pub use stage::replace;
+pub use stage::Contents;
+pub use standard_output::StandardOutput;
 
 /// Where output goes, and what may be done to the files already there.
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,6 +67,18 @@ pub fn deliver(
     stderr: &mut dyn Write,
 ) -> Result<Outcome, Error> {
     deliver_from(&paths::working_dir(), plan, rendered, stdout, stderr)
+}
+
+/// Gives each path its contents and a new modification time, or else changes none of them.
+///
+/// It is as safe as [`deliver`], and serves files that are not a program's output.
+pub fn replace(files: &[(&Path, Contents)]) -> Result<(), Error> {
+    let working_dir = paths::working_dir();
+    let target = |path: &Path| targets::Target::new(&working_dir, path.to_owned(), &[]);
+    let files = files.iter().map(|&(path, contents)| Ok((target(path)?, contents)));
+    let files = files.collect::<Result<Vec<_>, Error>>()?;
+    targets::refuse_clashes(&files.iter().map(|(target, _)| target).collect::<Vec<_>>())?;
+    write::anew(&files)
 }
 
 fn deliver_from(

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::stage::Existing;
+use super::existing::Existing;
 use super::targets::{Folder, Target};
 use super::{Error, Plan, paths};
 

@@ -1,133 +1,185 @@
-//! Replaces one file atomically, in two steps so that several can be prepared first.
+//! Changes one file in two steps, so that several can be prepared first, and can take it back.
 
-use std::fs::{self, File, Metadata, OpenOptions, Permissions};
+use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
-use std::path::{Path, PathBuf};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
 
+use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_NOW};
 use tempfile::TempPath;
 
-use super::paths;
+use super::{attributes, existing};
 
-/// What a path holds now.
-pub enum Existing {
-    Nothing,
-    File(Metadata),
-    /// A device, pipe or open descriptor, which can only be written in place.
-    Stream,
+/// Temporary files are hidden and have their own suffix, so that watchers and globs pass over them.
+pub const TEMPORARY_PREFIX: &str = ".jitsonnet-";
+const TEMPORARY_SUFFIX: &str = ".tmp";
+
+/// What a file is to hold.
+#[derive(Clone, Copy)]
+pub struct Contents<'a> {
+    pub parts: &'a [&'a [u8]],
+    pub executable: bool,
 }
 
-/// Resolves `path` and says what is there.
-pub fn inspect(base: &Path, path: &Path) -> io::Result<(PathBuf, Existing)> {
-    if paths::names_folder(path) {
-        return Err(ErrorKind::IsADirectory.into());
-    }
-    let resolved = paths::resolve(base, path)?;
-    let existing = match metadata(&resolved)? {
-        _ if paths::is_descriptor(&resolved) => Existing::Stream,
-        None => Existing::Nothing,
-        Some(found) if found.is_file() => Existing::File(found),
-        Some(found) if found.is_dir() => return Err(ErrorKind::IsADirectory.into()),
-        Some(_) => Existing::Stream,
-    };
-    Ok((resolved, existing))
-}
-
-pub fn metadata(path: &Path) -> io::Result<Option<Metadata>> {
-    match fs::metadata(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        result => result.map(Some),
+impl Contents<'_> {
+    pub fn write_to(self, file: &mut File) -> io::Result<()> {
+        self.parts.iter().try_for_each(|part| file.write_all(part))
     }
 }
 
-/// Gives `path` the concatenation of `contents`, so that readers see the old file or the new one.
-///
-/// Follows links, keeps permissions and writes to devices in place. The modification time
-/// always advances, which build tools rely on.
-pub fn replace(path: &Path, contents: &[&[u8]], executable: bool) -> io::Result<()> {
-    let (resolved, existing) = inspect(&paths::working_dir(), path)?;
-    match existing {
-        Existing::Nothing => Staged::new(&resolved, None, contents, executable)?.commit(),
-        Existing::File(old) => Staged::new(&resolved, Some(&old), contents, executable)?.commit(),
-        Existing::Stream => write_in_place(&resolved, contents),
-    }
+/// NFS and quotas may report a failed write only here, and dropping the file would ignore that.
+pub fn close(file: impl std::os::fd::IntoRawFd) -> io::Result<()> {
+    Ok(nix::unistd::close(file)?)
 }
 
-pub fn write_in_place(path: &Path, contents: &[&[u8]]) -> io::Result<()> {
-    let mut file = File::create(path)?;
-    contents.iter().try_for_each(|part| file.write_all(part))
-}
-
-/// A complete file beside its destination. Dropping it removes it.
+/// A change that is ready to be made. Dropping it leaves no trace.
 pub struct Staged<'a> {
-    // Closed already, so that thousands can wait without using up descriptors.
-    temporary: TempPath,
     destination: &'a Path,
+    contents: Contents<'a>,
+    method: Method,
+}
+
+enum Method {
+    /// The temporary file is closed already, so that thousands can wait without descriptors.
+    Create(TempPath),
+    Replace(TempPath),
+    /// For a file whose owner or attributes a new one could not be given.
+    Overwrite,
+    Touch,
+}
+
+/// What it takes to bring back the state before a change. Dropping it makes the change final.
+pub enum Undo {
+    Nothing,
+    Remove,
+    /// A second name of the old file.
+    Rename(TempPath),
+    Overwrite(Vec<u8>),
+    /// The old file could be neither linked nor read.
+    Impossible,
 }
 
 impl<'a> Staged<'a> {
-    pub fn new(
-        destination: &'a Path,
-        old: Option<&Metadata>,
-        contents: &[&[u8]],
-        executable: bool,
-    ) -> io::Result<Self> {
+    pub fn new(destination: &'a Path, contents: Contents<'a>) -> io::Result<Self> {
+        // Asked again because a name that is too long fails only once its folder exists.
+        let old = existing::metadata(destination)?;
         let mode = match old {
             // It may hold secrets, so nobody else can open it before it has the old permissions.
             Some(_) => 0o600,
-            None if executable => 0o777,
+            None if contents.executable => 0o777,
             None => 0o666,
         };
-        let folder = destination.parent().ok_or(ErrorKind::IsADirectory)?;
-        // Hidden and with its own suffix, so that watchers and globs pass over it.
-        let (mut file, temporary) = tempfile::Builder::new()
-            .prefix(".jitsonnet-")
-            .suffix(".tmp")
-            .make_in(folder, |path| {
-                OpenOptions::new().write(true).create_new(true).mode(mode).open(path)
-            })?
-            .into_parts();
-        if let Some(old) = old {
-            inherit(&file, destination, old, executable)?;
-        }
-        contents.iter().try_for_each(|part| file.write_all(part))?;
-        Ok(Self { temporary, destination })
+        let (mut file, temporary) = beside(destination, |path| {
+            OpenOptions::new().write(true).create_new(true).mode(mode).open(path)
+        })?;
+        // Even if the file will be overwritten, this shows that the disk has room.
+        contents.write_to(&mut file)?;
+        let method = match old {
+            None => Method::Create(temporary),
+            Some(old) if inherit(&file, destination, &old, contents)? => Method::Replace(temporary),
+            Some(_) => Method::Overwrite,
+        };
+        close(file)?;
+        Ok(Self { destination, contents, method })
     }
 
-    pub fn commit(self) -> io::Result<()> {
-        match self.temporary.persist(self.destination) {
-            Ok(()) => Ok(()),
-            // A file mounted into a container cannot be renamed over.
-            Err(failure) if failure.error.kind() == ErrorKind::ResourceBusy => {
-                write_in_place(self.destination, &[&fs::read(&failure.path)?])
+    /// For a file that has its contents already, and needs only a new modification time.
+    pub fn touch(destination: &'a Path, contents: Contents<'a>) -> Self {
+        Self { destination, contents, method: Method::Touch }
+    }
+
+    /// Makes the change. Even after a failure, `undo` says how to take back what was done.
+    ///
+    /// Nothing can fail after a rename that `is_last`, so the old file is not kept for it.
+    pub fn commit(self, is_last: bool, undo: &mut Undo) -> io::Result<()> {
+        let Self { destination, contents, method } = self;
+        match method {
+            Method::Create(temporary) => {
+                temporary.persist(destination)?;
+                *undo = Undo::Remove;
+                Ok(())
             }
-            Err(failure) => Err(failure.error),
+            Method::Replace(temporary) => {
+                let backup = if is_last { Undo::Impossible } else { back_up(destination) };
+                match temporary.persist(destination).map_err(io::Error::from) {
+                    // A file mounted into a container cannot be renamed over.
+                    Err(error) if error.kind() == ErrorKind::ResourceBusy => {
+                        overwrite(destination, contents, undo)
+                    }
+                    renamed => renamed.map(|()| *undo = backup),
+                }
+            }
+            Method::Overwrite => overwrite(destination, contents, undo),
+            Method::Touch => touch(destination)
+                .or_else(|_| Self::new(destination, contents)?.commit(is_last, undo)),
         }
     }
 }
 
-/// Gives `file` the owner and permissions of the file that it will replace.
-fn inherit(file: &File, destination: &Path, old: &Metadata, executable: bool) -> io::Result<()> {
+impl Undo {
+    pub fn apply(self, destination: &Path) -> io::Result<()> {
+        match self {
+            Self::Nothing => Ok(()),
+            Self::Remove => fs::remove_file(destination),
+            Self::Rename(old) => old
+                .persist(destination)
+                .or_else(|failure| Self::Overwrite(fs::read(&failure.path)?).apply(destination)),
+            Self::Overwrite(old) => {
+                let contents = Contents { parts: &[&old], executable: false };
+                overwrite(destination, contents, &mut Self::Nothing)
+            }
+            Self::Impossible => Err(io::Error::other("its old contents could not be read")),
+        }
+    }
+}
+
+/// Makes something with a temporary name in the folder of `destination`.
+fn beside<T>(
+    destination: &Path,
+    make: impl FnMut(&Path) -> io::Result<T>,
+) -> io::Result<(T, TempPath)> {
+    let folder = destination.parent().ok_or(ErrorKind::IsADirectory)?;
+    let mut builder = tempfile::Builder::new();
+    Ok(builder
+        .prefix(TEMPORARY_PREFIX)
+        .suffix(TEMPORARY_SUFFIX)
+        .make_in(folder, make)?
+        .into_parts())
+}
+
+/// Whether `file` could be made to pass for the `old` one.
+fn inherit(file: &File, path: &Path, old: &Metadata, contents: Contents) -> io::Result<bool> {
     let new = file.metadata()?;
-    // A rename ignores the old file's write protection, so ask the system about it.
-    if (old.mode() & 0o200 == 0 || old.uid() != new.uid())
-        && let Err(error) = OpenOptions::new().write(true).open(destination)
-        && error.kind() == ErrorKind::PermissionDenied
-    {
-        return Err(error);
+    attributes::refuse_protected(path, old, &new)?;
+    let copied = attributes::copy(path, old, file, &new);
+    Ok(copied.and_then(|()| attributes::set_mode(file, &new, old, contents.executable)).is_ok())
+}
+
+fn back_up(path: &Path) -> Undo {
+    match beside(path, |backup| fs::hard_link(path, backup)) {
+        Ok(((), backup)) => Undo::Rename(backup),
+        Err(_) => remember(path),
     }
-    if (old.uid(), old.gid()) != (new.uid(), new.gid()) {
-        // Only root can give a file away; others may still be able to keep the group.
-        let _ = fchown(file, Some(old.uid()), Some(old.gid()))
-            .or_else(|_| fchown(file, None, Some(old.gid())));
-    }
-    let mut mode = old.mode() & 0o777;
-    if executable && mode & 0o100 == 0 {
-        mode |= (mode & 0o444) >> 2;
-    }
-    if mode == new.mode() & 0o777 {
-        // Some file systems have one mode for all files and refuse to set it.
-        return Ok(());
-    }
-    file.set_permissions(Permissions::from_mode(mode))
+}
+
+fn remember(path: &Path) -> Undo {
+    fs::read(path).map_or(Undo::Impossible, Undo::Overwrite)
+}
+
+/// Cuts the file only afterwards, so that the old contents keep their room on the disk.
+fn overwrite(path: &Path, contents: Contents, undo: &mut Undo) -> io::Result<()> {
+    let mut file = OpenOptions::new().write(true).open(path)?;
+    let old = file.metadata()?;
+    attributes::set_mode(&file, &old, &old, contents.executable)?;
+    *undo = remember(path);
+    contents.write_to(&mut file)?;
+    file.set_len(contents.parts.iter().map(|part| part.len() as u64).sum())?;
+    close(file)
+}
+
+/// Unlike a given time, "now" can be set by anyone who may write the file.
+fn touch(path: &Path) -> io::Result<()> {
+    let now = Timespec { tv_sec: 0, tv_nsec: UTIME_NOW };
+    let times = Timestamps { last_access: now, last_modification: now };
+    Ok(rustix::fs::utimensat(CWD, path, &times, AtFlags::empty())?)
 }

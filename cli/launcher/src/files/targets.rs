@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::stage::{self, Existing};
+use super::existing::{self, Existing};
 use super::{Error, Plan, paths};
 
 /// One file of the output.
@@ -19,7 +19,7 @@ pub struct Target<'a> {
 impl<'a> Target<'a> {
     pub fn new(working_dir: &Path, shown: PathBuf, contents: &'a [u8]) -> Result<Self, Error> {
         let (resolved, existing) =
-            stage::inspect(working_dir, &shown).map_err(Error::io("write", &shown))?;
+            existing::inspect(working_dir, &shown).map_err(Error::io("write", &shown))?;
         Ok(Self { shown, resolved, existing, contents })
     }
 

@@ -6,7 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::{Error, Outcome, Plan, Rendered, deliver_from, diff, replace};
+use super::{Contents, Error, Outcome, Plan, Rendered, deliver_from, diff, replace};
 
 /// A working folder inside a temporary one, so that keys have somewhere to escape to.
 struct Project {
@@ -169,19 +169,23 @@ fn write_protection_counts_as_it_does_for_a_plain_write() {
     let path = project.dir.join("a");
     fs::set_permissions(&path, Permissions::from_mode(0o444)).unwrap();
     let writable = File::options().write(true).open(&path).is_ok();
-    assert_eq!(replace(&path, &[b"new"], false).is_ok(), writable);
+    assert_eq!(
+        replace(&[(&path, Contents { parts: &[b"new"], executable: false })]).is_ok(),
+        writable
+    );
     assert_eq!(project.metadata("a").mode() & 0o777, 0o444);
 }
 
 #[test]
-fn unchanged_files_keep_their_time() {
+fn unchanged_files_keep_their_time_unless_named_by_output_file() {
     let project = Project::with(&[]);
     project.run(to_dir("out"), &keys(&["a"]));
     let then = SystemTime::UNIX_EPOCH + Duration::from_secs(1000);
     File::open(project.dir.join("out/a")).unwrap().set_modified(then).unwrap();
     project.run(to_dir("out"), &keys(&["a"]));
-    project.run(to_file("out/a"), &single());
     assert_eq!(project.metadata("out/a").modified().unwrap(), then);
+    project.run(to_file("out/a"), &single());
+    assert_ne!(project.metadata("out/a").modified().unwrap(), then);
 }
 
 #[test]
@@ -377,7 +381,8 @@ fn a_closed_pipe_changes_neither_files_nor_verdict() {
 fn replace_joins_parts_and_makes_executables() {
     let project = Project::with(&["existing"]);
     for name in ["existing", "fresh"] {
-        replace(&project.dir.join(name), &[b"a", b"b"], true).unwrap();
+        replace(&[(&project.dir.join(name), Contents { parts: &[b"a", b"b"], executable: true })])
+            .unwrap();
         assert_eq!(project.read(name), "ab");
         assert_ne!(project.metadata(name).mode() & 0o100, 0);
     }
@@ -385,7 +390,12 @@ fn replace_joins_parts_and_makes_executables() {
 
 fn diff_of(old: &str, new: &str) -> String {
     let mut out = Vec::new();
-    diff::unified(&mut out, Path::new("f"), [Some(old.as_bytes()), Some(new.as_bytes())], &Default::default());
+    diff::unified(
+        &mut out,
+        Path::new("f"),
+        [Some(old.as_bytes()), Some(new.as_bytes())],
+        &Default::default(),
+    );
     String::from_utf8(out).unwrap().replacen("--- f\n+++ f\n", "", 1)
 }
 

@@ -1,50 +1,133 @@
-//! Writes a set of files so that a failure changes none of them.
+//! Writes a set of files so that a failure or a signal changes all of them or none.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use super::Error;
-use super::stage::{self, Existing, Staged};
+use super::existing::Existing;
+use super::signals::Postponed;
+use super::stage::{Contents, Staged, Undo, close};
 use super::targets::Target;
 
-/// Writes `files` and then `last`, unless that is a stream.
+/// Writes `files`, leaving alone those that are up to date, and then `last`, unless it is a stream.
+///
+/// `last` always gets a new modification time, because Make and Ninja judge a rule by it.
 pub fn all(files: &[Target], last: Option<&Target>, create_dirs: bool) -> Result<(), Error> {
-    // Declared first so that it is dropped last, when the staged files are gone.
-    let mut new_folders = NewFolders(Vec::new());
-    let mut staged = Vec::new();
-    for target in files.iter().chain(last) {
-        if target.is_stream() || target.is_up_to_date() {
-            continue;
-        }
-        if create_dirs && matches!(target.existing, Existing::Nothing) {
-            (new_folders.create_above(&target.resolved))
-                .map_err(Error::io("create the folder of", &target.shown))?;
-        }
-        staged.push((prepare(target, create_dirs)?, target));
-    }
-    // Streams cannot be staged, but their failure can still spare the files.
+    // A stream can wait for its reader without end, so it comes before signals are postponed.
+    // Its failure then spares the files, too.
     files.iter().filter(|file| file.is_stream()).try_for_each(stream)?;
-    for (file, target) in staged {
-        file.commit().map_err(Error::io("replace", &target.shown))?;
+    let mut batch = Batch::new(create_dirs);
+    for file in files.iter().filter(|file| !file.is_stream() && !file.is_up_to_date()) {
+        batch.add(file, contents_of(file))?;
     }
-    new_folders.0.clear();
-    Ok(())
+    match last.filter(|last| !last.is_stream()) {
+        Some(last) if last.is_up_to_date() => {
+            batch.staged.push((Staged::touch(&last.resolved, contents_of(last)), last));
+        }
+        Some(last) => batch.add(last, contents_of(last))?,
+        None => {}
+    }
+    batch.commit()
+}
+
+/// Writes every one of `files` anew, with the contents that are paired with it.
+pub fn anew(files: &[(Target, Contents)]) -> Result<(), Error> {
+    for (target, contents) in files.iter().filter(|(target, _)| target.is_stream()) {
+        match stream_contents(target, *contents) {
+            // A reader that has closed its pipe wants no more, which is no error.
+            Err(error) if error.is_closed_pipe() => {}
+            written => written?,
+        }
+    }
+    let mut batch = Batch::new(false);
+    for (target, contents) in files.iter().filter(|(target, _)| !target.is_stream()) {
+        batch.add(target, *contents).map_err(|error| match error {
+            Error::MissingFolder(path) => {
+                Error::io("write", &path)(rustix::io::Errno::NOENT.into())
+            }
+            other => other,
+        })?;
+    }
+    batch.commit()
+}
+
+fn contents_of<'a>(target: &'a Target) -> Contents<'a> {
+    Contents { parts: std::slice::from_ref(&target.contents), executable: false }
 }
 
 pub fn stream(target: &Target) -> Result<(), Error> {
-    stage::write_in_place(&target.resolved, &[target.contents])
+    stream_contents(target, contents_of(target))
+}
+
+fn stream_contents(target: &Target, contents: Contents) -> Result<(), Error> {
+    File::create(&target.resolved)
+        .and_then(|mut file| contents.write_to(&mut file).and_then(|()| close(file)))
         .map_err(Error::io("write", &target.shown))
 }
 
-fn prepare<'a>(target: &'a Target, create_dirs: bool) -> Result<Staged<'a>, Error> {
-    // Asked again because a name that is too long fails only once its folder exists.
-    stage::metadata(&target.resolved)
-        .and_then(|old| Staged::new(&target.resolved, old.as_ref(), &[target.contents], false))
-        .map_err(|cause| match cause.kind() {
-            ErrorKind::NotFound if !create_dirs => Error::MissingFolder(target.shown.clone()),
-            _ => Error::io("write", &target.shown)(cause),
-        })
+/// The fields are dropped in order: the temporary files go, then their folders, and only then can
+/// a signal take effect.
+struct Batch<'a> {
+    staged: Vec<(Staged<'a>, &'a Target<'a>)>,
+    new_folders: NewFolders<'a>,
+    signals: Option<Postponed>,
+    create_dirs: bool,
+}
+
+impl<'a> Batch<'a> {
+    fn new(create_dirs: bool) -> Self {
+        Self { staged: Vec::new(), new_folders: NewFolders(Vec::new()), signals: None, create_dirs }
+    }
+
+    fn add(&mut self, target: &'a Target, contents: Contents<'a>) -> Result<(), Error> {
+        let signals = self.signals.get_or_insert_with(Postponed::begin);
+        if self.create_dirs && matches!(target.existing, Existing::Nothing) {
+            (self.new_folders.create_above(&target.resolved))
+                .map_err(Error::io("create the folder of", &target.shown))?;
+        }
+        let staged =
+            Staged::new(&target.resolved, contents).map_err(|cause| match cause.kind() {
+                ErrorKind::NotFound if !self.create_dirs => {
+                    Error::MissingFolder(target.shown.clone())
+                }
+                _ => Error::io("write", &target.shown)(cause),
+            })?;
+        if signals.has_arrived() {
+            return Err(Error::io("write", &target.shown)(ErrorKind::Interrupted.into()));
+        }
+        self.staged.push((staged, target));
+        Ok(())
+    }
+
+    /// From here on, a signal waits until every file is in place.
+    fn commit(mut self) -> Result<(), Error> {
+        let count = self.staged.len();
+        if count > 0 {
+            self.signals.get_or_insert_with(Postponed::begin);
+        }
+        let mut done = Vec::with_capacity(count);
+        for (staged, target) in self.staged.drain(..) {
+            let mut undo = Undo::Nothing;
+            let committed = staged.commit(done.len() + 1 == count, &mut undo);
+            done.push((undo, target));
+            if let Err(cause) = committed {
+                return Err(take_back(done, Error::io("replace", &target.shown)(cause)));
+            }
+        }
+        self.new_folders.0.clear();
+        Ok(())
+    }
+}
+
+fn take_back(done: Vec<(Undo, &Target)>, error: Error) -> Error {
+    let failures = done.into_iter().rev().filter_map(|(undo, target)| {
+        undo.apply(&target.resolved).map_err(Error::io("restore", &target.shown)).err()
+    });
+    match failures.collect::<Vec<_>>() {
+        failures if failures.is_empty() => error,
+        failures => Error::Several(std::iter::once(error).chain(failures).collect()),
+    }
 }
 
 /// Folders made for this run, which are removed again if it fails.

@@ -230,7 +230,8 @@ impl Search<'_> {
         let comments = &self.outline.comments;
         let first = comments.partition_point(|comment| comment.start < within.start);
         for comment in comments[first..].iter().take_while(|comment| comment.start < within.end) {
-            self.found.push(Hidden { range: comment.start + 1..comment.end, holds: Holds::Unknown });
+            self.found
+                .push(Hidden { range: comment.start + 1..comment.end, holds: Holds::Unknown });
         }
     }
 }

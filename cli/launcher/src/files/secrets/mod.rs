@@ -99,7 +99,11 @@ fn label(text: &[u8], hidden: &[Hidden], other_side: &[Hidden]) -> Vec<Mask> {
             Holds::Quotation(inside) => {
                 let changed = inside.iter().filter(|value| !quoted.contains(value));
                 let keys: Vec<_> = changed.map(|at| at.key.escape_debug().to_string()).collect();
-                if keys.is_empty() { String::new() } else { format!(" (changed: {})", keys.join(", ")) }
+                if keys.is_empty() {
+                    String::new()
+                } else {
+                    format!(" (changed: {})", keys.join(", "))
+                }
             }
             _ => String::new(),
         };

@@ -177,7 +177,8 @@ impl Scanner<'_> {
             return None;
         }
         let (start, column) = (self.at, self.column());
-        let goes_on = |scanner: &mut Self| scanner.next_token().is_some() && scanner.column() == column;
+        let goes_on =
+            |scanner: &mut Self| scanner.next_token().is_some() && scanner.column() == column;
         let kind = if self.is_at(b'-') {
             let mut items = Vec::new();
             while goes_on(self) && self.is_at(b'-') {
@@ -225,7 +226,8 @@ impl Scanner<'_> {
             _ => self.plain(b""),
         };
         self.at += self.text[self.at..].iter().take_while(|&&byte| byte == b' ').count();
-        let key = key.filter(|key| self.is_at(b':') && !self.text[key.range.clone()].contains(&b'\n'));
+        let key =
+            key.filter(|key| self.is_at(b':') && !self.text[key.range.clone()].contains(&b'\n'));
         self.at = if key.is_some() { self.at + 1 } else { start };
         Some(key?.string(self.text).into_owned())
     }

@@ -65,7 +65,8 @@ fn only_the_changed_key_is_marked() {
         "@@ -1,7 +1,7 @@\n apiVersion: v1\n data:\n   same: ***\n-  token: *** (changed)\n\
          +  token: *** (changed)\n kind: Secret\n metadata:\n   name: db\n"
     );
-    let line = |value| format!("{{\"kind\":\"Secret\",\"data\":{{\"a\":\"1\",\"b\":\"{value}\"}}}}\n");
+    let line =
+        |value| format!("{{\"kind\":\"Secret\",\"data\":{{\"a\":\"1\",\"b\":\"{value}\"}}}}\n");
     let diff = diff_of(line(2).as_bytes(), line(3).as_bytes());
     assert!(diff.ends_with("{\"a\":***,\"b\":*** (changed)}}\n"), "{diff}");
 }

@@ -27,9 +27,11 @@ pub fn mentions_secret(text: &[u8]) -> bool {
     // Keys are sorted, so text that was cut short has its values and not yet its kind.
     let is_cut_short = find(&text, b"apiversion").is_some() && find(&text, b"kind").is_none();
     after("data").into_iter().any(|(before, rest)| {
-        let is_key = matches!(skip(rest, |byte| b"\\\"' ".contains(&byte)), [b':' | b'=' | b']', ..]);
+        let is_key =
+            matches!(skip(rest, |byte| b"\\\"' ".contains(&byte)), [b':' | b'=' | b']', ..]);
         !before.ends_with(b"meta")
-            && (has_kind && ends_word(rest) || is_key && (is_cut_short || before.ends_with(b"string")))
+            && (has_kind && ends_word(rest)
+                || is_key && (is_cut_short || before.ends_with(b"string")))
     })
 }
 
