@@ -8,8 +8,8 @@ pub trait Runnable: Sync {
     /// Calls `run` once, with a loader that lives for one evaluation and the entry file.
     fn load(&self, run: &mut dyn FnMut(&dyn Loader, Content));
 
-    /// Every file that the program has read or could read.
-    fn inputs(&self) -> Vec<PathBuf>;
+    /// Every file that the program has read or could read, with `variable_code` as its variables.
+    fn inputs(&self, variable_code: &[String]) -> Vec<PathBuf>;
 
     fn search_paths(&self) -> Vec<PathBuf>;
 }

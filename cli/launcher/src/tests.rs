@@ -21,7 +21,7 @@ impl Runnable for Data<'_> {
         run(self, Content::Json(json::Document { text: self.0, extents: &extents }));
     }
 
-    fn inputs(&self) -> Vec<PathBuf> {
+    fn inputs(&self, _: &[String]) -> Vec<PathBuf> {
         Vec::new()
     }
 

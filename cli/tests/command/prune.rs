@@ -4,6 +4,10 @@ use crate::support::{Expect, Project, assert_mentions};
 
 const PRUNE: &str = "main.jsonnet -m out -f yaml --prune";
 
+fn mentioned(stderr: &str) -> Vec<&str> {
+    stderr.lines().filter_map(|line| line.strip_prefix("warning: ")?.split(' ').next()).collect()
+}
+
 #[test]
 fn only_visible_leftovers_of_a_written_kind_go() {
     let project = Project::of("{ a: 1 }");
@@ -23,7 +27,8 @@ fn only_visible_leftovers_of_a_written_kind_go() {
 
     let printed = project.jitsonnet(PRUNE).exits(0);
     assert_eq!(printed.stdout, "out/a.yaml\n");
-    assert_eq!(printed.stderr, "pruned out/old.yaml\npruned out/sub/old.yaml\n");
+    assert!(printed.stderr.starts_with("pruned out/old.yaml\npruned out/sub/old.yaml\n"));
+    assert_eq!(mentioned(&printed.stderr), ["out/other.json", "out/other.yml"]);
     assert!(!stale.iter().any(|name| project.has(name)));
     for name in kept.iter().chain(&["out/folder", "out/link.yaml", "out/a.yaml"]) {
         assert!(project.has(name), "{name}");
@@ -98,4 +103,70 @@ fn an_import_is_an_input_even_if_this_run_does_not_force_it() {
     project.jitsonnet("build main.jsonnet").prints("");
     project.execute("main", flags).fails(&["--prune", "out/prod.json"]);
     project.jitsonnet(&format!("main.jsonnet {flags}")).fails(&["--prune", "out/prod.json"]);
+}
+
+#[test]
+fn an_input_is_safe_however_it_is_given() {
+    let project = Project::new(&[
+        ("main.jsonnet", "function(x=0) { 'a.json': 1 }"),
+        ("out/in.json", "{ 'a.json': 1 }"),
+        ("via.libsonnet", "importstr 'out/in.json'"),
+        ("std.jsonnet", "{ unused:: import 'via.libsonnet' }"),
+    ]);
+    project.link("link", "out/in.json");
+    std::fs::hard_link(project.path("out/in.json"), project.path("hard")).unwrap();
+    project.jitsonnet("build main.jsonnet").prints("");
+    project.jitsonnet("build main.jsonnet --std std.jsonnet -o custom").prints("");
+    let for_both = [
+        "< out/in.json",
+        "--ext-str-file x=link",
+        "--ext-str-file x=hard",
+        "--ext-str-file x=/dev/fd/3 3< out/in.json",
+        "--ext-str-file x=out/in.json -V x=overridden",
+        "--ext-code-file x=via.libsonnet",
+        "--tla-code-file x=via.libsonnet",
+        "--ext-code 'x=import \"via.libsonnet\"'",
+    ];
+    let for_run = [
+        "- < out/in.json",
+        "/dev/stdin < out/in.json",
+        "link",
+        "main.jsonnet --std out/in.json",
+        "main.jsonnet --std std.jsonnet",
+        "-e 'local unused = import \"link\"; { \"a.json\": 1 }'",
+        "-e '{ \"a.json\": if false then importbin \"link\" }'",
+    ];
+    let programs = ["./main", "\"$JITSONNET\" main.jsonnet"];
+    let lines =
+        programs.iter().flat_map(|program| for_both.map(|rest| format!("{program} {rest}")));
+    let lines = lines.chain(for_run.map(|rest| format!("\"$JITSONNET\" {rest}")));
+    for line in lines.chain(["./custom".to_owned()]) {
+        project.shell(&format!("{line} -m out --prune")).fails(&["--prune", "input"]);
+        assert_eq!(project.files("out"), ["out/in.json"]);
+    }
+    project.shell("mv main out/main.json; out/main.json -m out --prune").fails(&["main.json"]);
+}
+
+#[test]
+fn what_the_run_writes_besides_its_files_is_no_leftover() {
+    let project = Project::new(&[("main.jsonnet", "{ 'a.json': 1 }"), ("out/profile.json", "")]);
+    let flags = "-m out --prune --profile out/profile.json > out/list.json 2> out/log.json";
+    project.shell(&format!("\"$JITSONNET\" main.jsonnet {flags}")).prints("");
+    assert_eq!(project.read("out/list.json"), "out/a.json\n");
+    assert!(!project.read("out/log.json").contains("pruned"));
+}
+
+#[test]
+fn likely_leftovers_that_stay_are_mentioned() {
+    let project = Project::of("{ 'a.conf': 1, plain: 2, '.env': 3 }");
+    let likely = ["out/.jitsonnet-a.tmp", "out/.old", "out/b.conf", "out/bare", "out/sub/c.json"];
+    likely
+        .iter()
+        .chain(&["out/README.md", "out/.git/d.json"])
+        .for_each(|name| project.write(name, ""));
+    for flags in ["", "--check"] {
+        let printed = project.jitsonnet(&format!("main.jsonnet -m out --prune {flags}")).exits(0);
+        assert_eq!(mentioned(&printed.stderr), likely);
+        assert!(likely.iter().all(|name| project.has(name)));
+    }
 }

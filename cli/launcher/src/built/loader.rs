@@ -15,7 +15,7 @@ pub trait Fallback: Sync {
     /// Calls `run` once, with a loader that lives for one evaluation.
     fn with_loader(&self, run: &mut dyn FnMut(&dyn Loader));
 
-    fn inputs(&self) -> Vec<PathBuf>;
+    fn inputs(&self, variable_code: &[String]) -> Vec<PathBuf>;
 
     /// What `--timings` prints about loading.
     fn timings(&self, outcome: &Outcome) -> String;
@@ -37,12 +37,12 @@ impl<F: Fallback> Runnable for Built<'_, F> {
     }
 
     /// The embedded files count too, since `--prune` may be run where they still are.
-    fn inputs(&self) -> Vec<PathBuf> {
+    fn inputs(&self, variable_code: &[String]) -> Vec<PathBuf> {
         let paths = self.image.files().map(EmbeddedFile::path);
         let embedded =
             paths.filter(|path| !path.is_empty()).map(|path| self.source_folder.join(path));
         let own = own_paths().filter_map(|path| path.canonicalize().ok());
-        embedded.chain(self.fallback.inputs()).chain(own).collect()
+        embedded.chain(self.fallback.inputs(variable_code)).chain(own).collect()
     }
 
     fn search_paths(&self) -> Vec<PathBuf> {

@@ -48,7 +48,7 @@ impl Fallback for JsonOnly {
         run(self);
     }
 
-    fn inputs(&self) -> Vec<PathBuf> {
+    fn inputs(&self, _: &[String]) -> Vec<PathBuf> {
         let paths = self.files.iter().map(|(_, file)| &file.path);
         paths.filter(|path| !path.is_empty()).map(PathBuf::from).collect()
     }

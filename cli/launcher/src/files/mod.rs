@@ -39,6 +39,8 @@ pub struct Plan<'a> {
     pub show_secrets: bool,
     pub prune: bool,
     pub allow_outside_dir: bool,
+    /// `--profile`: written later, so pruning spares it.
+    pub profile: Option<&'a Path>,
     /// Source files and other files read. Pruning refuses a folder that holds one.
     pub inputs: &'a [PathBuf],
     /// Library folders. Pruning refuses a folder that holds one.
@@ -105,9 +107,14 @@ fn deliver_from(
         .transpose()?;
     let all: Vec<_> = files.iter().chain(&output).collect();
     targets::refuse_clashes(&all)?;
-    let stale = if plan.prune { prune::find(working_dir, plan, &files, &all)? } else { Vec::new() };
+    let leftovers = match plan.prune {
+        true => prune::find(working_dir, plan, &files, &all)?,
+        false => prune::Leftovers::default(),
+    };
     if plan.check {
-        return check::run(&all, &stale, plan.show_secrets, stdout, stderr);
+        let outcome = check::run(&all, &leftovers.stale, plan.show_secrets, stdout, stderr)?;
+        leftovers.mention_kept(stderr);
+        return Ok(outcome);
     }
 
     // The text comes last, so whoever reads a list of files finds them in place.
@@ -119,7 +126,7 @@ fn deliver_from(
     };
     // A reader that stops early, such as `head`, must not change what ends up on disk.
     if printed.as_ref().err().is_none_or(Error::is_closed_pipe) {
-        prune::remove(&stale, stderr)?;
+        leftovers.remove(stderr)?;
     }
     printed.map(|()| Outcome::Done)
 }

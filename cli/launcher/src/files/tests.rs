@@ -332,7 +332,7 @@ fn prune_removes_only_leftovers() {
     let mut expected = project.snapshot();
     expected.retain(|path, _| !path.ends_with("stale.yaml"));
     let (_, _, stderr) = project.run(pruning(plan), &rendered);
-    assert_eq!(stderr, "pruned out/stale.yaml\npruned out/sub/stale.yaml\n");
+    assert!(stderr.starts_with("pruned out/stale.yaml\npruned out/sub/stale.yaml\nwarning: "));
     assert_eq!(project.snapshot(), expected);
     project.run(pruning(creating(to_dir("fresh"))), &keys(&["a.json"]));
 }

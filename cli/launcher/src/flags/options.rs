@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ArgMatches;
-use jitsonnet_runtime::{Error, Profile, Settings, Stopping, Variable};
+use jitsonnet_runtime::{Error, Profile, Settings, Stopping, Variable, json};
 use jitsonnet_stdlib::{BUILTINS, natives};
 
 use super::variables;
@@ -51,6 +51,17 @@ impl Options {
             Variable::TextFile(path) | Variable::CodeFile(path) => Some(path.as_str()),
             Variable::Text(_) | Variable::Code(_) => None,
         })
+    }
+
+    /// The code of the variables, whether or not the program reads them. A file's is its import.
+    pub(crate) fn variable_code(&self) -> Vec<String> {
+        let variables = self.external_variables.iter().chain(&self.top_level_arguments);
+        let code = variables.filter_map(|(_, variable)| match variable {
+            Variable::Code(code) => Some(code.clone()),
+            Variable::CodeFile(path) => Some(format!("import {}", json::quoted(path))),
+            Variable::Text(_) | Variable::TextFile(_) => None,
+        });
+        code.collect()
     }
 
     /// `matches` must come from a command that has [`arguments`](super::arguments).
@@ -121,6 +132,7 @@ impl Options {
             show_secrets: self.show_secrets,
             prune: self.prune,
             allow_outside_dir: self.allow_outside_dir,
+            profile: self.profile.as_deref(),
             ..Plan::default()
         }
     }

@@ -76,7 +76,11 @@ impl Fallback for Workspace {
         run(&View { workspace: self, snippets: boxcar::Vec::new() });
     }
 
-    fn inputs(&self) -> Vec<PathBuf> {
+    fn inputs(&self, variable_code: &[String]) -> Vec<PathBuf> {
+        for code in variable_code {
+            let position = self.add(SourceFile::snippet("<variable>", code.clone().into()));
+            _ = self.unit(position).compile(self);
+        }
         self.paths_reachable()
     }
 
@@ -121,8 +125,8 @@ impl Runnable for Rooted {
         self.workspace.with_loader(&mut |loader| run(loader, entry));
     }
 
-    fn inputs(&self) -> Vec<PathBuf> {
-        self.workspace.paths_reachable()
+    fn inputs(&self, variable_code: &[String]) -> Vec<PathBuf> {
+        self.workspace.inputs(variable_code)
     }
 
     fn search_paths(&self) -> Vec<PathBuf> {

@@ -39,15 +39,19 @@ impl Workspace {
     /// Every file read so far, and whatever those could import, even if it cannot be read.
     pub fn paths_reachable(&self) -> Vec<PathBuf> {
         let compiled = self.units.iter().filter(|(_, unit)| unit.result().is_some());
-        let mut code: Vec<usize> = compiled.map(|(position, _)| position).collect();
-        let mut seen: FxHashSet<usize> = code.iter().copied().collect();
+        let mut seen: FxHashSet<usize> = compiled.map(|(position, _)| position).collect();
+        let library = self.library.get().into_iter().flatten().flatten();
+        let mut code: Vec<_> =
+            seen.iter().map(|&position| self.unit(position)).chain(library).collect();
         let mut unread = Vec::new();
-        while let Some(unit) = code.pop().map(|position| self.unit(position)) {
+        while let Some(unit) = code.pop() {
             _ = unit.compile(self);
             let (from, search_paths) = (&unit.source.path, &self.configuration.search_paths);
             for (kind, path) in unit.imports() {
                 match self.find_on_disk(from, path) {
-                    Ok(found) if kind == ImportKind::Code && seen.insert(found) => code.push(found),
+                    Ok(found) if kind == ImportKind::Code && seen.insert(found) => {
+                        code.push(self.unit(found))
+                    }
                     Ok(_) => {}
                     // An import of a folder is an error, and does not make its files inputs.
                     Err(_) => unread.extend(
