@@ -1,5 +1,4 @@
 //! Starting an evaluation, on a stack of its own.
-#![allow(unsafe_code)]
 
 use std::cell::{Cell, RefCell};
 use std::time::Instant;
@@ -31,24 +30,46 @@ fn reserve_stack(frames: u32) -> Result<DefaultStack, Error> {
 }
 
 /// Evaluates `entry`, calls it with the top-level arguments if it is a function, and gives the
-/// result to `finish`. What `finish` returns must hold no value of the evaluation.
+/// result to `finish`. No value can outlive the evaluation:
+///
+/// ```compile_fail
+/// # use jitsonnet_runtime::{Content, Loader, Settings, evaluate};
+/// fn escape(loader: &dyn Loader, entry: Content, settings: &Settings) {
+///     _ = evaluate(loader, entry, settings, |_, value| Ok(value));
+/// }
+/// ```
+///
+/// Nor can it be used in another:
+///
+/// ```compile_fail
+/// # use jitsonnet_runtime::{Content, Loader, Settings, evaluate, ops};
+/// fn mix(loader: &dyn Loader, entry: Content, settings: &Settings) {
+///     _ = evaluate(loader, entry, settings, |_, outer| {
+///         Ok(evaluate(loader, entry, settings, |cx, inner| ops::equals(cx, inner, outer)))
+///     });
+/// }
+/// ```
+///
+/// What is copied out of it is free:
+///
+/// ```
+/// # use jitsonnet_runtime::{Content, Loader, Settings, evaluate, ops};
+/// fn copy(loader: &dyn Loader, entry: Content, settings: &Settings) {
+///     _ = evaluate(loader, entry, settings, |_, outer| {
+///         let kind = outer.type_name();
+///         Ok(evaluate(loader, entry, settings, |cx, inner| Ok(ops::equals(cx, inner, inner)?.then_some(kind))))
+///     });
+/// }
+/// ```
 pub fn evaluate<R>(
     loader: &dyn Loader,
     entry: Content,
     settings: &Settings,
-    finish: impl FnOnce(&Frame, Value) -> Eval<R>,
+    finish: impl for<'v> FnOnce(&Frame<'v>, Value<'v>) -> Eval<R>,
 ) -> Result<R, Error> {
     let frames = settings.max_stack.unwrap_or(limits::DEFAULT_STACK_FRAMES);
     let stack = reserve_stack(frames)?;
     let started = Instant::now();
-    // SAFETY: only the lifetimes change. Everything that sees these references is reached through
-    // the evaluation, which ends before this function does.
-    let (loader, entry, settings) = unsafe {
-        std::mem::transmute::<
-            (&dyn Loader, Content, &Settings),
-            (&'static dyn Loader, Content<'static>, &'static Settings<'static>),
-        >((loader, entry, settings))
-    };
     let evaluation = Evaluation {
         stack: StackBounds::new(stack.base().get(), stack.limit().get() + STACK_MARGIN),
         entries: entry_addresses(),
@@ -59,6 +80,7 @@ pub fn evaluate<R>(
         loader,
         failure: RefCell::default(),
         missing_natives: RefCell::default(),
+        json_scratch: Cell::default(),
         once: RefCell::default(),
         type_names: Cell::default(),
         templates: RefCell::default(),
@@ -69,11 +91,9 @@ pub fn evaluate<R>(
         enclosing_text: Cell::new(0),
         heap: Heap::new(stack.base().get(), settings.max_memory, settings.collect_always),
     };
-    // SAFETY: as above.
-    let shared = unsafe { &*std::ptr::from_ref(&evaluation) };
     let run = || {
         corosensei::on_stack(stack, || {
-            let cx = &Frame::root(shared, frames);
+            let cx = &Frame::root(&evaluation, frames);
             let result = cx.contain(|| finish(cx, cx.run_program(entry)?));
             result.map_err(|_| cx.take_error())
         })

@@ -3,9 +3,10 @@
 //! The runtime knows nothing of the parser or of Cranelift. The compiler takes every layout and
 //! entry point from [`abi`], and source code arrives through a [`Loader`].
 //!
-//! Handles such as [`Value`] point into one evaluation's heap, and the collector finds them on the
-//! native stack. Two rules follow, which the types do not enforce: keep handles out of Rust's own
-//! heap (use [`List`], not `Vec`), and never let one outlive [`evaluate`].
+//! Handles such as [`Value`] point into one evaluation's heap. The lifetime `'v` stands for that
+//! evaluation, so a handle can neither outlive it nor be used in another. The collector finds handles
+//! on the native stack and in its own heap, but not in Rust's: keep them in a [`List`], never in a
+//! `Vec`. In `stdlib`, clippy enforces that.
 
 pub mod abi;
 mod error;
@@ -25,9 +26,9 @@ pub mod word;
 
 pub use error::{Error, ErrorKind, Place, Position, TraceFrame, catch_panic, closest_name};
 pub use eval::{
-    Builtin, Content, Eval, Frame, ImportKind, Loader, Native, NativeCall, Profile, Raised,
-    Settings, Source, SpecialImport, Stopping, Variable,
+    Builtin, Content, Eval, Frame, ImportKind, Loader, Native, Profile, Raised, Settings, Source,
+    SpecialImport, Stopping, Variable,
 };
 pub use evaluate::evaluate;
 pub use object::{Field, Fields, Object, ObjectBuilder, Selection, Visibility};
-pub use value::{Array, Deferred, Function, Lazy, List, Str, Value, View};
+pub use value::{Array, DeferredName, Function, Lazy, List, Str, Value, View};

@@ -1,6 +1,6 @@
 //! Making, searching and joining arrays.
 
-use jitsonnet_runtime::{Array, Deferred, Eval, Frame, Lazy, List, Str, Value, View, ops};
+use jitsonnet_runtime::{Array, Eval, Frame, Lazy, List, Str, Value, View, defer, ops};
 
 use crate::declare::{FromValue, Label, Sequence, builtins};
 use crate::general::length_of;
@@ -28,26 +28,24 @@ builtins! {
 /// `value[0]`, `value[1]` and so on up to its `std.length`. Where go-jsonnet only indexes an
 /// argument, an object or a function passes until an element is read, so `{}` acts as `[]`.
 #[inline]
-pub fn indexed(cx: &Frame, value: Value, label: Label) -> Eval<Array> {
-    static ELEMENT: Deferred = Deferred {
-        name: "element read by std",
-        run: |cx, value, index| ops::index(cx, value.force(cx)?, index.force(cx)?),
-    };
+pub fn indexed<'v>(cx: &Frame<'v>, value: Value<'v>, label: Label) -> Eval<Array<'v>> {
     match Sequence::from_value(value) {
         Some(sequence) => sequence.to_array(cx),
         None => {
             let length = length_of(cx, value, label, Sequence::DEMAND)?;
-            Array::from_fn(cx, length, |index| Lazy::defer(cx, &ELEMENT, value, index))
+            Array::from_fn(cx, length, |index| {
+                defer!(cx, "element read by std", move |cx| ops::index(cx, value, index.into()))
+            })
         }
     }
 }
 
-fn range(cx: &Frame, from: i32, to: i32) -> Eval<Array> {
+fn range<'v>(cx: &Frame<'v>, from: i32, to: i32) -> Eval<Array<'v>> {
     let length = (i64::from(to) - i64::from(from) + 1).max(0) as usize;
     Array::from_fn(cx, length, |index| Ok((i64::from(from) + index as i64).into()))
 }
 
-fn repeat(cx: &Frame, what: Sequence, count: i32) -> Eval<Value> {
+fn repeat<'v>(cx: &Frame<'v>, what: Sequence<'v>, count: i32) -> Eval<Value<'v>> {
     let count = count.max(0) as usize;
     match what {
         Sequence::String(string) => {
@@ -62,20 +60,20 @@ fn repeat(cx: &Frame, what: Sequence, count: i32) -> Eval<Value> {
     }
 }
 
-fn reverse(cx: &Frame, array: Array) -> Eval<Array> {
+fn reverse<'v>(cx: &Frame<'v>, array: Array<'v>) -> Eval<Array<'v>> {
     let elements = array.elements();
     Array::from_fn(cx, elements.len(), |index| Ok(elements[elements.len() - 1 - index]))
 }
 
-fn all(cx: &Frame, array: Array) -> Eval<bool> {
+fn all<'v>(cx: &Frame<'v>, array: Array<'v>) -> Eval<bool> {
     Ok(!has_boolean(cx, array, false, Label("all", "arr"))?)
 }
 
-fn any(cx: &Frame, array: Array) -> Eval<bool> {
+fn any<'v>(cx: &Frame<'v>, array: Array<'v>) -> Eval<bool> {
     has_boolean(cx, array, true, Label("any", "arr"))
 }
 
-fn has_boolean(cx: &Frame, array: Array, wanted: bool, label: Label) -> Eval<bool> {
+fn has_boolean<'v>(cx: &Frame<'v>, array: Array<'v>, wanted: bool, label: Label) -> Eval<bool> {
     for element in array.elements() {
         let value = element.force(cx)?;
         if value.as_boolean().ok_or_else(|| label.must(cx, "hold only booleans", value))? == wanted
@@ -86,7 +84,7 @@ fn has_boolean(cx: &Frame, array: Array, wanted: bool, label: Label) -> Eval<boo
     Ok(false)
 }
 
-fn position(cx: &Frame, array: Array, wanted: Value) -> Eval<Option<usize>> {
+fn position<'v>(cx: &Frame<'v>, array: Array<'v>, wanted: Value<'v>) -> Eval<Option<usize>> {
     for (index, element) in array.elements().iter().enumerate() {
         if ops::equals(cx, element.force(cx)?, wanted)? {
             return Ok(Some(index));
@@ -95,11 +93,11 @@ fn position(cx: &Frame, array: Array, wanted: Value) -> Eval<Option<usize>> {
     Ok(None)
 }
 
-pub fn contains(cx: &Frame, array: Array, wanted: Value) -> Eval<bool> {
+pub fn contains<'v>(cx: &Frame<'v>, array: Array<'v>, wanted: Value<'v>) -> Eval<bool> {
     Ok(position(cx, array, wanted)?.is_some())
 }
 
-fn member(cx: &Frame, within: Sequence, wanted: Value) -> Eval<bool> {
+fn member<'v>(cx: &Frame<'v>, within: Sequence<'v>, wanted: Value<'v>) -> Eval<bool> {
     match within {
         Sequence::Array(array) => contains(cx, array, wanted),
         Sequence::String(string) => {
@@ -108,13 +106,13 @@ fn member(cx: &Frame, within: Sequence, wanted: Value) -> Eval<bool> {
     }
 }
 
-fn count(cx: &Frame, array: Array, wanted: Lazy) -> Eval<usize> {
+fn count<'v>(cx: &Frame<'v>, array: Array<'v>, wanted: Lazy<'v>) -> Eval<usize> {
     array.elements().iter().try_fold(0, |count, element| {
         Ok(count + usize::from(ops::equals(cx, element.force(cx)?, wanted.force(cx)?)?))
     })
 }
 
-fn find(cx: &Frame, wanted: Lazy, array: Array) -> Eval<Array> {
+fn find<'v>(cx: &Frame<'v>, wanted: Lazy<'v>, array: Array<'v>) -> Eval<Array<'v>> {
     let mut found = List::new();
     for (index, element) in array.elements().iter().enumerate() {
         if ops::equals(cx, element.force(cx)?, wanted.force(cx)?)? {
@@ -124,11 +122,11 @@ fn find(cx: &Frame, wanted: Lazy, array: Array) -> Eval<Array> {
     Array::from_list(cx, found)
 }
 
-fn remove(cx: &Frame, array: Array, unwanted: Value) -> Eval<Array> {
+fn remove<'v>(cx: &Frame<'v>, array: Array<'v>, unwanted: Value<'v>) -> Eval<Array<'v>> {
     position(cx, array, unwanted)?.map_or(Ok(array), |index| without(cx, array, index))
 }
 
-fn remove_at(cx: &Frame, array: Array, index: i32) -> Eval<Array> {
+fn remove_at<'v>(cx: &Frame<'v>, array: Array<'v>, index: i32) -> Eval<Array<'v>> {
     match usize::try_from(index) {
         Ok(index) if index < array.len() => without(cx, array, index),
         _ => {
@@ -138,7 +136,7 @@ fn remove_at(cx: &Frame, array: Array, index: i32) -> Eval<Array> {
     }
 }
 
-fn without(cx: &Frame, array: Array, gap: usize) -> Eval<Array> {
+fn without<'v>(cx: &Frame<'v>, array: Array<'v>, gap: usize) -> Eval<Array<'v>> {
     let elements = array.elements();
     Array::from_fn(cx, elements.len() - 1, |index| Ok(elements[index + usize::from(index >= gap)]))
 }
@@ -158,9 +156,9 @@ pub fn append(cx: &Frame, out: &mut String, text: &str) -> Eval<()> {
 
 /// Visits the elements that are not null, saying whether each is the first.
 #[inline(always)]
-fn each_part<T: FromValue>(
-    cx: &Frame,
-    parts: Array,
+fn each_part<'v, T: FromValue<'v>>(
+    cx: &Frame<'v>,
+    parts: Array<'v>,
     (label, demand): (Label, &str),
     mut visit: impl FnMut(T, bool) -> Eval<()>,
 ) -> Eval<()> {
@@ -180,14 +178,14 @@ fn each_part<T: FromValue>(
     Ok(())
 }
 
-fn join(cx: &Frame, separator: Sequence, parts: Array) -> Eval<Value> {
+fn join<'v>(cx: &Frame<'v>, separator: Sequence<'v>, parts: Array<'v>) -> Eval<Value<'v>> {
     match separator {
         Sequence::String(separator) => Ok(join_strings(cx, separator.text(), parts)?.into()),
         Sequence::Array(separator) => Ok(join_arrays(cx, separator, parts)?.into()),
     }
 }
 
-fn join_strings(cx: &Frame, separator: &str, parts: Array) -> Eval<Str> {
+fn join_strings<'v>(cx: &Frame<'v>, separator: &str, parts: Array<'v>) -> Eval<Str<'v>> {
     cx.build_string(|out| {
         let rule = (Label("join", "arr"), "hold only strings and nulls when `sep` is a string");
         each_part(cx, parts, rule, |part: Str, is_first| {
@@ -197,7 +195,7 @@ fn join_strings(cx: &Frame, separator: &str, parts: Array) -> Eval<Str> {
     })
 }
 
-fn join_arrays(cx: &Frame, separator: Array, parts: Array) -> Eval<Array> {
+fn join_arrays<'v>(cx: &Frame<'v>, separator: Array<'v>, parts: Array<'v>) -> Eval<Array<'v>> {
     let rule = (Label("join", "arr"), "hold only arrays and nulls when `sep` is an array");
     let gap = |is_first| if is_first { &[] } else { separator.elements() };
     let mut length = 0;
@@ -213,7 +211,7 @@ fn join_arrays(cx: &Frame, separator: Array, parts: Array) -> Eval<Array> {
     Array::from_list(cx, joined)
 }
 
-fn lines(cx: &Frame, lines: Array) -> Eval<Str> {
+fn lines<'v>(cx: &Frame<'v>, lines: Array<'v>) -> Eval<Str<'v>> {
     cx.build_string(|out| {
         let rule = (Label("lines", "arr"), "hold only strings and nulls");
         each_part(cx, lines, rule, |line: Str, _| {
@@ -223,11 +221,16 @@ fn lines(cx: &Frame, lines: Array) -> Eval<Str> {
     })
 }
 
-fn deep_join(cx: &Frame, value: Value) -> Eval<Str> {
+fn deep_join<'v>(cx: &Frame<'v>, value: Value<'v>) -> Eval<Str<'v>> {
     cx.build_string(|out| write_deeply(cx, value, Label("deepJoin", "arr"), out))
 }
 
-pub fn write_deeply(cx: &Frame, value: Value, label: Label, out: &mut String) -> Eval<()> {
+pub fn write_deeply<'v>(
+    cx: &Frame<'v>,
+    value: Value<'v>,
+    label: Label,
+    out: &mut String,
+) -> Eval<()> {
     cx.poll()?;
     match value.view() {
         View::String(string) => append(cx, out, &string),
@@ -238,7 +241,7 @@ pub fn write_deeply(cx: &Frame, value: Value, label: Label, out: &mut String) ->
 }
 
 /// This is a fold with `+`, so from the first string on, the result is a string.
-fn flatten_arrays(cx: &Frame, parts: Sequence) -> Eval<Value> {
+fn flatten_arrays<'v>(cx: &Frame<'v>, parts: Sequence<'v>) -> Eval<Value<'v>> {
     let parts = parts.to_array(cx)?.elements();
     let (mut arrays, mut length) = (0, 0);
     for part in parts {
@@ -257,13 +260,17 @@ fn flatten_arrays(cx: &Frame, parts: Sequence) -> Eval<Value> {
     parts[arrays..].iter().try_fold(flat, |sum, part| ops::add(cx, sum, part.force(cx)?))
 }
 
-fn flatten_deep_array(cx: &Frame, value: Value) -> Eval<Array> {
+fn flatten_deep_array<'v>(cx: &Frame<'v>, value: Value<'v>) -> Eval<Array<'v>> {
     let mut leaves = List::new();
     gather_leaves(cx, value, &mut leaves)?;
     Array::from_list(cx, leaves)
 }
 
-fn gather_leaves(cx: &Frame, value: Value, leaves: &mut List<Lazy>) -> Eval<()> {
+fn gather_leaves<'v>(
+    cx: &Frame<'v>,
+    value: Value<'v>,
+    leaves: &mut List<'v, Lazy<'v>>,
+) -> Eval<()> {
     let Some(array) = value.as_array() else {
         return leaves.push(cx, value.into());
     };

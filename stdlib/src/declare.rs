@@ -5,17 +5,24 @@
 
 use jitsonnet_runtime::{Array, Builtin, Eval, Frame, Function, Lazy, Object, Raised, Str, Value};
 
-pub type Arguments = [Option<Lazy>; Builtin::MOST_PARAMETERS];
+pub type Arguments<'v> = [Option<Lazy<'v>>; Builtin::MOST_PARAMETERS];
 
 /// Defines a module's `BUILTINS` from lines of `"name"("parameter", "other|alias") => function`.
+/// A closure there may name the evaluation's lifetime as `'v`.
 macro_rules! builtins {
     ($($name:literal($($parameter:literal),+) => $function:expr,)+) => {
-        pub const BUILTINS: &[&jitsonnet_runtime::Builtin] = &[$(
-            &$crate::declare::builtin($name, &[$($parameter),+], &$function, |cx, arguments| {
-                let labels = const { &[$($crate::declare::Label($name, $parameter)),+] };
-                $crate::declare::Signature::invoke(&$function, cx, arguments, labels)
-            })
-        ),+];
+        pub const BUILTINS: &[&jitsonnet_runtime::Builtin] = &[$({
+            use jitsonnet_runtime::{Builtin, Eval, Frame, Value};
+            use $crate::declare::{Arguments, Label, Signature, builtin};
+            fn call<'v>(cx: &Frame<'v>, arguments: &Arguments<'v>) -> Eval<Value<'v>> {
+                Signature::invoke(&$function, cx, arguments, const { &[$(Label($name, $parameter)),+] })
+            }
+            #[allow(clippy::extra_unused_lifetimes)]
+            const fn describe<'v>() -> Builtin {
+                builtin($name, &[$($parameter),+], &$function, call)
+            }
+            &const { describe() }
+        }),+];
     };
 }
 pub(crate) use builtins;
@@ -41,7 +48,7 @@ impl Label {
     /// `demand` continues "must".
     #[cold]
     #[inline(never)]
-    pub fn must(self, cx: &Frame, demand: &str, got: Value) -> Raised {
+    pub fn must<'v>(self, cx: &Frame<'v>, demand: &str, got: Value<'v>) -> Raised {
         let complaint = match got.as_number() {
             Some(number) if (1e-9..1e21).contains(&number.abs()) || number == 0.0 => {
                 format!("must {demand}, got the number {number}")
@@ -53,39 +60,39 @@ impl Label {
     }
 
     #[inline(always)]
-    pub fn check<T: FromValue>(self, cx: &Frame, value: Value) -> Eval<T> {
+    pub fn check<'v, T: FromValue<'v>>(self, cx: &Frame<'v>, value: Value<'v>) -> Eval<T> {
         T::from_value(value).ok_or_else(|| self.must(cx, T::DEMAND, value))
     }
 
     /// Evaluates a lazy argument once it turns out to be needed.
     #[inline(always)]
-    pub fn force<T: FromValue>(self, cx: &Frame, argument: Lazy) -> Eval<T> {
+    pub fn force<'v, T: FromValue<'v>>(self, cx: &Frame<'v>, argument: Lazy<'v>) -> Eval<T> {
         self.check(cx, argument.force(cx)?)
     }
 
-    pub fn force_optional<T: FromValue>(
+    pub fn force_optional<'v, T: FromValue<'v>>(
         self,
-        cx: &Frame,
-        argument: Option<Lazy>,
+        cx: &Frame<'v>,
+        argument: Option<Lazy<'v>>,
     ) -> Eval<Option<T>> {
         argument.map(|argument| self.force(cx, argument)).transpose()
     }
 }
 
 /// A type that some values convert to.
-pub trait FromValue: Sized {
-    const DEMAND: &str;
+pub trait FromValue<'v>: Sized {
+    const DEMAND: &'static str;
 
-    fn from_value(value: Value) -> Option<Self>;
+    fn from_value(value: Value<'v>) -> Option<Self>;
 }
 
 macro_rules! from_value {
     ($($type:ty: $demand:literal, $convert:expr;)+) => {$(
-        impl FromValue for $type {
-            const DEMAND: &str = $demand;
+        impl<'v> FromValue<'v> for $type {
+            const DEMAND: &'static str = $demand;
 
             #[inline(always)]
-            fn from_value(value: Value) -> Option<Self> {
+            fn from_value(value: Value<'v>) -> Option<Self> {
                 $convert(value)
             }
         }
@@ -93,15 +100,15 @@ macro_rules! from_value {
 }
 
 from_value! {
-    Value: "be a value", Some;
+    Value<'v>: "be a value", Some;
     bool: "be a boolean", Value::as_boolean;
     f64: "be a number", Value::as_number;
     i32: "be a whole number that fits in 32 bits", as_integer;
-    Str: "be a string", Value::as_string;
-    Array: "be an array", Value::as_array;
-    Object: "be an object", Value::as_object;
-    Function: "be a function", Value::as_function;
-    Sequence: "be a string or an array", as_sequence;
+    Str<'v>: "be a string", Value::as_string;
+    Array<'v>: "be an array", Value::as_array;
+    Object<'v>: "be an object", Value::as_object;
+    Function<'v>: "be a function", Value::as_function;
+    Sequence<'v>: "be a string or an array", as_sequence;
 }
 
 fn as_integer(value: Value) -> Option<i32> {
@@ -112,19 +119,19 @@ fn as_integer(value: Value) -> Option<i32> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Sequence {
-    String(Str),
-    Array(Array),
+pub enum Sequence<'v> {
+    String(Str<'v>),
+    Array(Array<'v>),
 }
 
-fn as_sequence(value: Value) -> Option<Sequence> {
+fn as_sequence<'v>(value: Value<'v>) -> Option<Sequence<'v>> {
     value.as_array().map(Sequence::Array).or_else(|| value.as_string().map(Sequence::String))
 }
 
-impl Sequence {
+impl<'v> Sequence<'v> {
     /// A string's elements are its characters.
     #[inline]
-    pub fn to_array(self, cx: &Frame) -> Eval<Array> {
+    pub fn to_array(self, cx: &Frame<'v>) -> Eval<Array<'v>> {
         match self {
             Sequence::Array(array) => Ok(array),
             Sequence::String(string) => {
@@ -137,87 +144,92 @@ impl Sequence {
     }
 }
 
-pub trait Parameter: Sized {
+pub trait Parameter<'v>: Sized {
     const IS_LAZY: bool = false;
     const IS_OPTIONAL: bool = false;
 
-    fn convert(cx: &Frame, argument: Option<Lazy>, label: &Label) -> Eval<Self>;
+    fn convert(cx: &Frame<'v>, argument: Option<Lazy<'v>>, label: &Label) -> Eval<Self>;
 }
 
-impl Parameter for Lazy {
+impl<'v> Parameter<'v> for Lazy<'v> {
     const IS_LAZY: bool = true;
 
     #[inline(always)]
-    fn convert(cx: &Frame, argument: Option<Lazy>, label: &Label) -> Eval<Lazy> {
+    fn convert(cx: &Frame<'v>, argument: Option<Lazy<'v>>, label: &Label) -> Eval<Lazy<'v>> {
         argument.ok_or_else(|| label.error(cx, "is missing"))
     }
 }
 
-impl<T: FromValue> Parameter for T {
+impl<'v, T: FromValue<'v>> Parameter<'v> for T {
     #[inline(always)]
-    fn convert(cx: &Frame, argument: Option<Lazy>, label: &Label) -> Eval<T> {
+    fn convert(cx: &Frame<'v>, argument: Option<Lazy<'v>>, label: &Label) -> Eval<T> {
         label.force(cx, Lazy::convert(cx, argument, label)?)
     }
 }
 
-impl<T: Parameter> Parameter for Option<T> {
+impl<'v, T: Parameter<'v>> Parameter<'v> for Option<T> {
     const IS_LAZY: bool = T::IS_LAZY;
     const IS_OPTIONAL: bool = true;
 
     #[inline(always)]
-    fn convert(cx: &Frame, argument: Option<Lazy>, label: &Label) -> Eval<Option<T>> {
+    fn convert(cx: &Frame<'v>, argument: Option<Lazy<'v>>, label: &Label) -> Eval<Option<T>> {
         argument.map(|_| T::convert(cx, argument, label)).transpose()
     }
 }
 
 /// What a builtin may return.
-pub trait Outcome {
-    fn into_value(self, cx: &Frame) -> Eval<Value>;
+pub trait Outcome<'v> {
+    fn into_value(self, cx: &Frame<'v>) -> Eval<Value<'v>>;
 }
 
 macro_rules! outcomes {
     ($($type:ty),+) => {$(
-        impl Outcome for $type {
+        impl<'v> Outcome<'v> for $type {
             #[inline(always)]
-            fn into_value(self, _: &Frame) -> Eval<Value> {
+            fn into_value(self, _: &Frame<'v>) -> Eval<Value<'v>> {
                 Ok(self.into())
             }
         }
     )+};
 }
 
-outcomes!(Value, bool, usize, Str, Array, Object);
+outcomes!(Value<'v>, bool, usize, Str<'v>, Array<'v>, Object<'v>);
 
-impl Outcome for f64 {
+impl<'v> Outcome<'v> for f64 {
     #[inline(always)]
-    fn into_value(self, cx: &Frame) -> Eval<Value> {
+    fn into_value(self, cx: &Frame<'v>) -> Eval<Value<'v>> {
         cx.number(self)
     }
 }
 
-impl<T: Outcome> Outcome for Eval<T> {
+impl<'v, T: Outcome<'v>> Outcome<'v> for Eval<T> {
     #[inline(always)]
-    fn into_value(self, cx: &Frame) -> Eval<Value> {
+    fn into_value(self, cx: &Frame<'v>) -> Eval<Value<'v>> {
         self?.into_value(cx)
     }
 }
 
-/// `Shape` only keeps the implementations apart.
-pub trait Signature<Shape> {
+/// `Arity` only keeps the implementations apart.
+pub trait Signature<'v, Arity> {
     const COUNT: usize;
     const REQUIRED: usize;
     const LAZY: u8;
 
-    fn invoke(&self, cx: &Frame, arguments: &Arguments, labels: &[Label]) -> Eval<Value>;
+    fn invoke(
+        &self,
+        cx: &Frame<'v>,
+        arguments: &Arguments<'v>,
+        labels: &[Label],
+    ) -> Eval<Value<'v>>;
 }
 
 macro_rules! signatures {
     ($($type:ident $at:literal),+) => {
         signatures!(cx, [] [], $($type $at),+);
-        signatures!(cx, [&Frame,] [cx,], $($type $at),+);
+        signatures!(cx, [&Frame<'v>,] [cx,], $($type $at),+);
     };
     ($cx:ident, [$($frame:ty,)?] [$($pass:expr,)?], $($type:ident $at:literal),+) => {
-        impl<F, R: Outcome, $($type: Parameter),+> Signature<fn($($frame,)? ($($type,)+)) -> R> for F
+        impl<'v, F, R: Outcome<'v>, $($type: Parameter<'v>),+> Signature<'v, fn($($frame,)? ($($type,)+)) -> R> for F
         where
             F: Fn($($frame,)? $($type),+) -> R,
         {
@@ -226,7 +238,7 @@ macro_rules! signatures {
             const LAZY: u8 = 0 $(| ($type::IS_LAZY as u8) << $at)+;
 
             #[inline(always)]
-            fn invoke(&self, $cx: &Frame, arguments: &Arguments, labels: &[Label]) -> Eval<Value> {
+            fn invoke(&self, $cx: &Frame<'v>, arguments: &Arguments<'v>, labels: &[Label]) -> Eval<Value<'v>> {
                 let arguments = [$(
                     match arguments[$at] {
                         Some(argument) if !$type::IS_LAZY => Some(argument.force($cx)?.into()),
@@ -244,11 +256,11 @@ signatures!(A 0, B 1);
 signatures!(A 0, B 1, C 2);
 signatures!(A 0, B 1, C 2, D 3);
 
-pub const fn builtin<Shape, F: Signature<Shape>>(
+pub const fn builtin<'v, Arity, F: Signature<'v, Arity>>(
     name: &'static str,
     parameters: &'static [&'static str],
     _: &F,
-    call: fn(&Frame, &Arguments) -> Eval<Value>,
+    call: for<'any> fn(&Frame<'any>, &Arguments<'any>) -> Eval<Value<'any>>,
 ) -> Builtin {
     assert!(parameters.len() == F::COUNT, "each parameter needs a name");
     Builtin { name, parameters, required: F::REQUIRED, lazy: F::LAZY, call }

@@ -8,6 +8,7 @@ use sha2::Digest;
 
 use crate::arrays::append;
 use crate::declare::{FromValue, Label, Sequence, builtins};
+use crate::plain::PlainVec;
 use crate::strings::replace_all;
 
 builtins! {
@@ -15,7 +16,7 @@ builtins! {
     "base64Decode"("str") => base64_to_string,
     "base64DecodeBytes"("str") => base64_to_array,
     "decodeUTF8"("arr") => decode_utf8,
-    "encodeUTF8"("str") => |cx: &Frame, string: Str| array_of(cx, string.as_bytes()),
+    "encodeUTF8"("str") => |cx: &Frame<'v>, string: Str<'v>| array_of(cx, string.as_bytes()),
     "escapeStringBash"("str_|str") => escape_bash,
     "escapeStringDollars"("str_|str") => escape_dollars,
     "escapeStringJson"("str_|str") => escape_json,
@@ -34,11 +35,11 @@ static BASE64: GeneralPurpose = GeneralPurpose::new(
     GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
 );
 
-fn array_of(cx: &Frame, bytes: &[u8]) -> Eval<Array> {
+fn array_of<'v>(cx: &Frame<'v>, bytes: &[u8]) -> Eval<Array<'v>> {
     Array::from_fn(cx, bytes.len(), |index| Ok(usize::from(bytes[index]).into()))
 }
 
-fn bytes_of(cx: &Frame, array: Array, label: Label) -> Eval<Vec<u8>> {
+fn bytes_of<'v>(cx: &Frame<'v>, array: Array<'v>, label: Label) -> Eval<PlainVec<u8>> {
     let byte = |value| {
         let byte = i32::from_value(value).and_then(|integer| u8::try_from(integer).ok());
         byte.ok_or_else(|| label.must(cx, "hold only whole numbers from 0 to 255", value))
@@ -46,12 +47,12 @@ fn bytes_of(cx: &Frame, array: Array, label: Label) -> Eval<Vec<u8>> {
     array.elements().iter().map(|element| byte(element.force(cx)?)).collect()
 }
 
-fn decode_utf8(cx: &Frame, array: Array) -> Eval<Str> {
+fn decode_utf8<'v>(cx: &Frame<'v>, array: Array<'v>) -> Eval<Str<'v>> {
     Str::new(cx, &text::decode(&bytes_of(cx, array, Label("decodeUTF8", "arr"))?))
 }
 
 /// go-jsonnet admits only Latin-1 characters, and yet encodes their UTF-8.
-fn base64(cx: &Frame, input: Sequence) -> Eval<Str> {
+fn base64<'v>(cx: &Frame<'v>, input: Sequence<'v>) -> Eval<Str<'v>> {
     let label = Label("base64", "input");
     let encode = |bytes: &[u8]| {
         cx.check_string_length(bytes.len().div_ceil(3) * 4)?;
@@ -73,7 +74,7 @@ fn base64(cx: &Frame, input: Sequence) -> Eval<Str> {
 }
 
 /// Line breaks are skipped, but they count towards the length, as in go-jsonnet.
-fn decode_base64(cx: &Frame, text: Str, label: Label) -> Eval<Vec<u8>> {
+fn decode_base64<'v>(cx: &Frame<'v>, text: Str<'v>, label: Label) -> Eval<PlainVec<u8>> {
     if !text.len().is_multiple_of(4) {
         let complaint =
             format!("is not base64: its length, {}, is not a multiple of 4", text.len());
@@ -86,22 +87,22 @@ fn decode_base64(cx: &Frame, text: Str, label: Label) -> Eval<Vec<u8>> {
     decoded.map_err(|cause| label.error(cx, &format!("is not base64: {cause}")))
 }
 
-fn base64_to_string(cx: &Frame, encoded: Str) -> Eval<Str> {
+fn base64_to_string<'v>(cx: &Frame<'v>, encoded: Str<'v>) -> Eval<Str<'v>> {
     Str::new(cx, &text::decode(&decode_base64(cx, encoded, Label("base64Decode", "str"))?))
 }
 
-fn base64_to_array(cx: &Frame, encoded: Str) -> Eval<Array> {
+fn base64_to_array<'v>(cx: &Frame<'v>, encoded: Str<'v>) -> Eval<Array<'v>> {
     array_of(cx, &decode_base64(cx, encoded, Label("base64DecodeBytes", "str"))?)
 }
 
-pub fn digest<D: Digest>(cx: &Frame, string: Str) -> Eval<Str> {
+pub fn digest<'v, D: Digest>(cx: &Frame<'v>, string: Str<'v>) -> Eval<Str<'v>> {
     let digest = D::digest(string.as_bytes());
     let digits = &mut [0; 128][..digest.len() * 2];
     hex::encode_to_slice(digest, digits).expect("a byte takes two digits");
     Str::new(cx, str::from_utf8(digits).expect("digits are ASCII"))
 }
 
-fn escape_json(cx: &Frame, value: Value) -> Eval<Str> {
+fn escape_json<'v>(cx: &Frame<'v>, value: Value<'v>) -> Eval<Str<'v>> {
     let string = ops::to_string(cx, value)?;
     cx.build_string(|out| {
         write_quoted(out, &string, Escapes::Output);
@@ -109,16 +110,16 @@ fn escape_json(cx: &Frame, value: Value) -> Eval<Str> {
     })
 }
 
-fn escape_bash(cx: &Frame, value: Value) -> Eval<Str> {
+fn escape_bash<'v>(cx: &Frame<'v>, value: Value<'v>) -> Eval<Str<'v>> {
     let inner = replace_all(cx, ops::to_string(cx, value)?, b"'", r#"'"'"'"#)?;
     cx.build_string(|out| ["'", &inner, "'"].into_iter().try_for_each(|part| append(cx, out, part)))
 }
 
-fn escape_dollars(cx: &Frame, value: Value) -> Eval<Str> {
+fn escape_dollars<'v>(cx: &Frame<'v>, value: Value<'v>) -> Eval<Str<'v>> {
     replace_all(cx, ops::to_string(cx, value)?, b"$", "$$")
 }
 
-fn escape_xml(cx: &Frame, value: Value) -> Eval<Str> {
+fn escape_xml<'v>(cx: &Frame<'v>, value: Value<'v>) -> Eval<Str<'v>> {
     let string = ops::to_string(cx, value)?;
     cx.build_string(|out| {
         for character in string.chars() {

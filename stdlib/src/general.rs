@@ -8,7 +8,7 @@ builtins! {
     "assertEqual"("a", "b") => assert_equal,
     "equals"("x|a", "y|b") => ops::equals,
     "extVar"("x") => external_variable,
-    "id"("x") => |x: Value| x,
+    "id"("x") => |x: Value<'v>| x,
     "isArray"("v") => |v: Value| v.as_array().is_some(),
     "isBoolean"("v") => |v: Value| v.as_boolean().is_some(),
     "isFunction"("v") => |v: Value| v.as_function().is_some(),
@@ -26,12 +26,12 @@ builtins! {
     "xor"("x", "y") => |x: bool, y: bool| x != y,
 }
 
-fn length(cx: &Frame, value: Value) -> Eval<usize> {
+fn length<'v>(cx: &Frame<'v>, value: Value<'v>) -> Eval<usize> {
     length_of(cx, value, Label("length", "x"), "be a string, an array, an object or a function")
 }
 
 #[inline]
-pub fn length_of(cx: &Frame, value: Value, label: Label, demand: &str) -> Eval<usize> {
+pub fn length_of<'v>(cx: &Frame<'v>, value: Value<'v>, label: Label, demand: &str) -> Eval<usize> {
     match value.view() {
         View::Array(array) => Ok(array.len()),
         View::String(string) => Ok(string.char_count()),
@@ -41,7 +41,7 @@ pub fn length_of(cx: &Frame, value: Value, label: Label, demand: &str) -> Eval<u
     }
 }
 
-fn primitive_equals(cx: &Frame, left: Value, right: Value) -> Eval<bool> {
+fn primitive_equals<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<bool> {
     match (left.view(), right.view()) {
         (View::Array(_), View::Array(_)) | (View::Object(_), View::Object(_)) => Err(Label(
             "primitiveEquals",
@@ -52,7 +52,7 @@ fn primitive_equals(cx: &Frame, left: Value, right: Value) -> Eval<bool> {
     }
 }
 
-fn assert_equal(cx: &Frame, left: Value, right: Value) -> Eval<bool> {
+fn assert_equal<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<bool> {
     if ops::equals(cx, left, right)? {
         return Ok(true);
     }
@@ -63,15 +63,15 @@ fn assert_equal(cx: &Frame, left: Value, right: Value) -> Eval<bool> {
     cx.fail(message)
 }
 
-fn external_variable(cx: &Frame, name: Str) -> Eval<Value> {
+fn external_variable<'v>(cx: &Frame<'v>, name: Str<'v>) -> Eval<Value<'v>> {
     cx.external_variable(&name)
 }
 
-fn native(cx: &Frame, name: Str) -> Eval<Value> {
+fn native<'v>(cx: &Frame<'v>, name: Str<'v>) -> Eval<Value<'v>> {
     Ok(cx.native(&name)?.map_or(Value::NULL, Value::from))
 }
 
-fn trace(cx: &Frame, message: Str, rest: Value) -> Value {
+fn trace<'v>(cx: &Frame<'v>, message: Str<'v>, rest: Value<'v>) -> Value<'v> {
     cx.print_trace(&message);
     rest
 }

@@ -15,10 +15,12 @@ mod merge_sort;
 pub mod natives;
 mod objects;
 mod parsing;
+mod plain;
 mod sets;
 mod sorting;
 mod strings;
 #[cfg(test)]
+#[allow(clippy::disallowed_types, clippy::disallowed_macros, clippy::disallowed_methods)]
 mod tests;
 pub mod yaml;
 

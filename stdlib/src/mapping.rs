@@ -1,9 +1,9 @@
 //! Applying a function to each element: maps, filters and folds.
 
-use jitsonnet_runtime::{Array, Deferred, Eval, Frame, Function, Lazy, List, Str, Value};
+use jitsonnet_runtime::{Array, Eval, Frame, Function, Lazy, List, Str, Value, defer};
 
 use crate::arrays::append;
-use crate::declare::{FromValue, Label, Sequence, builtins};
+use crate::declare::{Label, Sequence, builtins};
 
 builtins! {
     "filter"("func", "arr") => filter,
@@ -16,55 +16,56 @@ builtins! {
     "mapWithIndex"("func", "arr") => map_with_index,
 }
 
-/// An operand of a [`Deferred`], as the type that it had when it was stored.
-#[inline(always)]
-pub fn operand<T: FromValue>(stored: Lazy) -> T {
-    stored.ready().and_then(T::from_value).expect("an operand keeps its type")
+fn make_array<'v>(cx: &Frame<'v>, length: i32, function: Function<'v>) -> Eval<Array<'v>> {
+    Array::from_fn(cx, length.max(0) as usize, |index| {
+        defer!(cx, "element of std.makeArray", move |cx| function.call(cx, [index.into()]))
+    })
 }
 
-fn apply(cx: &Frame, function: Lazy, argument: Lazy) -> Eval<Value> {
-    operand::<Function>(function).call(cx, [argument])
-}
-
-fn make_array(cx: &Frame, length: i32, function: Function) -> Eval<Array> {
-    static ELEMENT: Deferred = Deferred { name: "element of std.makeArray", run: apply };
-    Array::from_fn(cx, length.max(0) as usize, |index| Lazy::defer(cx, &ELEMENT, function, index))
-}
-
-fn map(cx: &Frame, function: Function, sequence: Sequence) -> Eval<Array> {
-    static ELEMENT: Deferred = Deferred { name: "element of std.map", run: apply };
+fn map<'v>(cx: &Frame<'v>, function: Function<'v>, sequence: Sequence<'v>) -> Eval<Array<'v>> {
     let elements = sequence.to_array(cx)?.elements();
-    Array::from_fn(cx, elements.len(), |index| Lazy::defer(cx, &ELEMENT, function, elements[index]))
+    Array::from_fn(cx, elements.len(), |index| {
+        let element = elements[index];
+        defer!(cx, "element of std.map", move |cx| function.call(cx, [element]))
+    })
 }
 
-fn map_with_index(cx: &Frame, function: Function, sequence: Sequence) -> Eval<Array> {
-    static ELEMENT: Deferred = Deferred {
-        name: "element of std.mapWithIndex",
-        run: |cx, shared, index| {
-            let shared = operand::<Array>(shared).elements();
-            let element = operand::<Array>(shared[1]).elements()[operand::<f64>(index) as usize];
-            operand::<Function>(shared[0]).call(cx, [index, element])
-        },
-    };
-    let array = sequence.to_array(cx)?;
-    let shared = Array::from_slice(cx, &[function.into(), array.into()])?;
-    Array::from_fn(cx, array.len(), |index| Lazy::defer(cx, &ELEMENT, shared, index))
+fn map_with_index<'v>(
+    cx: &Frame<'v>,
+    function: Function<'v>,
+    sequence: Sequence<'v>,
+) -> Eval<Array<'v>> {
+    let elements = sequence.to_array(cx)?.elements();
+    Array::from_fn(cx, elements.len(), |index| {
+        let arguments = [index.into(), elements[index]];
+        defer!(cx, "element of std.mapWithIndex", move |cx| function.call(cx, arguments))
+    })
 }
 
-fn filter(cx: &Frame, test: Function, array: Array) -> Eval<Array> {
+fn filter<'v>(cx: &Frame<'v>, test: Function<'v>, array: Array<'v>) -> Eval<Array<'v>> {
     Array::from_list(cx, select(cx, test, array, Label("filter", "func"))?)
 }
 
-fn filter_map(cx: &Frame, test: Function, function: Function, array: Array) -> Eval<Array> {
-    static ELEMENT: Deferred = Deferred { name: "element of std.filterMap", run: apply };
+fn filter_map<'v>(
+    cx: &Frame<'v>,
+    test: Function<'v>,
+    function: Function<'v>,
+    array: Array<'v>,
+) -> Eval<Array<'v>> {
     let mut kept = select(cx, test, array, Label("filterMap", "filter_func"))?;
-    for element in kept.iter_mut() {
-        *element = Lazy::defer(cx, &ELEMENT, function, *element)?;
+    for place in kept.iter_mut() {
+        let element = *place;
+        *place = defer!(cx, "element of std.filterMap", move |cx| function.call(cx, [element]))?;
     }
     Array::from_list(cx, kept)
 }
 
-fn select(cx: &Frame, test: Function, array: Array, label: Label) -> Eval<List<Lazy>> {
+fn select<'v>(
+    cx: &Frame<'v>,
+    test: Function<'v>,
+    array: Array<'v>,
+    label: Label,
+) -> Eval<List<'v, Lazy<'v>>> {
     let mut kept = List::with_capacity(cx, array.len().min(16))?;
     for &element in array.elements() {
         let verdict = test.call(cx, [element])?;
@@ -75,7 +76,7 @@ fn select(cx: &Frame, test: Function, array: Array, label: Label) -> Eval<List<L
     Ok(kept)
 }
 
-fn flat_map(cx: &Frame, function: Function, sequence: Sequence) -> Eval<Value> {
+fn flat_map<'v>(cx: &Frame<'v>, function: Function<'v>, sequence: Sequence<'v>) -> Eval<Value<'v>> {
     let label = Label("flatMap", "func");
     match sequence {
         Sequence::Array(array) => {
@@ -100,14 +101,24 @@ fn flat_map(cx: &Frame, function: Function, sequence: Sequence) -> Eval<Value> {
     }
 }
 
-fn fold_left(cx: &Frame, function: Function, sequence: Sequence, mut state: Lazy) -> Eval<Value> {
+fn fold_left<'v>(
+    cx: &Frame<'v>,
+    function: Function<'v>,
+    sequence: Sequence<'v>,
+    mut state: Lazy<'v>,
+) -> Eval<Value<'v>> {
     for &element in sequence.to_array(cx)?.elements() {
         state = function.call(cx, [state, element])?.into();
     }
     state.force(cx)
 }
 
-fn fold_right(cx: &Frame, function: Function, sequence: Sequence, mut state: Lazy) -> Eval<Value> {
+fn fold_right<'v>(
+    cx: &Frame<'v>,
+    function: Function<'v>,
+    sequence: Sequence<'v>,
+    mut state: Lazy<'v>,
+) -> Eval<Value<'v>> {
     for &element in sequence.to_array(cx)?.elements().iter().rev() {
         state = function.call(cx, [element, state])?.into();
     }

@@ -56,7 +56,12 @@ fn hypotenuse(x: f64, y: f64) -> f64 {
     long * (1.0 + ratio * ratio).sqrt()
 }
 
-fn clamp(cx: &Frame, value: Value, least: Value, most: Lazy) -> Eval<Value> {
+fn clamp<'v>(
+    cx: &Frame<'v>,
+    value: Value<'v>,
+    least: Value<'v>,
+    most: Lazy<'v>,
+) -> Eval<Value<'v>> {
     if ops::compare(cx, value, least)?.is_lt() {
         return Ok(least);
     }
@@ -64,11 +69,11 @@ fn clamp(cx: &Frame, value: Value, least: Value, most: Lazy) -> Eval<Value> {
     Ok(if ops::compare(cx, value, most)?.is_gt() { most } else { value })
 }
 
-fn sum(cx: &Frame, array: Array) -> Eval<f64> {
+fn sum<'v>(cx: &Frame<'v>, array: Array<'v>) -> Eval<f64> {
     total(cx, array, Label("sum", "arr"))
 }
 
-fn average(cx: &Frame, array: Array) -> Eval<f64> {
+fn average<'v>(cx: &Frame<'v>, array: Array<'v>) -> Eval<f64> {
     let label = Label("avg", "arr");
     if array.is_empty() {
         return Err(label.error(cx, "must not be empty"));
@@ -76,7 +81,7 @@ fn average(cx: &Frame, array: Array) -> Eval<f64> {
     Ok(total(cx, array, label)? / array.len() as f64)
 }
 
-fn total(cx: &Frame, array: Array, label: Label) -> Eval<f64> {
+fn total<'v>(cx: &Frame<'v>, array: Array<'v>, label: Label) -> Eval<f64> {
     array.elements().iter().try_fold(0.0, |total, element| {
         let value = element.force(cx)?;
         Ok(total + value.as_number().ok_or_else(|| label.must(cx, "hold only numbers", value))?)

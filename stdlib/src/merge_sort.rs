@@ -1,9 +1,11 @@
 //! A stable sort of positions. Unlike the standard sorts, it bears an inconsistent order.
 
+use crate::plain::PlainVec;
+
 /// `spare` is working space.
 pub fn merge_sort(
     order: &mut [usize],
-    spare: &mut Vec<usize>,
+    spare: &mut PlainVec<usize>,
     before: &impl Fn(usize, usize) -> bool,
 ) {
     let middle = order.len() / 2;

@@ -1,47 +1,41 @@
 //! Looking into objects, and making new ones from them.
 
 use jitsonnet_runtime::{
-    Array, Deferred, Eval, Field, Frame, Function, Lazy, List, Object, ObjectBuilder, Selection,
-    Str, Value, View,
+    Array, Eval, Field, Frame, Function, Lazy, List, Object, ObjectBuilder, Selection, Str, Value,
+    View, defer,
 };
 
 use crate::declare::builtins;
-use crate::mapping::operand;
 
 builtins! {
     "get"("o", "f", "default", "inc_hidden") => get,
     "mapWithKey"("func", "obj") => map_with_key,
     "mergePatch"("target", "patch") => merge_patch,
-    "objectFields"("o") => |cx: &Frame, o: Object| names(cx, o, false),
-    "objectFieldsAll"("o") => |cx: &Frame, o: Object| names(cx, o, true),
+    "objectFields"("o") => |cx: &Frame<'v>, o: Object<'v>| names(cx, o, false),
+    "objectFieldsAll"("o") => |cx: &Frame<'v>, o: Object<'v>| names(cx, o, true),
     "objectFieldsEx"("obj", "hidden|inc_hidden") => names,
-    "objectHas"("o", "f") => |cx: &Frame, o: Object, f: Str| o.has(cx, f, false),
-    "objectHasAll"("o", "f") => |cx: &Frame, o: Object, f: Str| o.has(cx, f, true),
+    "objectHas"("o", "f") => |cx: &Frame<'v>, o: Object<'v>, f: Str<'v>| o.has(cx, f, false),
+    "objectHasAll"("o", "f") => |cx: &Frame<'v>, o: Object<'v>, f: Str<'v>| o.has(cx, f, true),
     "objectHasEx"("obj", "fname|f", "hidden|inc_hidden") => has,
-    "objectKeysValues"("o") => |cx: &Frame, o: Object| entries(cx, o, false),
-    "objectKeysValuesAll"("o") => |cx: &Frame, o: Object| entries(cx, o, true),
-    "objectRemoveKey"("obj", "key") => |cx: &Frame, obj: Object, key: Str| obj.without(cx, key),
-    "objectValues"("o") => |cx: &Frame, o: Object| values(cx, o, false),
-    "objectValuesAll"("o") => |cx: &Frame, o: Object| values(cx, o, true),
-    "prune"("a") => |cx: &Frame, a: Value| prune(cx, a, 0),
+    "objectKeysValues"("o") => |cx: &Frame<'v>, o: Object<'v>| entries(cx, o, false),
+    "objectKeysValuesAll"("o") => |cx: &Frame<'v>, o: Object<'v>| entries(cx, o, true),
+    "objectRemoveKey"("obj", "key") => |cx: &Frame<'v>, obj: Object<'v>, key: Str<'v>| obj.without(cx, key),
+    "objectValues"("o") => |cx: &Frame<'v>, o: Object<'v>| values(cx, o, false),
+    "objectValuesAll"("o") => |cx: &Frame<'v>, o: Object<'v>| values(cx, o, true),
+    "prune"("a") => |cx: &Frame<'v>, a: Value<'v>| prune(cx, a, 0),
 }
 
-static FIELD: Deferred = Deferred {
-    name: "field read by std",
-    run: |cx, object, name| operand::<Object>(object).field(cx, operand(name)),
-};
-
-fn has(cx: &Frame, object: Object, name: Str, with_hidden: bool) -> Eval<bool> {
+fn has<'v>(cx: &Frame<'v>, object: Object<'v>, name: Str<'v>, with_hidden: bool) -> Eval<bool> {
     object.has(cx, name, with_hidden)
 }
 
-fn get(
-    cx: &Frame,
-    object: Object,
-    name: Str,
-    default: Option<Lazy>,
+fn get<'v>(
+    cx: &Frame<'v>,
+    object: Object<'v>,
+    name: Str<'v>,
+    default: Option<Lazy<'v>>,
     with_hidden: Option<bool>,
-) -> Eval<Value> {
+) -> Eval<Value<'v>> {
     // Reading would run the asserts even if the field is missing.
     if object.has(cx, name, with_hidden.unwrap_or(true))? {
         return object.field(cx, name);
@@ -50,55 +44,54 @@ fn get(
 }
 
 #[inline(always)]
-fn list_fields(
-    cx: &Frame,
-    object: Object,
+fn list_fields<'v>(
+    cx: &Frame<'v>,
+    object: Object<'v>,
     with_hidden: bool,
-    element: impl Fn(Field) -> Eval<Lazy>,
-) -> Eval<Array> {
+    element: impl Fn(Field<'v>) -> Eval<Lazy<'v>>,
+) -> Eval<Array<'v>> {
     let mut fields =
         object.fields(cx, if with_hidden { Selection::All } else { Selection::Visible })?;
     Array::from_fn(cx, fields.len(), |_| element(fields.next().expect("the length is exact")))
 }
 
-fn names(cx: &Frame, object: Object, with_hidden: bool) -> Eval<Array> {
+fn names<'v>(cx: &Frame<'v>, object: Object<'v>, with_hidden: bool) -> Eval<Array<'v>> {
     list_fields(cx, object, with_hidden, |field| Ok(field.name.into()))
 }
 
-fn values(cx: &Frame, object: Object, with_hidden: bool) -> Eval<Array> {
-    list_fields(cx, object, with_hidden, |field| object.read_lazily(cx, field))
+fn values<'v>(cx: &Frame<'v>, object: Object<'v>, with_hidden: bool) -> Eval<Array<'v>> {
+    list_fields(cx, object, with_hidden, |field| field.read_lazily(cx))
 }
 
-fn entries(cx: &Frame, object: Object, with_hidden: bool) -> Eval<Array> {
-    let mut shape = ObjectBuilder::with_capacity(cx, 2)?;
-    shape.insert(Str::new(cx, "key")?, Value::NULL);
-    shape.insert(Str::new(cx, "value")?, Value::NULL);
-    let shape = shape.finish();
+fn entries<'v>(cx: &Frame<'v>, object: Object<'v>, with_hidden: bool) -> Eval<Array<'v>> {
+    let mut pattern = ObjectBuilder::with_capacity(cx, 2)?;
+    pattern.insert(Str::new(cx, "key")?, Value::NULL);
+    pattern.insert(Str::new(cx, "value")?, Value::NULL);
+    let pattern = pattern.finish();
     list_fields(cx, object, with_hidden, |field| {
-        let entry = [field.name.into(), object.read_lazily(cx, field)?];
-        Ok(shape.with_same_names(cx, entry.into_iter())?.into())
+        let entry = [field.name.into(), field.read_lazily(cx)?];
+        Ok(pattern.with_same_names(cx, entry.into_iter())?.into())
     })
 }
 
-fn map_with_key(cx: &Frame, function: Function, object: Object) -> Eval<Object> {
-    static MAPPED: Deferred = Deferred {
-        name: "field of std.mapWithKey",
-        run: |cx, shared, name| {
-            let shared = operand::<Array>(shared).elements();
-            operand::<Function>(shared[0])
-                .call(cx, [name, Lazy::defer(cx, &FIELD, shared[1], name)?])
-        },
-    };
-    let shared = Array::from_slice(cx, &[function.into(), object.into()])?;
+fn map_with_key<'v>(
+    cx: &Frame<'v>,
+    function: Function<'v>,
+    object: Object<'v>,
+) -> Eval<Object<'v>> {
     let fields = object.fields(cx, Selection::Output)?;
     let mut mapped = ObjectBuilder::with_capacity(cx, fields.len())?;
     for Field { name, .. } in fields {
-        mapped.insert(name, Lazy::defer(cx, &MAPPED, shared, name)?);
+        let value = defer!(cx, "field of std.mapWithKey", move |cx| {
+            let field = defer!(cx, "field read by std", move |cx| object.field(cx, name))?;
+            function.call(cx, [name.into(), field])
+        });
+        mapped.insert(name, value?);
     }
     Ok(mapped.finish())
 }
 
-fn merge_patch(cx: &Frame, target: Lazy, patch: Value) -> Eval<Value> {
+fn merge_patch<'v>(cx: &Frame<'v>, target: Lazy<'v>, patch: Value<'v>) -> Eval<Value<'v>> {
     let Some(patch) = patch.as_object() else {
         return Ok(patch);
     };
@@ -117,19 +110,18 @@ fn merge_patch(cx: &Frame, target: Lazy, patch: Value) -> Eval<Value> {
             if field.name == change.name {
                 replaced = next;
             } else {
-                merged.append(field.name, target.read_lazily(cx, field)?);
+                merged.append(field.name, field.read_lazily(cx)?);
             }
             next = old.next();
         }
-        let value = patch.read(cx, change)?;
+        let value = change.read(cx)?;
         if !value.is_null() {
-            let before =
-                replaced.map_or(Ok(Value::NULL.into()), |field| target.read_lazily(cx, field))?;
+            let before = replaced.map_or(Ok(Value::NULL.into()), |field| field.read_lazily(cx))?;
             merged.append(change.name, patched_field(cx, before, value)?);
         }
     }
     for field in next.into_iter().chain(old) {
-        merged.append(field.name, target.read_lazily(cx, field)?);
+        merged.append(field.name, field.read_lazily(cx)?);
     }
     if cx.settings().preserve_order {
         return Ok(in_order_of(cx, merged.finish(), [target, patch])?.into());
@@ -138,19 +130,23 @@ fn merge_patch(cx: &Frame, target: Lazy, patch: Value) -> Eval<Value> {
 }
 
 /// Reading the result evaluates the old value even if the patch replaces it, as in go-jsonnet.
-fn patched_field(cx: &Frame, before: Lazy, patch: Value) -> Eval<Lazy> {
-    static PATCHED: Deferred = Deferred {
-        name: "field of std.mergePatch",
-        run: |cx, before, patch| merge_patch(cx, before.force(cx)?.into(), operand(patch)),
-    };
+fn patched_field<'v>(cx: &Frame<'v>, before: Lazy<'v>, patch: Value<'v>) -> Eval<Lazy<'v>> {
     if before.ready().is_some() && patch.as_object().is_none() {
         return Ok(patch.into());
     }
-    Lazy::defer(cx, &PATCHED, before, patch)
+    defer!(cx, "field of std.mergePatch", move |cx| merge_patch(
+        cx,
+        before.force(cx)?.into(),
+        patch
+    ))
 }
 
 /// `object` with its fields in the order in which `sources` first have them.
-fn in_order_of(cx: &Frame, object: Object, sources: [Object; 2]) -> Eval<Object> {
+fn in_order_of<'v>(
+    cx: &Frame<'v>,
+    object: Object<'v>,
+    sources: [Object<'v>; 2],
+) -> Eval<Object<'v>> {
     let mut ordered = ObjectBuilder::with_capacity(cx, object.len(cx)?)?;
     for source in sources {
         for Field { name, .. } in source.fields(cx, Selection::Output)? {
@@ -160,12 +156,12 @@ fn in_order_of(cx: &Frame, object: Object, sources: [Object; 2]) -> Eval<Object>
         }
     }
     for field in object.fields(cx, Selection::Visible)? {
-        ordered.insert(field.name, object.read_lazily(cx, field)?);
+        ordered.insert(field.name, field.read_lazily(cx)?);
     }
     Ok(ordered.finish())
 }
 
-fn prune(cx: &Frame, value: Value, depth: usize) -> Eval<Value> {
+fn prune<'v>(cx: &Frame<'v>, value: Value<'v>, depth: usize) -> Eval<Value<'v>> {
     match value.view() {
         View::Array(array) => {
             cx.check_output(depth, 0)?;
@@ -182,7 +178,7 @@ fn prune(cx: &Frame, value: Value, depth: usize) -> Eval<Value> {
             let fields = object.fields(cx, Selection::Output)?;
             let mut kept = ObjectBuilder::with_capacity(cx, fields.len())?;
             for field in fields {
-                if let Some(content) = content(cx, object.read(cx, field)?, depth + 1)? {
+                if let Some(content) = content(cx, field.read(cx)?, depth + 1)? {
                     kept.insert(field.name, content);
                 }
             }
@@ -193,7 +189,7 @@ fn prune(cx: &Frame, value: Value, depth: usize) -> Eval<Value> {
 }
 
 /// The pruned value, unless nothing is left of it.
-fn content(cx: &Frame, value: Value, depth: usize) -> Eval<Option<Value>> {
+fn content<'v>(cx: &Frame<'v>, value: Value<'v>, depth: usize) -> Eval<Option<Value<'v>>> {
     let pruned = prune(cx, value, depth)?;
     let is_empty = match pruned.view() {
         View::Null => true,

@@ -6,23 +6,23 @@ use crate::declare::{Label, builtins};
 use crate::yaml;
 
 builtins! {
-    "parseHex"("str") => |cx: &Frame, text: Str| natural(cx, text, 16, Label("parseHex", "str")),
+    "parseHex"("str") => |cx: &Frame<'v>, text: Str<'v>| natural(cx, text, 16, Label("parseHex", "str")),
     "parseInt"("str") => integer,
     "parseJson"("str") => json::parse,
-    "parseOctal"("str") => |cx: &Frame, text: Str| natural(cx, text, 8, Label("parseOctal", "str")),
+    "parseOctal"("str") => |cx: &Frame<'v>, text: Str<'v>| natural(cx, text, 8, Label("parseOctal", "str")),
     "parseYaml"("str") => parse_yaml,
 }
 
-fn parse_yaml(cx: &Frame, text: Str) -> Eval<Value> {
+fn parse_yaml<'v>(cx: &Frame<'v>, text: Str<'v>) -> Eval<Value<'v>> {
     yaml::to_value(cx, text, Label("parseYaml", "str"), yaml::read::Dialect::GoJsonnet)
 }
 
 #[cold]
-fn not_in_base(cx: &Frame, text: Str, base: u8, label: Label) -> Raised {
+fn not_in_base<'v>(cx: &Frame<'v>, text: Str<'v>, base: u8, label: Label) -> Raised {
     label.error(cx, &format!("must be an integer in base {base}, got {}", json::quoted(&text)))
 }
 
-fn integer(cx: &Frame, text: Str) -> Eval<f64> {
+fn integer<'v>(cx: &Frame<'v>, text: Str<'v>) -> Eval<f64> {
     if let Ok(integer) = text.parse::<i64>() {
         return Ok(integer as f64);
     }
@@ -31,7 +31,7 @@ fn integer(cx: &Frame, text: Str) -> Eval<f64> {
     large.ok_or_else(|| not_in_base(cx, text, 10, Label("parseInt", "str")))
 }
 
-fn natural(cx: &Frame, text: Str, base: u8, label: Label) -> Eval<f64> {
+fn natural<'v>(cx: &Frame<'v>, text: Str<'v>, base: u8, label: Label) -> Eval<f64> {
     let number = text.bytes().try_fold(0.0, |number, byte| {
         let digit = match byte {
             // go-jsonnet counts on past `9`, so that `:` is ten.

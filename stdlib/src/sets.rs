@@ -18,7 +18,7 @@ builtins! {
 
 /// Keys that have no order, such as objects, may still be equal.
 #[inline(always)]
-fn order(cx: &Frame, left: Value, right: Value) -> Eval<Ordering> {
+fn order<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<Ordering> {
     if let Some((left, right)) = left.as_string().zip(right.as_string()) {
         return Ok(left.text().cmp(right.text()));
     }
@@ -26,23 +26,23 @@ fn order(cx: &Frame, left: Value, right: Value) -> Eval<Ordering> {
 }
 
 /// An argument, and how far the walk has come in it.
-struct Cursor {
-    whole: Value,
-    elements: &'static [Lazy],
+struct Cursor<'v> {
+    whole: Value<'v>,
+    elements: &'v [Lazy<'v>],
     at: usize,
 }
 
-impl Cursor {
-    fn new(cx: &Frame, whole: Value, label: Label) -> Eval<Cursor> {
+impl<'v> Cursor<'v> {
+    fn new(cx: &Frame<'v>, whole: Value<'v>, label: Label) -> Eval<Cursor<'v>> {
         Ok(Cursor { whole, elements: indexed(cx, whole, label)?.elements(), at: 0 })
     }
 
-    fn current(&self) -> Option<Lazy> {
+    fn current(&self) -> Option<Lazy<'v>> {
         self.elements.get(self.at).copied()
     }
 
     /// `kept + whole[at:]`, which is a string if the argument was one.
-    fn finish(self, cx: &Frame, mut kept: List<Lazy>) -> Eval<Value> {
+    fn finish(self, cx: &Frame<'v>, mut kept: List<'v, Lazy<'v>>) -> Eval<Value<'v>> {
         if self.whole.as_array().is_some() {
             kept.extend(cx, &self.elements[self.at..])?;
             return Ok(Array::from_list(cx, kept)?.into());
@@ -55,12 +55,12 @@ impl Cursor {
 /// Walks until either side ends. Each step passes the smaller element, or the left of two equal
 /// ones, and `keep` chooses from how the left compared.
 #[inline(always)]
-fn walk(
-    cx: &Frame,
-    (left, right): (&mut Cursor, &mut Cursor),
-    (key, label): (Option<Lazy>, Label),
+fn walk<'v>(
+    cx: &Frame<'v>,
+    (left, right): (&mut Cursor<'v>, &mut Cursor<'v>),
+    (key, label): (Option<Lazy<'v>>, Label),
     keep: impl Fn(Ordering) -> bool,
-) -> Eval<List<Lazy>> {
+) -> Eval<List<'v, Lazy<'v>>> {
     let mut kept = List::new();
     if left.elements.is_empty() || right.elements.is_empty() {
         return Ok(kept);
@@ -81,14 +81,19 @@ fn walk(
     Ok(kept)
 }
 
-fn union(cx: &Frame, a: Value, b: Value, key: Option<Lazy>) -> Eval<Value> {
+fn union<'v>(cx: &Frame<'v>, a: Value<'v>, b: Value<'v>, key: Option<Lazy<'v>>) -> Eval<Value<'v>> {
     let label = |parameter| Label("setUnion", parameter);
     let (mut a, mut b) = (Cursor::new(cx, a, label("a"))?, Cursor::new(cx, b, label("b"))?);
     let kept = walk(cx, (&mut a, &mut b), (key, label("keyF")), |_| true)?;
     if a.current().is_some() { a.finish(cx, kept) } else { b.finish(cx, kept) }
 }
 
-fn intersection(cx: &Frame, a: Value, b: Value, key: Option<Lazy>) -> Eval<Array> {
+fn intersection<'v>(
+    cx: &Frame<'v>,
+    a: Value<'v>,
+    b: Value<'v>,
+    key: Option<Lazy<'v>>,
+) -> Eval<Array<'v>> {
     let label = |parameter| Label("setInter", parameter);
     let mut a = Cursor::new(cx, a, label("a"))?;
     if a.elements.is_empty() {
@@ -98,7 +103,12 @@ fn intersection(cx: &Frame, a: Value, b: Value, key: Option<Lazy>) -> Eval<Array
     Array::from_list(cx, walk(cx, (&mut a, &mut b), (key, label("keyF")), Ordering::is_eq)?)
 }
 
-fn difference(cx: &Frame, a: Value, b: Value, key: Option<Lazy>) -> Eval<Value> {
+fn difference<'v>(
+    cx: &Frame<'v>,
+    a: Value<'v>,
+    b: Value<'v>,
+    key: Option<Lazy<'v>>,
+) -> Eval<Value<'v>> {
     let label = |parameter| Label("setDiff", parameter);
     let mut a = Cursor::new(cx, a, label("a"))?;
     if a.elements.is_empty() {
@@ -109,7 +119,12 @@ fn difference(cx: &Frame, a: Value, b: Value, key: Option<Lazy>) -> Eval<Value> 
     if a.current().is_some() { a.finish(cx, kept) } else { Ok(Array::from_list(cx, kept)?.into()) }
 }
 
-fn is_member(cx: &Frame, wanted: Lazy, set: Value, key: Option<Lazy>) -> Eval<bool> {
+fn is_member<'v>(
+    cx: &Frame<'v>,
+    wanted: Lazy<'v>,
+    set: Value<'v>,
+    key: Option<Lazy<'v>>,
+) -> Eval<bool> {
     let set = indexed(cx, set, Label("setMember", "arr"))?;
     if set.is_empty() {
         return Ok(false);

@@ -7,6 +7,7 @@ use jitsonnet_runtime::{Array, Eval, Frame, Function, Lazy, List, Value, ops};
 
 use crate::declare::{Label, Sequence, builtins};
 use crate::merge_sort::merge_sort;
+use crate::plain::PlainVec;
 
 builtins! {
     "maxArray"("arr", "keyF", "onEmpty") => greatest,
@@ -18,14 +19,18 @@ builtins! {
 
 /// Without a function, an element is its own key.
 #[inline(always)]
-pub fn key_of(cx: &Frame, key: Option<Function>, element: Lazy) -> Eval<Value> {
+pub fn key_of<'v>(cx: &Frame<'v>, key: Option<Function<'v>>, element: Lazy<'v>) -> Eval<Value<'v>> {
     match key {
         Some(function) => function.call(cx, [element]),
         None => element.force(cx),
     }
 }
 
-fn keys_of(cx: &Frame, key: Option<Function>, array: Array) -> Eval<List<Value>> {
+fn keys_of<'v>(
+    cx: &Frame<'v>,
+    key: Option<Function<'v>>,
+    array: Array<'v>,
+) -> Eval<List<'v, Value<'v>>> {
     let mut keys = List::with_capacity(cx, array.len())?;
     for &element in array.elements() {
         keys.push(cx, key_of(cx, key, element)?)?;
@@ -33,7 +38,7 @@ fn keys_of(cx: &Frame, key: Option<Function>, array: Array) -> Eval<List<Value>>
     Ok(keys)
 }
 
-fn sort(cx: &Frame, array: Array, key: Option<Function>) -> Eval<Array> {
+fn sort<'v>(cx: &Frame<'v>, array: Array<'v>, key: Option<Function<'v>>) -> Eval<Array<'v>> {
     if array.len() < 2 {
         return Ok(array);
     }
@@ -41,7 +46,7 @@ fn sort(cx: &Frame, array: Array, key: Option<Function>) -> Eval<Array> {
     Array::from_fn(cx, order.len(), |index| Ok(array.elements()[order[index]]))
 }
 
-fn set(cx: &Frame, array: Array, key: Option<Function>) -> Eval<Array> {
+fn set<'v>(cx: &Frame<'v>, array: Array<'v>, key: Option<Function<'v>>) -> Eval<Array<'v>> {
     if array.len() < 2 {
         return Ok(array);
     }
@@ -57,7 +62,7 @@ fn set(cx: &Frame, array: Array, key: Option<Function>) -> Eval<Array> {
     Array::from_fn(cx, kept, |index| Ok(array.elements()[order[index]]))
 }
 
-fn uniq(cx: &Frame, sequence: Sequence, key: Option<Lazy>) -> Eval<Array> {
+fn uniq<'v>(cx: &Frame<'v>, sequence: Sequence<'v>, key: Option<Lazy<'v>>) -> Eval<Array<'v>> {
     let array = sequence.to_array(cx)?;
     let [first, rest @ ..] = array.elements() else {
         return Ok(array);
@@ -80,22 +85,22 @@ fn uniq(cx: &Frame, sequence: Sequence, key: Option<Lazy>) -> Eval<Array> {
 }
 
 /// The positions of the keys in ascending order. Equal keys keep their order.
-fn sorted_positions(cx: &Frame, keys: &[Value]) -> Eval<Vec<usize>> {
+fn sorted_positions<'v>(cx: &Frame<'v>, keys: &[Value<'v>]) -> Eval<PlainVec<usize>> {
     if let Some(order) = sort_numbers(keys).or_else(|| sort_strings(keys)) {
         return Ok(order);
     }
     let failure = Cell::new(Ok(()));
-    let mut order: Vec<usize> = (0..keys.len()).collect();
-    merge_sort(&mut order, &mut Vec::new(), &|a, b| {
+    let mut order: PlainVec<usize> = (0..keys.len()).collect();
+    merge_sort(&mut order, &mut PlainVec::<usize>::new(), &|a, b| {
         let outcome = failure.replace(Ok(())).and_then(|()| ops::compare(cx, keys[a], keys[b]));
         outcome.map_err(|raised| failure.set(Err(raised))) == Ok(Ordering::Less)
     });
     failure.into_inner().map(|()| order)
 }
 
-fn sort_numbers(keys: &[Value]) -> Option<Vec<usize>> {
+fn sort_numbers(keys: &[Value]) -> Option<PlainVec<usize>> {
     keys.first()?.as_number()?;
-    let mut ranked = Vec::with_capacity(keys.len());
+    let mut ranked = PlainVec::<u128>::with_capacity(keys.len());
     for (position, key) in keys.iter().enumerate() {
         // Adding zero makes -0 equal 0. The flips make the bits order as the numbers do.
         let bits = (key.as_number()? + 0.0).to_bits();
@@ -107,14 +112,14 @@ fn sort_numbers(keys: &[Value]) -> Option<Vec<usize>> {
 }
 
 /// Sorts by eight bytes held in an integer, and goes back to the strings only to break ties.
-fn sort_strings(keys: &[Value]) -> Option<Vec<usize>> {
+fn sort_strings(keys: &[Value]) -> Option<PlainVec<usize>> {
     let text = |position: usize| Some(keys[position].as_string()?.text().as_bytes());
     // Names often start alike, and that part tells them apart no better than nothing.
     let mut shared = text(0)?;
     for position in 1..keys.len() {
         shared = &shared[..shared.iter().zip(text(position)?).take_while(|(a, b)| a == b).count()];
     }
-    let mut ranked = Vec::with_capacity(keys.len());
+    let mut ranked = PlainVec::<u128>::with_capacity(keys.len());
     for position in 0..keys.len() {
         let bytes = text(position)?[shared.len()..].iter().zip((0..8).rev());
         let rank = bytes.fold(0, |rank, (&byte, place)| rank | u64::from(byte) << (place * 8));
@@ -127,33 +132,38 @@ fn sort_strings(keys: &[Value]) -> Option<Vec<usize>> {
     Some(ranked.into_iter().map(|entry| entry as usize).collect())
 }
 
-fn least(cx: &Frame, array: Array, key: Option<Function>, fallback: Option<Lazy>) -> Eval<Value> {
+fn least<'v>(
+    cx: &Frame<'v>,
+    array: Array<'v>,
+    key: Option<Function<'v>>,
+    fallback: Option<Lazy<'v>>,
+) -> Eval<Value<'v>> {
     extreme(cx, array, key, fallback, Ordering::Greater, Label("minArray", "arr"))
 }
 
-fn greatest(
-    cx: &Frame,
-    array: Array,
-    key: Option<Function>,
-    fallback: Option<Lazy>,
-) -> Eval<Value> {
+fn greatest<'v>(
+    cx: &Frame<'v>,
+    array: Array<'v>,
+    key: Option<Function<'v>>,
+    fallback: Option<Lazy<'v>>,
+) -> Eval<Value<'v>> {
     extreme(cx, array, key, fallback, Ordering::Less, Label("maxArray", "arr"))
 }
 
 /// The best so far is replaced when its key compares as `beaten` to the next.
-fn extreme(
-    cx: &Frame,
-    array: Array,
-    key: Option<Function>,
-    fallback: Option<Lazy>,
+fn extreme<'v>(
+    cx: &Frame<'v>,
+    array: Array<'v>,
+    key: Option<Function<'v>>,
+    fallback: Option<Lazy<'v>>,
     beaten: Ordering,
     label: Label,
-) -> Eval<Value> {
+) -> Eval<Value<'v>> {
     let [first, rest @ ..] = array.elements() else {
         let complaint = || label.error(cx, "must not be empty, unless `onEmpty` is given");
         return fallback.ok_or_else(complaint)?.force(cx);
     };
-    let entry = |element: &Lazy| Ok((element.force(cx)?, key_of(cx, key, *element)?));
+    let entry = |element: &Lazy<'v>| Ok((element.force(cx)?, key_of(cx, key, *element)?));
     let mut best = entry(first)?;
     for element in rest {
         let next = entry(element)?;

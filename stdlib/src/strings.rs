@@ -6,11 +6,12 @@ use memchr::memmem;
 use crate::arrays::{append, contains, indexed};
 use crate::declare::{Label, Sequence, builtins};
 use crate::general::length_of;
+use crate::plain::PlainVec;
 
 builtins! {
     "asciiLower"("str") => ascii_lower,
     "asciiUpper"("str") => ascii_upper,
-    "char"("n") => |cx: &Frame, n: f64| Str::from_char(cx, ops::character(cx, n)?),
+    "char"("n") => |cx: &Frame<'v>, n: f64| Str::from_char(cx, ops::character(cx, n)?),
     "codepoint"("str") => codepoint,
     "endsWith"("a", "b") => ends_with,
     "equalsIgnoreCase"("str1", "str2") => equals_ignoring_case,
@@ -30,7 +31,7 @@ builtins! {
     "trim"("str") => trim,
 }
 
-fn characters(cx: &Frame, string: Value) -> Eval<Array> {
+fn characters<'v>(cx: &Frame<'v>, string: Value<'v>) -> Eval<Array<'v>> {
     indexed(cx, string, Label("stringChars", "str"))
 }
 
@@ -38,14 +39,14 @@ fn only_character(string: Str) -> Option<char> {
     string.chars().next().filter(|_| string.char_count() == 1)
 }
 
-fn codepoint(cx: &Frame, string: Str) -> Eval<usize> {
+fn codepoint<'v>(cx: &Frame<'v>, string: Str<'v>) -> Eval<usize> {
     only_character(string).map(|character| character as usize).ok_or_else(|| {
         let complaint = format!("must be one character, got {}", string.char_count());
         Label("codepoint", "str").error(cx, &complaint)
     })
 }
 
-fn substring(cx: &Frame, string: Str, from: f64, length: i32) -> Eval<Str> {
+fn substring<'v>(cx: &Frame<'v>, string: Str<'v>, from: f64, length: i32) -> Eval<Str<'v>> {
     let demand = "be a whole number that is not negative";
     if from < 0.0 || from.fract() != 0.0 {
         return Err(Label("substr", "from").must(cx, demand, cx.number(from)?));
@@ -57,19 +58,19 @@ fn substring(cx: &Frame, string: Str, from: f64, length: i32) -> Eval<Str> {
     string.char_slice(cx, start..(start + length).min(string.char_count()))
 }
 
-fn starts_with(cx: &Frame, whole: Value, part: Value) -> Eval<bool> {
+fn starts_with<'v>(cx: &Frame<'v>, whole: Value<'v>, part: Value<'v>) -> Eval<bool> {
     has_affix(cx, whole, part, "startsWith", |whole, part| whole.starts_with(part))
 }
 
-fn ends_with(cx: &Frame, whole: Value, part: Value) -> Eval<bool> {
+fn ends_with<'v>(cx: &Frame<'v>, whole: Value<'v>, part: Value<'v>) -> Eval<bool> {
     has_affix(cx, whole, part, "endsWith", |whole, part| whole.ends_with(part))
 }
 
 #[inline(always)]
-fn has_affix(
-    cx: &Frame,
-    whole: Value,
-    part: Value,
+fn has_affix<'v>(
+    cx: &Frame<'v>,
+    whole: Value<'v>,
+    part: Value<'v>,
     name: &'static str,
     test: impl Fn(&str, &str) -> bool,
 ) -> Eval<bool> {
@@ -85,7 +86,7 @@ fn has_affix(
 }
 
 /// Matches may overlap.
-fn find_substring(cx: &Frame, pattern: Str, string: Str) -> Eval<Array> {
+fn find_substring<'v>(cx: &Frame<'v>, pattern: Str<'v>, string: Str<'v>) -> Eval<Array<'v>> {
     let mut found = List::new();
     let Some(first) = pattern.chars().next() else {
         return Array::from_list(cx, found);
@@ -100,7 +101,7 @@ fn find_substring(cx: &Frame, pattern: Str, string: Str) -> Eval<Array> {
     Array::from_list(cx, found)
 }
 
-fn not_empty(cx: &Frame, pattern: Str, label: Label) -> Eval<&'static [u8]> {
+fn not_empty<'v>(cx: &Frame<'v>, pattern: Str<'v>, label: Label) -> Eval<&'v [u8]> {
     if pattern.is_empty() {
         return Err(label.error(cx, "must not be empty"));
     }
@@ -115,26 +116,42 @@ fn most_splits(cx: &Frame, limit: i32, label: Label) -> Eval<usize> {
     }
 }
 
-fn split(cx: &Frame, string: Str, separator: Str) -> Eval<Array> {
+fn split<'v>(cx: &Frame<'v>, string: Str<'v>, separator: Str<'v>) -> Eval<Array<'v>> {
     let separator = not_empty(cx, separator, Label("split", "c"))?;
     cut(cx, string, separator.len(), memmem::find_iter(string.as_bytes(), separator))
 }
 
-fn split_limit(cx: &Frame, string: Str, separator: Str, limit: i32) -> Eval<Array> {
+fn split_limit<'v>(
+    cx: &Frame<'v>,
+    string: Str<'v>,
+    separator: Str<'v>,
+    limit: i32,
+) -> Eval<Array<'v>> {
     let limit = most_splits(cx, limit, Label("splitLimit", "maxsplits"))?;
     let separator = not_empty(cx, separator, Label("splitLimit", "c"))?;
     cut(cx, string, separator.len(), memmem::find_iter(string.as_bytes(), separator).take(limit))
 }
 
-fn split_limit_from_end(cx: &Frame, string: Str, separator: Str, limit: i32) -> Eval<Array> {
+fn split_limit_from_end<'v>(
+    cx: &Frame<'v>,
+    string: Str<'v>,
+    separator: Str<'v>,
+    limit: i32,
+) -> Eval<Array<'v>> {
     let limit = most_splits(cx, limit, Label("splitLimitR", "maxsplits"))?;
     let separator = not_empty(cx, separator, Label("splitLimitR", "c"))?;
-    let offsets: Vec<_> = memmem::rfind_iter(string.as_bytes(), separator).take(limit).collect();
+    let offsets: PlainVec<usize> =
+        memmem::rfind_iter(string.as_bytes(), separator).take(limit).collect();
     cut(cx, string, separator.len(), offsets.into_iter().rev())
 }
 
 /// The parts between gaps of `width` bytes at ascending `offsets`.
-fn cut(cx: &Frame, string: Str, width: usize, offsets: impl Iterator<Item = usize>) -> Eval<Array> {
+fn cut<'v>(
+    cx: &Frame<'v>,
+    string: Str<'v>,
+    width: usize,
+    offsets: impl Iterator<Item = usize>,
+) -> Eval<Array<'v>> {
     let mut parts = List::with_capacity(cx, 4)?;
     let mut start = 0;
     for end in offsets.chain([string.len()]) {
@@ -144,12 +161,12 @@ fn cut(cx: &Frame, string: Str, width: usize, offsets: impl Iterator<Item = usiz
     Array::from_list(cx, parts)
 }
 
-fn replace(cx: &Frame, string: Str, from: Str, to: Str) -> Eval<Str> {
+fn replace<'v>(cx: &Frame<'v>, string: Str<'v>, from: Str<'v>, to: Str<'v>) -> Eval<Str<'v>> {
     replace_all(cx, string, not_empty(cx, from, Label("strReplace", "from"))?, &to)
 }
 
 /// `from` is text, and not empty.
-pub fn replace_all(cx: &Frame, string: Str, from: &[u8], to: &str) -> Eval<Str> {
+pub fn replace_all<'v>(cx: &Frame<'v>, string: Str<'v>, from: &[u8], to: &str) -> Eval<Str<'v>> {
     let mut offsets = memmem::find_iter(string.as_bytes(), from).peekable();
     if offsets.peek().is_none() {
         return Ok(string);
@@ -165,16 +182,16 @@ pub fn replace_all(cx: &Frame, string: Str, from: &[u8], to: &str) -> Eval<Str> 
     })
 }
 
-fn trim(cx: &Frame, string: Str) -> Eval<Str> {
+fn trim<'v>(cx: &Frame<'v>, string: Str<'v>) -> Eval<Str<'v>> {
     let start = string.len() - string.trim_start().len();
     string.byte_slice(cx, start..string.trim_end().len().max(start))
 }
 
 /// How many bytes at the start of `characters` are among `unwanted`.
-fn run_length(
-    cx: &Frame,
+fn run_length<'v>(
+    cx: &Frame<'v>,
     characters: impl Iterator<Item = char>,
-    unwanted: Value,
+    unwanted: Value<'v>,
     label: Label,
 ) -> Eval<usize> {
     let (mut bytes, mut previous) = (0, None);
@@ -192,33 +209,38 @@ fn run_length(
     Ok(bytes)
 }
 
-fn strip_start(cx: &Frame, string: Str, unwanted: Value) -> Eval<Str> {
+fn strip_start<'v>(cx: &Frame<'v>, string: Str<'v>, unwanted: Value<'v>) -> Eval<Str<'v>> {
     let start = run_length(cx, string.chars(), unwanted, Label("lstripChars", "chars"))?;
     string.byte_slice(cx, start..string.len())
 }
 
-fn strip_end(cx: &Frame, string: Str, unwanted: Value) -> Eval<Str> {
+fn strip_end<'v>(cx: &Frame<'v>, string: Str<'v>, unwanted: Value<'v>) -> Eval<Str<'v>> {
     let end = run_length(cx, string.chars().rev(), unwanted, Label("rstripChars", "chars"))?;
     string.byte_slice(cx, 0..string.len() - end)
 }
 
-fn strip_both(cx: &Frame, string: Str, unwanted: Value) -> Eval<Str> {
+fn strip_both<'v>(cx: &Frame<'v>, string: Str<'v>, unwanted: Value<'v>) -> Eval<Str<'v>> {
     let label = Label("stripChars", "chars");
     let start = run_length(cx, string.chars(), unwanted, label)?;
     let end = run_length(cx, string[start..].chars().rev(), unwanted, label)?;
     string.byte_slice(cx, start..string.len() - end)
 }
 
-fn ascii_lower(cx: &Frame, string: Value) -> Eval<Str> {
+fn ascii_lower<'v>(cx: &Frame<'v>, string: Value<'v>) -> Eval<Str<'v>> {
     change_case(cx, string, Label("asciiLower", "str"), str::make_ascii_lowercase)
 }
 
-fn ascii_upper(cx: &Frame, string: Value) -> Eval<Str> {
+fn ascii_upper<'v>(cx: &Frame<'v>, string: Value<'v>) -> Eval<Str<'v>> {
     change_case(cx, string, Label("asciiUpper", "str"), str::make_ascii_uppercase)
 }
 
 /// An array of characters serves as a string.
-fn change_case(cx: &Frame, value: Value, label: Label, change: fn(&mut str)) -> Eval<Str> {
+fn change_case<'v>(
+    cx: &Frame<'v>,
+    value: Value<'v>,
+    label: Label,
+    change: fn(&mut str),
+) -> Eval<Str<'v>> {
     cx.build_string(|out| {
         if let Some(string) = value.as_string() {
             out.push_str(&string);
@@ -235,7 +257,7 @@ fn change_case(cx: &Frame, value: Value, label: Label, change: fn(&mut str)) -> 
     })
 }
 
-fn equals_ignoring_case(left: Str, right: Str) -> bool {
+fn equals_ignoring_case<'v>(left: Str<'v>, right: Str<'v>) -> bool {
     if left.is_ascii() && right.is_ascii() {
         return left.eq_ignore_ascii_case(&right);
     }

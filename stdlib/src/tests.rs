@@ -39,7 +39,7 @@ impl Loader for NoFiles {
 fn with_values<R>(
     array: &str,
     preserve_order: bool,
-    run: impl FnOnce(&Frame, &[Value]) -> Eval<R>,
+    run: impl for<'v> FnOnce(&Frame<'v>, &[Value<'v>]) -> Eval<R>,
 ) -> Result<R, String> {
     let settings = Settings { collect_always: true, preserve_order, ..Settings::default() };
     let extents = json::validate(array, json::Rules::ParseJson).unwrap();
@@ -54,7 +54,7 @@ fn with_values<R>(
     result.map_err(|error| error.message)
 }
 
-fn call(cx: &Frame, name: &str, values: &[Value]) -> Eval<Value> {
+fn call<'v>(cx: &Frame<'v>, name: &str, values: &[Value<'v>]) -> Eval<Value<'v>> {
     let arguments = std::array::from_fn(|at| values.get(at).copied().map(Lazy::from));
     (BUILTINS[find(name).unwrap()].call)(cx, &arguments)
 }
@@ -113,10 +113,10 @@ fn shortest_numbers_round_ties_to_even() {
 #[test]
 fn yaml_output_keeps_source_order_only_if_asked() {
     let arguments = r#"[{"b10": 1, "gone": 2, "b9": [3]}, {"gone": null, "a": {}, "b10": 4}]"#;
-    let write = |cx: &Frame, values: &[Value]| {
+    fn write<'v>(cx: &Frame<'v>, values: &[Value<'v>]) -> Eval<String> {
         let mut out = String::new();
         yaml::write_document(cx, call(cx, "mergePatch", values)?, &mut out).map(|()| out)
-    };
+    }
     assert_eq!(with_values(arguments, false, write).unwrap(), "a: {}\nb9:\n- 3\nb10: 4\n");
     assert_eq!(with_values(arguments, true, write).unwrap(), "b10: 4\nb9:\n- 3\na: {}\n");
 }

@@ -18,7 +18,7 @@ pub trait Runnable: Sync {
 pub fn evaluate<R>(
     program: &dyn Runnable,
     settings: &Settings,
-    finish: impl Fn(&Frame, Value) -> Eval<R>,
+    finish: impl for<'v> Fn(&Frame<'v>, Value<'v>) -> Eval<R>,
 ) -> Result<R, Error> {
     let mut result = None;
     program.load(&mut |loader, entry| {

@@ -36,7 +36,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn render(self, cx: &Frame, value: Value) -> Eval<Rendered> {
+    pub fn render<'v>(self, cx: &Frame<'v>, value: Value<'v>) -> Eval<Rendered> {
         let write = match self.parts {
             Parts::Document => Self::document,
             Parts::Stream => Self::stream,
@@ -47,7 +47,7 @@ impl Layout {
         Ok(Rendered::Single(out))
     }
 
-    fn document(self, cx: &Frame, value: Value, out: &mut String) -> Eval<()> {
+    fn document<'v>(self, cx: &Frame<'v>, value: Value<'v>, out: &mut String) -> Eval<()> {
         match self.format {
             Format::Json => json::write_document(cx, value, out)?,
             Format::Text => match value.as_string() {
@@ -71,7 +71,7 @@ impl Layout {
         Ok(())
     }
 
-    fn stream(self, cx: &Frame, value: Value, out: &mut String) -> Eval<()> {
+    fn stream<'v>(self, cx: &Frame<'v>, value: Value<'v>, out: &mut String) -> Eval<()> {
         let Some(array) = value.as_array() else {
             let found = value.described();
             return cx.fail(format!(
@@ -91,7 +91,7 @@ impl Layout {
         Ok(())
     }
 
-    fn files(self, cx: &Frame, value: Value) -> Eval<Vec<(String, String)>> {
+    fn files<'v>(self, cx: &Frame<'v>, value: Value<'v>) -> Eval<Vec<(String, String)>> {
         let Some(object) = value.as_object() else {
             let found = value.described();
             return cx.fail(format!("multi mode: -m needs an object with a field for each file, but the result is {found}"));
@@ -100,8 +100,7 @@ impl Layout {
         let (mut files, mut total) = (Vec::new(), 0);
         for field in object.fields(cx, Selection::Output)? {
             let mut text = String::new();
-            let written =
-                object.read(cx, field).and_then(|value| self.document(cx, value, &mut text));
+            let written = field.read(cx).and_then(|value| self.document(cx, value, &mut text));
             written.map_err(|raised| cx.in_field(raised, &field.name))?;
             // Every file is held until the last is done, so they share one limit.
             total += text.len();

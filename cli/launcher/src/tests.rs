@@ -10,7 +10,7 @@ use jitsonnet_runtime::{Content, Error, ImportKind, Loader, Profile, Source, Var
 
 use crate::execute::execute;
 use crate::files::Rendered;
-use crate::flags::{Options, arguments, search_paths};
+use crate::flags::{Options, arguments, search_paths, try_parse};
 use crate::program::{Runnable, evaluate};
 
 struct Data<'a>(&'a str);
@@ -53,7 +53,10 @@ impl Loader for Data<'_> {
 }
 
 fn matches<'a>(words: impl IntoIterator<Item = &'a str>) -> Result<ArgMatches, clap::Error> {
-    Command::new("test").no_binary_name(true).args(arguments()).try_get_matches_from(words)
+    try_parse(
+        Command::new("test").no_binary_name(true).args(arguments()),
+        words.into_iter().map(Into::into),
+    )
 }
 
 fn options(flags: &str) -> Result<Options, String> {

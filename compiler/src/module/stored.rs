@@ -138,9 +138,9 @@ impl Module {
         address.wrapping_sub(self.start()) < self.words.len() * 8
     }
 
-    pub fn loaded(&self) -> abi::Module<'_> {
+    pub fn loaded(&self) -> abi::LoadedModule<'_> {
         // SAFETY: this build wrote the data, and it lives as long as `self`.
-        unsafe { abi::Module::at(self.data().as_ptr() as usize + self.root()) }
+        unsafe { abi::LoadedModule::at(self.data().as_ptr() as usize + self.root()) }
     }
 
     /// Points one of this module's slots at the code that `code_of` gives for the slot's shape.

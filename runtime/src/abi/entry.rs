@@ -11,21 +11,21 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use crate::eval::records::{Area, Bindings, CallSite, Op, Plan};
-use crate::eval::{ENTRY_SLOTS, Eval, Frame, ImportKind, finish_tail_calls};
+use crate::eval::records::{Area, Bindings, Op, Plan};
+use crate::eval::{CallArguments, ENTRY_SLOTS, Eval, Frame, ImportKind, finish_tail_calls};
 use crate::heap::Contents;
 use crate::object::Object;
 use crate::value::{Array, Function, Lazy, List, Slot, Str, Value};
 use crate::{ops, platform};
 
 /// An argument of a builtin, unless it was left out.
-type Given = Option<Lazy>;
+type Given<'v> = Option<Lazy<'v>>;
 
 /// The state of a comprehension.
-type Collector = &'static Cell<List<Lazy>>;
+type Collector<'v> = &'v Cell<List<'v, Lazy<'v>>>;
 
 macro_rules! entries {
-    (|$cx:ident, $op:ident| $($(#[$doc:meta])* $name:ident($($arg:ident: $type:ty),*) $body:block)*) => {
+    ($v:lifetime |$cx:ident, $op:ident| $($(#[$doc:meta])* $name:ident($($arg:ident: $type:ty),*) $body:block)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         pub enum Entry { $($(#[$doc])* $name),* }
 
@@ -41,15 +41,25 @@ macro_rules! entries {
         pub(crate) fn entry_addresses() -> [usize; ENTRY_SLOTS] {
             let shims = [$({
                 #[inline(always)]
-                fn body($cx: &Frame, $op: &'static Op, $($arg: $type),*) -> Eval<impl Into<Lazy>> {
+                unsafe fn body<$v>(
+                    $cx: &Frame<$v>, $op: &$v Op, $($arg: $type),*
+                ) -> Eval<impl Into<Lazy<$v>>> {
                     $cx.at.set(Some($op));
-                    $body
+                    // SAFETY: only generated code calls an entry. It passes the running frame, an op
+                    // that was compiled for this entry and that frame's scope, and the words that
+                    // the entry's comment asks for.
+                    #[allow(unused_unsafe)]
+                    unsafe { $body }
                 }
-                extern "C" fn shim($cx: &Frame, $op: &'static Op, $($arg: $type),*) -> Lazy {
-                    match $cx.contain(|| body($cx, $op, $($arg),*)) {
-                        Ok(result) => result.into(),
-                        // SAFETY: only generated code lies between this shim and the landing.
-                        Err(_) => unsafe { platform::abandon($cx.landing.get()) },
+                unsafe extern "C" fn shim<$v>(
+                    $cx: &Frame<$v>, $op: &$v Op, $($arg: $type),*
+                ) -> Lazy<$v> {
+                    // SAFETY: as above, and only generated code lies between here and the landing.
+                    unsafe {
+                        match $cx.contain(|| body($cx, $op, $($arg),*)) {
+                            Ok(result) => result.into(),
+                            Err(_) => platform::abandon($cx.landing.get()),
+                        }
                     }
                 }
                 shim as *const () as usize
@@ -59,10 +69,10 @@ macro_rules! entries {
     };
 }
 
-entries! { |cx, op|
+entries! { 'v |cx, op|
     /// The value of the operand's variable.
     Variable() { cx.scope.get(op.operand.var()).force(cx) }
-    Force(lazy: Lazy) { lazy.force(cx) }
+    Force(lazy: Lazy<'v>) { lazy.force(cx) }
     /// The operand's function, object or array.
     Construct() { cx.construct(&op.operand, &cx.scope) }
     /// The operand, unevaluated.
@@ -71,7 +81,7 @@ entries! { |cx, op|
     Fragment() { cx.evaluate(&op.operand, &cx.scope) }
     /// Gives the body the operand's number of locals, on the heap.
     ReserveLocals() {
-        let locals: &[Slot] = cx.zeroed(count(op))?;
+        let locals = cx.slots(count(op))?;
         cx.scope.set(Area::Locals, locals.as_ptr());
         Ok(Value::NULL)
     }
@@ -82,48 +92,47 @@ entries! { |cx, op|
     }
 
     /// The field that the operand names.
-    Field(target: Value) { ops::field(cx, target, op.operand.text()) }
-    Index(target: Value, index: Value) { ops::index(cx, target, index) }
-    Slice(target: Value, start: Value, end: Value, step: Value) {
+    Field(target: Value<'v>) { ops::field(cx, target, op.operand.text()) }
+    Index(target: Value<'v>, index: Value<'v>) { ops::index(cx, target, index) }
+    Slice(target: Value<'v>, start: Value<'v>, end: Value<'v>, step: Value<'v>) {
         ops::slice(cx, target, start, end, step)
     }
-    SuperIndex(this: Value, position: Lazy, name: Value) {
+    SuperIndex(this: Value<'v>, position: Lazy<'v>, name: Value<'v>) {
         let (this, position, name) = below(cx, this, position, name)?;
         this.field_below(cx, name, position)
     }
-    InSuper(this: Value, position: Lazy, name: Value) {
+    InSuper(this: Value<'v>, position: Lazy<'v>, name: Value<'v>) {
         let (this, position, name) = below(cx, this, position, name)?;
         this.has_below(cx, name, position)
     }
-    In(object: Value, name: Value) { ops::contains(cx, name, object) }
+    In(object: Value<'v>, name: Value<'v>) { ops::contains(cx, name, object) }
 
     /// Calls with the operand's arguments.
-    Call(function: Value) { callable(cx, function)?.call_site(cx, op.operand.target()) }
-    StrictCall(function: Value) {
-        callable(cx, function)?.call_site_by_name(cx, op.operand.target(), true)
+    Call(function: Value<'v>) { callable(cx, function)?.call_site(cx, CallArguments::new(cx, op.operand.target())) }
+    StrictCall(function: Value<'v>) {
+        callable(cx, function)?.call_site_by_name(cx, CallArguments::new(cx, op.operand.target()), true)
     }
-    TailCall(function: Value) {
-        callable(cx, function)?.tail_call(cx, op.operand.target::<CallSite>(), None)
+    TailCall(function: Value<'v>) {
+        callable(cx, function)?.tail_call(cx, CallArguments::new(cx, op.operand.target()), None)
     }
     /// A tail call on the right of `&&` or `||`.
-    TailCondition(function: Value) {
-        callable(cx, function)?.tail_call(cx, op.operand.target::<CallSite>(), Some(op))
+    TailCondition(function: Value<'v>) {
+        callable(cx, function)?.tail_call(cx, CallArguments::new(cx, op.operand.target()), Some(op))
     }
     /// Calls with the operand's number of arguments, which generated code has made.
-    CallWith(function: Value, arguments: *const Slot) {
-        // SAFETY: generated code passes that many bound slots.
-        let arguments = unsafe { std::slice::from_raw_parts(arguments, count(op)) };
+    CallWith(function: Value<'v>, arguments: *const Slot<'v>) {
+        let arguments = std::slice::from_raw_parts(arguments, count(op));
         callable(cx, function)?.call_with_slots(cx, arguments)
     }
     /// Generated code that calls itself failed the check of depth. The operand is the call's cost in frames.
     Interrupt() { cx.interrupt(cx.budget - count(op) as i64).map(|()| Value::NULL) }
     /// Generated code that called itself got a tail call back.
-    FinishTailCalls(result: Value) { finish_tail_calls(cx, result) }
+    FinishTailCalls(result: Value<'v>) { finish_tail_calls(cx, result) }
     /// Calls the builtin at the operand's position.
-    Builtin1(a: Given) { builtin(cx, op, [a, None, None, None]) }
-    Builtin2(a: Given, b: Given) { builtin(cx, op, [a, b, None, None]) }
-    Builtin3(a: Given, b: Given, c: Given) { builtin(cx, op, [a, b, c, None]) }
-    Builtin4(a: Given, b: Given, c: Given, d: Given) { builtin(cx, op, [a, b, c, d]) }
+    Builtin1(a: Given<'v>) { builtin(cx, op, [a, None, None, None]) }
+    Builtin2(a: Given<'v>, b: Given<'v>) { builtin(cx, op, [a, b, None, None]) }
+    Builtin3(a: Given<'v>, b: Given<'v>, c: Given<'v>) { builtin(cx, op, [a, b, c, None]) }
+    Builtin4(a: Given<'v>, b: Given<'v>, c: Given<'v>, d: Given<'v>) { builtin(cx, op, [a, b, c, d]) }
     BuiltinValue() { Function::builtin(cx, cx.settings().builtins[count(op)]) }
 
     Std() { cx.std_object(op) }
@@ -133,40 +142,40 @@ entries! { |cx, op|
     Import() { cx.import(op, op.operand.text(), ImportKind::Code) }
     ImportText() { cx.import(op, op.operand.text(), ImportKind::Text) }
     ImportBytes() { cx.import(op, op.operand.text(), ImportKind::Bytes) }
-    Raise(message: Value) { cx.fail::<Value>(ops::to_string(cx, message)?.text()) }
+    Raise(message: Value<'v>) { cx.fail::<Value>(ops::to_string(cx, message)?.text()) }
 
     /// Passes a boolean through, and rejects anything else.
-    Boolean(value: Value) { ops::truth(cx, value) }
-    Not(value: Value) { ops::truth(cx, value).map(|truth| !truth) }
-    Negate(value: Value) { ops::negate(cx, value) }
-    Positive(value: Value) { ops::positive(cx, value) }
-    Complement(value: Value) { ops::complement(cx, value) }
-    Add(left: Value, right: Value) { ops::add(cx, left, right) }
-    Subtract(left: Value, right: Value) { ops::subtract(cx, left, right) }
-    Multiply(left: Value, right: Value) { ops::multiply(cx, left, right) }
-    Divide(left: Value, right: Value) { ops::divide(cx, left, right) }
-    Percent(left: Value, right: Value) { ops::percent(cx, left, right) }
+    Boolean(value: Value<'v>) { ops::truth(cx, value) }
+    Not(value: Value<'v>) { ops::truth(cx, value).map(|truth| !truth) }
+    Negate(value: Value<'v>) { ops::negate(cx, value) }
+    Positive(value: Value<'v>) { ops::positive(cx, value) }
+    Complement(value: Value<'v>) { ops::complement(cx, value) }
+    Add(left: Value<'v>, right: Value<'v>) { ops::add(cx, left, right) }
+    Subtract(left: Value<'v>, right: Value<'v>) { ops::subtract(cx, left, right) }
+    Multiply(left: Value<'v>, right: Value<'v>) { ops::multiply(cx, left, right) }
+    Divide(left: Value<'v>, right: Value<'v>) { ops::divide(cx, left, right) }
+    Percent(left: Value<'v>, right: Value<'v>) { ops::percent(cx, left, right) }
     /// The remainder of two numbers, or null where `%` would fail.
-    TryRemainder(left: Value, right: Value) {
+    TryRemainder(left: Value<'v>, right: Value<'v>) {
         let remainder = left.as_number().zip(right.as_number()).map(|(a, b)| ops::remainder(a, b));
         Ok(remainder.and_then(Value::finite).unwrap_or(Value::NULL))
     }
-    ShiftLeft(left: Value, right: Value) { ops::shift_left(cx, left, right) }
-    ShiftRight(left: Value, right: Value) { ops::shift_right(cx, left, right) }
-    BitAnd(left: Value, right: Value) { ops::bitwise(cx, "&", left, right, |a, b| a & b) }
-    BitOr(left: Value, right: Value) { ops::bitwise(cx, "|", left, right, |a, b| a | b) }
-    BitXor(left: Value, right: Value) { ops::bitwise(cx, "^", left, right, |a, b| a ^ b) }
-    Equal(left: Value, right: Value) { ops::equals(cx, left, right) }
-    NotEqual(left: Value, right: Value) { ops::equals(cx, left, right).map(|equal| !equal) }
-    Less(left: Value, right: Value) { ops::compare(cx, left, right).map(Ordering::is_lt) }
-    LessOrEqual(left: Value, right: Value) { ops::compare(cx, left, right).map(Ordering::is_le) }
-    Greater(left: Value, right: Value) { ops::compare(cx, left, right).map(Ordering::is_gt) }
-    GreaterOrEqual(left: Value, right: Value) { ops::compare(cx, left, right).map(Ordering::is_ge) }
+    ShiftLeft(left: Value<'v>, right: Value<'v>) { ops::shift_left(cx, left, right) }
+    ShiftRight(left: Value<'v>, right: Value<'v>) { ops::shift_right(cx, left, right) }
+    BitAnd(left: Value<'v>, right: Value<'v>) { ops::bitwise(cx, "&", left, right, |a, b| a & b) }
+    BitOr(left: Value<'v>, right: Value<'v>) { ops::bitwise(cx, "|", left, right, |a, b| a | b) }
+    BitXor(left: Value<'v>, right: Value<'v>) { ops::bitwise(cx, "^", left, right, |a, b| a ^ b) }
+    Equal(left: Value<'v>, right: Value<'v>) { ops::equals(cx, left, right) }
+    NotEqual(left: Value<'v>, right: Value<'v>) { ops::equals(cx, left, right).map(|equal| !equal) }
+    Less(left: Value<'v>, right: Value<'v>) { ops::compare(cx, left, right).map(Ordering::is_lt) }
+    LessOrEqual(left: Value<'v>, right: Value<'v>) { ops::compare(cx, left, right).map(Ordering::is_le) }
+    Greater(left: Value<'v>, right: Value<'v>) { ops::compare(cx, left, right).map(Ordering::is_gt) }
+    GreaterOrEqual(left: Value<'v>, right: Value<'v>) { ops::compare(cx, left, right).map(Ordering::is_ge) }
 
     /// Starts a comprehension, and gives its collector.
     Collect() { Ok(Lazy::internal(cx.place(Cell::new(List::<Lazy>::new()), 0, Contents::Words)?)) }
     /// Checks what a `for` goes over. The operand is how many items each turn is sure to collect.
-    Iterate(collector: Lazy, source: Value) {
+    Iterate(collector: Lazy<'v>, source: Value<'v>) {
         let Some(array) = source.as_array() else {
             return cx.fail(format!("`for` needs an array, got {}", source.described()));
         };
@@ -175,19 +184,19 @@ entries! { |cx, op|
         with_list(collector, |list| list.reserve(cx, count(op) * array.len())).map(|()| array)
     }
     /// Collects the operand, unevaluated.
-    CollectElement(collector: Lazy) {
+    CollectElement(collector: Lazy<'v>) {
         let element = cx.make(&op.operand, &cx.scope)?;
         with_list(collector, |list| list.push(cx, element)).map(|()| Value::NULL)
     }
-    CollectValue(collector: Lazy, element: Lazy) {
+    CollectValue(collector: Lazy<'v>, element: Lazy<'v>) {
         with_list(collector, |list| list.push(cx, element)).map(|()| Value::NULL)
     }
     /// Collects a name with the captures of the operand's object, or else with the operand itself.
-    CollectField(collector: Lazy, name: Value) {
+    CollectField(collector: Lazy<'v>, name: Value<'v>) {
         let Some(name) = cx.field_name(name)? else { return Ok(Value::NULL) };
         let kept = match op.operand.plan() {
             Plan::Object(site) => {
-                let captures: &[Slot] = cx.zeroed(site.captures.get().len())?;
+                let captures = cx.slots(site.captures.get().len())?;
                 cx.scope.capture(site.captures.get(), captures);
                 Lazy::internal(captures.as_ptr())
             }
@@ -195,8 +204,8 @@ entries! { |cx, op|
         };
         with_list(collector, |list| list.extend(cx, &[name.into(), kept])).map(|()| Value::NULL)
     }
-    FinishArray(collector: Lazy) { Array::from_list(cx, with_list(collector, std::mem::take)) }
-    FinishObject(collector: Lazy) {
+    FinishArray(collector: Lazy<'v>) { Array::from_list(cx, with_list(collector, std::mem::take)) }
+    FinishObject(collector: Lazy<'v>) {
         let site = if let Plan::Object(site) = op.operand.plan() { Some(site) } else { None };
         Object::from_comprehension(cx, site, &with_list(collector, std::mem::take))
     }
@@ -217,10 +226,14 @@ fn count(op: &Op) -> usize {
     op.operand.count()
 }
 
+/// # Safety
+/// `collector` must be what `Collect` gave, and `change` must run no Jsonnet code.
 #[inline(always)]
-fn with_list<R>(collector: Lazy, change: impl FnOnce(&mut List<Lazy>) -> R) -> R {
-    // SAFETY: generated code passes what `Collect` gave. Changing the list runs no Jsonnet code, so
-    // nothing else reaches it meanwhile.
+unsafe fn with_list<'v, R>(
+    collector: Lazy<'v>,
+    change: impl FnOnce(&mut List<'v, Lazy<'v>>) -> R,
+) -> R {
+    // SAFETY: the caller's promise, so nothing else reaches the list meanwhile.
     unsafe {
         let collector: Collector = &*collector.internal_address();
         change(&mut *collector.as_ptr())
@@ -228,12 +241,12 @@ fn with_list<R>(collector: Lazy, change: impl FnOnce(&mut List<Lazy>) -> R) -> R
 }
 
 #[inline(always)]
-fn callable(cx: &Frame, value: Value) -> Eval<Function> {
+fn callable<'v>(cx: &Frame<'v>, value: Value<'v>) -> Eval<Function<'v>> {
     value.as_function().ok_or_else(|| cx.not_callable(value))
 }
 
 #[inline(always)]
-fn builtin(cx: &Frame, op: &Op, arguments: [Option<Lazy>; 4]) -> Eval<Value> {
+fn builtin<'v>(cx: &Frame<'v>, op: &Op, arguments: [Option<Lazy<'v>>; 4]) -> Eval<Value<'v>> {
     let result = (cx.settings().builtins[count(op)].call)(cx, &arguments)?;
     // The profiler should see the time here, not at the next call.
     cx.poll()?;
@@ -241,7 +254,12 @@ fn builtin(cx: &Frame, op: &Op, arguments: [Option<Lazy>; 4]) -> Eval<Value> {
 }
 
 #[inline(always)]
-fn below(cx: &Frame, this: Value, position: Lazy, name: Value) -> Eval<(Object, usize, Str)> {
+fn below<'v>(
+    cx: &Frame<'v>,
+    this: Value<'v>,
+    position: Lazy<'v>,
+    name: Value<'v>,
+) -> Eval<(Object<'v>, usize, Str<'v>)> {
     let this = this.as_object().expect("a field is running");
     Ok((this, position.internal_address::<()>() as usize, ops::field_name(cx, name)?))
 }

@@ -3,8 +3,8 @@
 mod entry;
 
 pub use crate::eval::records::{
-    Area, Bindings, CallSite, CodeSlot, FieldSite, Module, NameSite, ObjectExtras, ObjectSite, Op,
-    Parameter, Recipe, Rel, Signature, Site, SiteKind, Span, Table, Var,
+    Area, Bindings, CallSite, CodeSlot, FieldSite, LoadedModule, NameSite, ObjectExtras,
+    ObjectSite, Op, Parameter, Recipe, Rel, Signature, Site, SiteKind, Span, Table, Var,
 };
 pub use crate::word;
 pub use entry::Entry;
@@ -15,7 +15,7 @@ pub use crate::value::encode_string;
 
 /// Changes with the files that define this contract, so that code and runtime can be matched.
 pub const FINGERPRINT: u64 = {
-    let files: [&[u8]; 11] = [
+    let files: [&[u8]; 12] = [
         include_bytes!("mod.rs"),
         include_bytes!("../eval/records.rs"),
         include_bytes!("entry.rs"),
@@ -23,10 +23,11 @@ pub const FINGERPRINT: u64 = {
         include_bytes!("../eval/frame.rs"),
         include_bytes!("../eval/interrupt.rs"),
         include_bytes!("../eval/state.rs"),
-        include_bytes!("../object/cell.rs"),
+        include_bytes!("../object/cells.rs"),
         include_bytes!("../object/keys.rs"),
-        include_bytes!("../value/array.rs"),
+        include_bytes!("../value/rows.rs"),
         include_bytes!("../value/string.rs"),
+        include_bytes!("../object/traits.rs"),
     ];
     let (mut hash, mut index) = (0, 0);
     while index < files.len() {

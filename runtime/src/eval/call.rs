@@ -1,42 +1,29 @@
 //! Calling functions: matching arguments to parameters, defaults and `tailstrict`.
-#![allow(unsafe_code)]
 
 use std::cell::Cell;
 
-use super::records::{CallSite, Op, Site};
-use super::{Builtin, Eval, Frame, Raised, Scope};
+use super::records::Op;
+use super::{Builtin, CallArguments, Eval, Frame, Raised};
 use crate::error::closest_name;
-use crate::heap::Contents;
-use crate::value::{Callee, Function, Lazy, List, Slot, Value};
-use crate::word;
+use crate::value::{Callee, Closure, Function, Lazy, List, Slot, TailCall, Value, truth};
 
 /// Up to this many arguments are kept on the stack.
 const FEW: usize = 6;
 
-/// A `tailstrict` call in tail position, which the function returns instead of making.
-struct TailCall {
-    site: &'static Site,
-    scope: Scope,
-    /// Keeps the closure alive: the address of its captures may be just past its end.
-    _function: Function,
-    /// The `&&` or `||` that needs the result to be a boolean.
-    condition: Option<&'static Op>,
-}
-
-impl Callee {
+impl<'v> Callee<'v> {
     #[inline(always)]
     fn parameter_count(self) -> usize {
         match self {
-            Callee::Closure(site, _) => site.signature().parameters.get().len(),
+            Callee::Closure(closure) => closure.parameter_count(),
             Callee::Builtin(builtin) => builtin.parameters.len(),
             Callee::Native(native) => native.parameters.len(),
         }
     }
 
     /// The name that a parameter goes by, and any others that it answers to.
-    fn names(self, position: usize) -> impl Iterator<Item = &'static str> {
+    fn names(self, position: usize) -> impl Iterator<Item = &'v str> {
         let names = match self {
-            Callee::Closure(site, _) => site.signature().parameters.get()[position]
+            Callee::Closure(closure) => closure.signature().parameters.get()[position]
                 .name
                 .text()
                 .map_or("", |name| name.text()),
@@ -48,8 +35,8 @@ impl Callee {
 
     fn is_required(self, position: usize) -> bool {
         match self {
-            Callee::Closure(site, _) => {
-                site.signature().parameters.get()[position].has_default == 0
+            Callee::Closure(closure) => {
+                closure.signature().parameters.get()[position].has_default == 0
             }
             Callee::Builtin(builtin) => position < builtin.required,
             Callee::Native(_) => true,
@@ -59,20 +46,20 @@ impl Callee {
     /// Of two parameters with one name, the later wins, as in go-jsonnet.
     fn position_of(self, name: &str) -> Option<usize> {
         match self {
-            Callee::Closure(site, _) => (site.signature().parameters.get().iter())
+            Callee::Closure(closure) => (closure.signature().parameters.get().iter())
                 .rposition(|parameter| parameter.name.text().is_some_and(|own| &*own == name)),
             _ => (0..self.parameter_count()).find(|&at| self.names(at).any(|own| own == name)),
         }
     }
 }
 
-impl Function {
+impl<'v> Function<'v> {
     /// The number of parameters with no default, which is what `std.length` gives.
     pub fn required_parameters(self) -> usize {
         self.required_names().count()
     }
 
-    pub(super) fn required_names(self) -> impl Iterator<Item = &'static str> {
+    pub(super) fn required_names(self) -> impl Iterator<Item = &'v str> {
         let callee = self.callee();
         let required = (0..callee.parameter_count()).filter(move |&at| callee.is_required(at));
         required.filter_map(move |at| callee.names(at).next())
@@ -83,26 +70,24 @@ impl Function {
     }
 
     /// Where it was written, unless it is native.
-    pub(crate) fn definition(self) -> Option<&'static Op> {
+    pub(crate) fn definition(self) -> Option<&'v Op> {
         match self.callee() {
-            Callee::Closure(site, _) => Some(&site.signature().definition),
+            Callee::Closure(closure) => Some(&closure.signature().definition),
             _ => None,
         }
     }
 
     #[inline(always)]
-    pub fn call<const N: usize>(self, cx: &Frame, arguments: [Lazy; N]) -> Eval<Value> {
+    pub fn call<const N: usize>(self, cx: &Frame<'v>, arguments: [Lazy<'v>; N]) -> Eval<Value<'v>> {
         self.call_with_slots(cx, &arguments.map(|argument| Cell::new(Some(argument))))
     }
 
     /// The callee may overwrite the slots.
     #[inline(always)]
-    pub(crate) fn call_with_slots(self, cx: &Frame, arguments: &[Slot]) -> Eval<Value> {
+    pub(crate) fn call_with_slots(self, cx: &Frame<'v>, arguments: &[Slot<'v>]) -> Eval<Value<'v>> {
         match self.callee() {
-            callee @ Callee::Closure(site, captures)
-                if callee.parameter_count() == arguments.len() =>
-            {
-                self.enter(cx, site, Scope::of(captures, arguments.as_ptr()), 1)
+            Callee::Closure(closure) if closure.parameter_count() == arguments.len() => {
+                enter(cx, closure, arguments, 1)
             }
             Callee::Builtin(builtin) if builtin.parameters.len() == arguments.len() => {
                 call_builtin(cx, builtin, arguments)
@@ -112,70 +97,66 @@ impl Function {
     }
 
     #[inline(never)]
-    fn call_with_defaults(self, cx: &Frame, arguments: &[Slot]) -> Eval<Value> {
+    fn call_with_defaults(self, cx: &Frame<'v>, arguments: &[Slot<'v>]) -> Eval<Value<'v>> {
         let argument = |at: usize| Ok(arguments[at].get().expect("the caller set each slot"));
         self.call_by_name(cx, arguments.len(), std::iter::empty(), argument, false)
     }
 
-    /// Calls with the arguments of a call site, made from the variables of `cx`.
     #[inline(always)]
-    pub(crate) fn call_site(self, cx: &Frame, site: &CallSite) -> Eval<Value> {
-        let (recipes, callee) = (site.arguments.get(), self.callee());
-        if let Callee::Closure(body, captures) = callee
-            && recipes.len() == callee.parameter_count()
-            && recipes.len() <= FEW
-            && site.names.get().is_empty()
+    pub(crate) fn call_site(
+        self,
+        cx: &Frame<'v>,
+        arguments: CallArguments<'_, 'v>,
+    ) -> Eval<Value<'v>> {
+        let (count, callee) = (arguments.len(), self.callee());
+        if let Callee::Closure(closure) = callee
+            && count == closure.parameter_count()
+            && count <= FEW
+            && arguments.names().len() == 0
         {
-            let slots: [Slot; FEW] = Default::default();
-            for (recipe, slot) in recipes.iter().zip(&slots) {
-                slot.set(Some(cx.make(recipe, &cx.scope)?));
-            }
-            return self.enter(cx, body, Scope::of(captures, slots.as_ptr()), 1);
+            let mut made = [None; FEW];
+            arguments.make_into(&mut made)?;
+            return enter(cx, closure, Cell::from_mut(&mut made[..count]).as_slice_of_cells(), 1);
         }
         if let Callee::Builtin(builtin) = callee
-            && (builtin.required..=builtin.parameters.len()).contains(&recipes.len())
-            && site.names.get().is_empty()
+            && (builtin.required..=builtin.parameters.len()).contains(&count)
+            && arguments.names().len() == 0
         {
-            let mut arguments = [None; Builtin::MOST_PARAMETERS];
-            for (recipe, argument) in recipes.iter().zip(&mut arguments) {
-                *argument = Some(cx.make(recipe, &cx.scope)?);
-            }
-            return (builtin.call)(cx, &arguments);
+            let mut made = [None; Builtin::MOST_PARAMETERS];
+            arguments.make_into(&mut made)?;
+            return (builtin.call)(cx, &made);
         }
-        self.call_site_by_name(cx, site, false)
+        self.call_site_by_name(cx, arguments, false)
     }
 
     #[inline(never)]
     pub(crate) fn call_site_by_name(
         self,
-        cx: &Frame,
-        site: &CallSite,
+        cx: &Frame<'v>,
+        arguments: CallArguments<'_, 'v>,
         strict: bool,
-    ) -> Eval<Value> {
-        let (count, names, argument) = arguments_of(cx, site);
-        self.call_by_name(cx, count, names, argument, strict)
+    ) -> Eval<Value<'v>> {
+        self.call_by_name(cx, arguments.len(), arguments.names(), |at| arguments.make(at), strict)
     }
 
     /// `names` belong to the last of the `count` arguments.
     pub(crate) fn call_by_name<'a>(
         self,
-        cx: &Frame,
+        cx: &Frame<'v>,
         count: usize,
         names: impl ExactSizeIterator<Item = &'a str>,
-        argument: impl Fn(usize) -> Eval<Lazy>,
+        argument: impl Fn(usize) -> Eval<Lazy<'v>>,
         strict: bool,
-    ) -> Eval<Value> {
+    ) -> Eval<Value<'v>> {
         let callee = self.callee();
         let on_stack: [Slot; FEW] = Default::default();
         let slots = match on_stack.get(..callee.parameter_count()) {
             Some(slots) => slots,
-            None => cx.zeroed(callee.parameter_count())?,
+            None => cx.slots(callee.parameter_count())?,
         };
         bind_arguments(cx, callee, slots, count, names, argument, strict)?;
         match callee {
-            Callee::Closure(site, captures) => {
-                self.enter(cx, site, Scope::of(captures, slots.as_ptr()), (!strict).into())
-            }
+            Callee::Closure(closure) => enter(cx, closure, slots, (!strict).into()),
             Callee::Builtin(builtin) => call_builtin(cx, builtin, slots),
             Callee::Native(native) => {
                 let mut values = List::with_capacity(cx, slots.len())?;
@@ -190,81 +171,76 @@ impl Function {
     /// Prepares a `tailstrict` call for the caller of `cx` to make, once `cx` is gone.
     pub(crate) fn tail_call(
         self,
-        cx: &Frame,
-        site: &CallSite,
-        condition: Option<&'static Op>,
-    ) -> Eval<Value> {
-        let callee @ Callee::Closure(body, captures) = self.callee() else {
-            let result = self.call_site_by_name(cx, site, true)?;
+        cx: &Frame<'v>,
+        arguments: CallArguments<'_, 'v>,
+        condition: Option<&'v Op>,
+    ) -> Eval<Value<'v>> {
+        let callee @ Callee::Closure(closure) = self.callee() else {
+            let result = self.call_site_by_name(cx, arguments, true)?;
             return check_condition(cx, condition, result);
         };
-        let slots: &[Slot] = cx.zeroed(callee.parameter_count())?;
-        let (count, names, argument) = arguments_of(cx, site);
-        bind_arguments(cx, callee, slots, count, names, argument, true)?;
-        let scope = Scope::of(captures, slots.as_ptr());
-        let call = TailCall { site: body, scope, _function: self, condition };
-        // SAFETY: the tag is that of the cell, and `enter` takes the result out again.
-        Ok(unsafe { Value::from_cell(word::TAIL_CALL, cx.place(call, 0, Contents::Words)?) })
-    }
-
-    #[inline(always)]
-    fn enter(self, cx: &Frame, site: &'static Site, scope: Scope, cost: i64) -> Eval<Value> {
-        let result = cx.run(site, scope, cost)?;
-        if word::tag(result.word()) == word::TAIL_CALL {
-            finish_tail_calls(cx, result)
-        } else {
-            Ok(result)
-        }
+        let slots = cx.slots(closure.parameter_count())?;
+        bind_arguments(
+            cx,
+            callee,
+            slots,
+            arguments.len(),
+            arguments.names(),
+            |at| arguments.make(at),
+            true,
+        )?;
+        TailCall { closure, arguments: slots, condition }.hand_back(cx)
     }
 }
 
-fn call_builtin(cx: &Frame, builtin: &Builtin, slots: &[Slot]) -> Eval<Value> {
+#[inline(always)]
+fn enter<'v>(
+    cx: &Frame<'v>,
+    closure: Closure<'v>,
+    arguments: &[Slot<'v>],
+    cost: i64,
+) -> Eval<Value<'v>> {
+    let result = closure.run(cx, arguments, cost)?;
+    if result.as_tail_call().is_some() { finish_tail_calls(cx, result) } else { Ok(result) }
+}
+
+fn call_builtin<'v>(cx: &Frame<'v>, builtin: &Builtin, slots: &[Slot<'v>]) -> Eval<Value<'v>> {
     // A builtin may be given itself as a callback, with no frame in between.
     cx.poll()?;
     (builtin.call)(cx, &std::array::from_fn(|at| slots.get(at).and_then(Cell::get)))
 }
 
 #[inline(never)]
-pub(crate) fn finish_tail_calls(cx: &Frame, mut result: Value) -> Eval<Value> {
+pub(crate) fn finish_tail_calls<'v>(cx: &Frame<'v>, mut result: Value<'v>) -> Eval<Value<'v>> {
     let mut condition = None;
-    // SAFETY: the tag is that of the cell.
-    while let Some(call) = unsafe { result.cell::<TailCall>(word::TAIL_CALL) } {
+    while let Some(call) = result.as_tail_call() {
         condition = call.condition.or(condition);
-        result = cx.run(call.site, call.scope.clone(), 0)?;
+        result = call.closure.run(cx, call.arguments, 0)?;
     }
     check_condition(cx, condition, result)
 }
 
-fn check_condition(cx: &Frame, condition: Option<&'static Op>, result: Value) -> Eval<Value> {
+fn check_condition<'v>(
+    cx: &Frame<'v>,
+    condition: Option<&'v Op>,
+    result: Value<'v>,
+) -> Eval<Value<'v>> {
     static OPERATOR: &str = "";
     if condition.is_some() {
-        crate::value::truth(&cx.native_frame(&OPERATOR, condition)?, result)?;
+        cx.in_native_frame(&OPERATOR, condition, 0, |cx| truth(cx, result))?;
     }
     Ok(result)
 }
 
-fn arguments_of<'a>(
-    cx: &'a Frame,
-    site: &CallSite,
-) -> (
-    usize,
-    impl ExactSizeIterator<Item = &'static str> + use<>,
-    impl Fn(usize) -> Eval<Lazy> + use<'a>,
-) {
-    let recipes = site.arguments.get();
-    let names = site.names.get().iter().map(|name| name.text().map_or("", |name| name.text()));
-    (recipes.len(), names, move |at: usize| cx.make(&recipes[at], &cx.scope))
-}
-
 /// Fills a slot for each parameter, except the optional parameters of a builtin.
 #[inline(always)]
-fn bind_arguments<'a>(
-    cx: &Frame,
-    callee: Callee,
-    slots: &[Slot],
+fn bind_arguments<'v, 'a>(
+    cx: &Frame<'v>,
+    callee: Callee<'v>,
+    slots: &[Slot<'v>],
     count: usize,
     names: impl ExactSizeIterator<Item = &'a str>,
-    argument: impl Fn(usize) -> Eval<Lazy>,
+    argument: impl Fn(usize) -> Eval<Lazy<'v>>,
     strict: bool,
 ) -> Eval<()> {
     let positional = count - names.len();
@@ -294,26 +270,17 @@ fn bind_arguments<'a>(
     Ok(())
 }
 
-fn bind_defaults(cx: &Frame, callee: Callee, slots: &[Slot]) -> Eval<()> {
+fn bind_defaults<'v>(cx: &Frame<'v>, callee: Callee<'v>, slots: &[Slot<'v>]) -> Eval<()> {
     let is_absent = |at: &usize| slots[*at].get().is_none();
     if let Some(missing) = (0..slots.len()).filter(is_absent).find(|&at| callee.is_required(at)) {
         return cx
             .fail(format!("Missing argument: {}", callee.names(missing).next().unwrap_or("")));
     }
-    let Callee::Closure(site, captures) = callee else { return Ok(()) };
-    let (parameters, scope) =
-        (site.signature().parameters.get(), Scope::of(captures, slots.as_ptr()));
-    let default = |at: usize| (&parameters[at].default, &slots[at]);
-    if slots.len() > 64 {
-        let absent: Vec<usize> = (0..slots.len()).filter(is_absent).collect();
-        return cx.bind_together(absent.iter().copied().map(default), &scope);
-    }
-    let absent = (0..slots.len()).filter(is_absent).fold(0u64, |set, at| set | 1 << at);
-    cx.bind_together((0..slots.len()).filter(|at| absent >> at & 1 != 0).map(default), &scope)
+    if let Callee::Closure(closure) = callee { closure.bind_defaults(cx, slots) } else { Ok(()) }
 }
 
 #[cold]
-fn no_parameter(cx: &Frame, callee: Callee, name: &str) -> Raised {
+fn no_parameter<'v>(cx: &Frame<'v>, callee: Callee<'v>, name: &str) -> Raised {
     let names = (0..callee.parameter_count()).flat_map(|at| callee.names(at));
     cx.error_with_help(format!("function has no parameter {name}"), closest_name(name, names))
 }

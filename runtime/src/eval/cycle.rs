@@ -14,7 +14,7 @@ use crate::limits;
 /// The hint leaves out the rest of a longer cycle.
 const MOST_NAMES: usize = 12;
 
-impl Frame {
+impl<'v> Frame<'v> {
     /// Raises the error for a cycle, if the innermost `searched` frames show one.
     pub(super) fn name_cycle(&self, searched: usize) -> Option<Raised> {
         if !has_repeat(self.outwards().take(searched).filter_map(Frame::work)) {

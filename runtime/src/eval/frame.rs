@@ -4,34 +4,34 @@
 use std::cell::Cell;
 use std::mem::offset_of;
 
-use super::records::{Area, Op, Site, SiteKind, Var};
+use super::records::{Area, LoadedModule, Op, Site, SiteKind, Var};
 use super::{Eval, Evaluation, Raised, Scope, Settings};
 use crate::platform;
-use crate::value::Value;
+use crate::value::{Slot, Value};
 
 /// Marks [`Frame::site`] as the address of a name instead.
 const NATIVE: usize = 1;
 
 /// One running body. It is also the handle through which Rust code reaches its evaluation.
 #[repr(C)]
-pub struct Frame {
-    pub(crate) evaluation: &'static Evaluation,
-    pub(crate) parent: *const Frame,
+pub struct Frame<'v> {
+    pub(crate) evaluation: &'v Evaluation<'v>,
+    pub(crate) parent: *const Frame<'v>,
     pub(crate) site: usize,
     /// The step that is running.
-    pub(crate) at: Cell<Option<&'static Op>>,
+    pub(crate) at: Cell<Option<&'v Op>>,
     /// Where to go if a step fails. See [`platform::enter`].
     pub(crate) landing: Cell<usize>,
     /// How many more frames may be nested in this one.
     pub(crate) budget: i64,
-    pub(crate) scope: Scope,
+    pub(crate) scope: Scope<'v>,
 }
 
 /// What a frame is running.
 #[derive(Clone, Copy)]
-pub(crate) enum Body {
-    Site(&'static Site),
-    Native(&'static &'static str),
+pub(crate) enum Body<'v> {
+    Site(&'v Site),
+    Native(&'v &'static str),
 }
 
 /// What a frame is there to do.
@@ -42,8 +42,8 @@ pub(super) enum Work {
     Asserts,
 }
 
-impl Frame {
-    pub(crate) fn root(evaluation: &'static Evaluation, budget: u32) -> Frame {
+impl<'v> Frame<'v> {
+    pub(crate) fn root(evaluation: &'v Evaluation<'v>, budget: u32) -> Frame<'v> {
         static ROOT: &str = "";
         Frame {
             evaluation,
@@ -52,12 +52,12 @@ impl Frame {
             at: Cell::new(None),
             landing: Cell::new(0),
             budget: budget.into(),
-            scope: Scope::of(std::ptr::null(), std::ptr::null()),
+            scope: Scope::empty(),
         }
     }
 
     #[inline(always)]
-    fn child(&self, site: usize, at: Option<&'static Op>, scope: Scope, cost: i64) -> Frame {
+    fn child(&self, site: usize, at: Option<&'v Op>, scope: Scope<'v>, cost: i64) -> Frame<'v> {
         Frame {
             evaluation: self.evaluation,
             parent: self,
@@ -70,12 +70,12 @@ impl Frame {
     }
 
     #[inline(always)]
-    pub(crate) fn evaluation(&self) -> &'static Evaluation {
+    pub(crate) fn evaluation(&self) -> &'v Evaluation<'v> {
         self.evaluation
     }
 
     #[inline(always)]
-    pub fn settings(&self) -> &'static Settings<'static> {
+    pub fn settings(&self) -> &'v Settings<'v> {
         self.evaluation.settings
     }
 
@@ -85,15 +85,23 @@ impl Frame {
     }
 
     /// Runs the code of `site`. `cost` is what the frame counts towards the depth limit.
+    ///
+    /// # Safety
+    /// `scope` must hold, bound, every variable that the site was compiled to read.
     #[inline(always)]
-    pub(crate) fn run(&self, site: &'static Site, scope: Scope, cost: i64) -> Eval<Value> {
+    pub(crate) unsafe fn run(
+        &self,
+        site: &'v Site,
+        scope: Scope<'v>,
+        cost: i64,
+    ) -> Eval<Value<'v>> {
         let frame = self.child(std::ptr::from_ref(site) as usize, None, scope, cost);
         self.check_depth(frame.address(), frame.budget)?;
         let code = match site.code_slot().code() {
             Some(code) => code,
             None => self.compile(site)?,
         };
-        // SAFETY: the code is the site's, and each caller builds the scope for its kind of site.
+        // SAFETY: the code is the site's, and the caller vouches for the scope.
         match unsafe {
             platform::enter::<{ offset_of!(Frame, landing) }>(code, (&raw const frame).cast())
         } {
@@ -110,28 +118,36 @@ impl Frame {
         Ok(slot.code().expect("the loader filled the slot"))
     }
 
-    /// A frame for work that Rust does on behalf of `at`. It must not outlive `self`.
+    /// Does `work` in a frame of its own, on behalf of `at`. `thunk` is the address of the thunk that
+    /// the work finishes, or else zero.
     #[inline(always)]
-    pub(crate) fn native_frame(
+    pub(crate) fn in_native_frame<T>(
         &self,
-        name: &'static &'static str,
-        at: Option<&'static Op>,
-    ) -> Eval<Frame> {
+        name: &'v &'static str,
+        at: Option<&'v Op>,
+        thunk: usize,
+        work: impl FnOnce(&Frame<'v>) -> Eval<T>,
+    ) -> Eval<T> {
         self.poll()?;
-        let scope = Scope::of(std::ptr::null(), std::ptr::null());
-        Ok(self.child(std::ptr::from_ref(name) as usize | NATIVE, at, scope, 0))
+        // SAFETY: no code runs in this frame, so its scope is never read through.
+        let scope = unsafe { Scope::of(thunk as *const Slot, std::ptr::null()) };
+        work(&self.child(std::ptr::from_ref(name) as usize | NATIVE, at, scope, 0))
     }
 
-    /// This frame, as if it were `levels` deeper.
+    /// Does `work` in this frame, as if it were `levels` deeper.
     #[inline(always)]
-    pub(crate) fn deepened(&self, levels: usize) -> Frame {
-        Frame {
-            parent: self.parent,
-            ..self.child(self.site, self.at.get(), self.scope.clone(), levels as i64)
-        }
+    pub(crate) fn deepened<T>(&self, levels: usize, work: impl FnOnce(&Frame<'v>) -> T) -> T {
+        let deeper = self.child(self.site, self.at.get(), self.scope.clone(), levels as i64);
+        work(&Frame { parent: self.parent, ..deeper })
     }
 
-    pub(super) fn body(&self) -> Body {
+    /// Evaluates a file with no thunk to remember its value.
+    pub(super) fn run_module(&self, module: LoadedModule<'v>) -> Eval<Value<'v>> {
+        // SAFETY: a file reads no variable from outside.
+        unsafe { self.run(module.root(), Scope::empty(), 1) }
+    }
+
+    pub(super) fn body(&self) -> Body<'v> {
         // SAFETY: the constructors store one of these two addresses, told apart by the flag.
         unsafe {
             match self.site & NATIVE {
@@ -142,7 +158,7 @@ impl Frame {
     }
 
     /// This frame and all that enclose it.
-    pub(super) fn outwards(&self) -> impl Iterator<Item = &Frame> {
+    pub(super) fn outwards(&self) -> impl Iterator<Item = &Frame<'v>> {
         // SAFETY: a frame's parent is further up the same stack.
         std::iter::successors(Some(self), |frame| unsafe { frame.parent.as_ref() })
     }
@@ -157,61 +173,14 @@ impl Frame {
             body if body.is(SiteKind::Assert) => Some(Work::Asserts),
             body if body.is(SiteKind::Function) || body.is(SiteKind::Fragment) => None,
             body if body.is(SiteKind::Field) && !arguments.is_null() => {
-                let argument =
-                    |index| self.scope.get(Var::new(Area::Arguments, index)).word() as usize;
-                identity(argument(0), argument(1))
+                let [object, layer] = [0, 1].map(|index| {
+                    // SAFETY: a running field's arguments are `self` and its layer's position.
+                    unsafe { self.scope.get(Var::new(Area::Arguments, index)) }.word() as usize
+                });
+                identity(object, layer)
             }
             Body::Native(_) if captures.is_null() => None,
             _ => identity(arguments as usize, 0),
         }
-    }
-
-    /// A step as a profile or a hint names it, unless it is inside `std`.
-    pub(super) fn label(&self, body: Body, op: &Op) -> Option<String> {
-        let source = self.evaluation.loader.source(std::ptr::from_ref(op) as usize);
-        let source = source.filter(|source| !source.is_library)?;
-        let line = crate::error::line_of(source.text, op.span.start);
-        Some(format!("{} {}:{line}", body.describe(), source.name).trim().to_owned())
-    }
-
-    /// The frames as a user sees them, innermost first: each one's address, body and current step.
-    pub(crate) fn trace(&self) -> impl Iterator<Item = (usize, Body, &'static Op)> {
-        let mut inner_step = None;
-        self.outwards().filter_map(move |frame| {
-            inner_step = inner_step.or(frame.at.get());
-            match frame.body() {
-                body if body.is(SiteKind::Fragment) => None,
-                body => Some((frame.address(), body, inner_step.take()?)),
-            }
-        })
-    }
-}
-
-impl Body {
-    pub fn is(self, kind: SiteKind) -> bool {
-        matches!(self, Body::Site(site) if site.kind == kind as u32)
-    }
-
-    /// The name of the function, field or local.
-    pub fn name(self) -> Option<&'static str> {
-        match self {
-            Body::Site(site) => Some(site.name.text()?.text()),
-            Body::Native(_) => None,
-        }
-    }
-
-    pub fn describe(self) -> String {
-        let site = match self {
-            Body::Native(name) => return (*name).to_owned(),
-            Body::Site(site) => site,
-        };
-        let kind = match site.kind {
-            kind if kind == SiteKind::Function as u32 => "function",
-            kind if kind == SiteKind::Thunk as u32 => "thunk",
-            kind if kind == SiteKind::Field as u32 => "field",
-            kind if kind == SiteKind::Assert as u32 => return "object assert".to_owned(),
-            _ => return String::new(),
-        };
-        format!("{kind} <{}>", self.name().unwrap_or("anonymous"))
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::Write;
 
-use super::records::{CodeSlot, Module, Op};
+use super::records::{CodeSlot, LoadedModule, Op};
 use super::{Eval, Frame, Once, SpecialImport};
 use crate::error::{Error, ErrorKind};
 use crate::object::{Object, ObjectBuilder};
@@ -19,7 +19,7 @@ pub enum ImportKind {
 /// A loaded file. The same file must give the same addresses each time.
 #[derive(Clone, Copy)]
 pub enum Content<'a> {
-    Module(Module<'a>),
+    Module(LoadedModule<'a>),
     Json(Document<'a>),
     /// For `importstr` and `importbin`.
     Bytes(&'a [u8]),
@@ -62,12 +62,12 @@ fn address(op: &Op) -> usize {
     std::ptr::from_ref(op) as usize
 }
 
-impl Frame {
-    pub(super) fn open(&self, content: Content<'static>, kind: ImportKind) -> Eval<Lazy> {
+impl<'v> Frame<'v> {
+    pub(super) fn open(&self, content: Content<'v>, kind: ImportKind) -> Eval<Lazy<'v>> {
         match content {
             Content::Module(module) => {
                 let key = Once::Content(std::ptr::from_ref(module.root()) as usize);
-                self.once(key, || Ok(Lazy::unfilled(self, module.root())?.0))
+                self.once(key, || Lazy::of_module(self, module))
             }
             Content::Json(document) => {
                 self.once(Once::Content(document.address()), || Ok(document.read(self)?.into()))
@@ -83,7 +83,7 @@ impl Frame {
         }
     }
 
-    pub(crate) fn import(&self, op: &Op, path: Str, kind: ImportKind) -> Eval<Value> {
+    pub(crate) fn import(&self, op: &Op, path: Str<'v>, kind: ImportKind) -> Eval<Value<'v>> {
         let imported = self.once(Once::Step(address(op)), || {
             let reason = match self.settings().special_import.and_then(|pick| pick(&path)) {
                 Some(SpecialImport::Supplied(make)) if kind == ImportKind::Code => {
@@ -104,13 +104,13 @@ impl Frame {
         imported?.force(self)
     }
 
-    pub(crate) fn this_file(&self, op: &Op) -> Eval<Str> {
+    pub(crate) fn this_file(&self, op: &Op) -> Eval<Str<'v>> {
         let source = self.evaluation().loader.source(address(op));
         Str::borrowing(self, source.map_or("", |source| source.path))
     }
 
     /// `std` without `thisFile`. Most programs call builtins directly and never need it.
-    pub(crate) fn library(&self) -> Eval<Object> {
+    pub(crate) fn library(&self) -> Eval<Object<'v>> {
         let library = self.once(Once::Library, || {
             let builtins = self.settings().builtins;
             let mut natives = ObjectBuilder::hidden(self, builtins.len())?;
@@ -131,7 +131,7 @@ impl Frame {
     }
 
     /// `std` as the file of `op` sees it.
-    pub(crate) fn std_object(&self, op: &Op) -> Eval<Value> {
+    pub(crate) fn std_object(&self, op: &Op) -> Eval<Value<'v>> {
         let made = self.once(Once::Step(address(op)), || {
             let mut own = ObjectBuilder::hidden(self, 1)?;
             own.insert(Str::new(self, "thisFile")?, self.this_file(op)?);
@@ -156,7 +156,7 @@ impl Frame {
 
     /// The result of `std.type`, which is asked too often to allocate.
     #[inline]
-    pub fn type_of(&self, value: Value) -> Eval<Value> {
+    pub fn type_of(&self, value: Value<'v>) -> Eval<Value<'v>> {
         let position = match value.view() {
             crate::View::Null => 0,
             crate::View::Boolean(_) => 1,

@@ -1,47 +1,18 @@
 //! What the caller gives a program: top-level arguments, external variables and natives.
 
-use super::{Content, Eval, Frame, ImportKind, Once, Raised, Scope, Variable};
+use super::{Content, Eval, Frame, ImportKind, Once, Raised, Variable};
 use crate::error::closest_name;
 use crate::text::escape::quoted;
-use crate::value::{Deferred, Function, Lazy, Str, Value};
+use crate::value::{Function, Lazy, Str, Value};
 
 /// A hint names at most this many of the natives that a program asked for in vain.
 const MOST_MISSING_NATIVES: usize = 4;
 
-/// Positions count through the external variables and then the top-level arguments.
-static VARIABLE: Deferred = Deferred {
-    name: "variable",
-    run: |cx, position, _| {
-        let (settings, loader) = (cx.settings(), cx.evaluation().loader);
-        let position = position.force(cx)?.as_number().unwrap_or(0.0) as usize;
-        let (kind, (name, variable)) = match position.checked_sub(settings.external_variables.len())
-        {
-            None => ("extvar", &settings.external_variables[position]),
-            Some(position) => ("top-level-arg", &settings.top_level_arguments[position]),
-        };
-        let (content, kind) = match variable {
-            Variable::Text(text) => return Ok(Str::borrowing(cx, text)?.into()),
-            Variable::Code(code) => {
-                (loader.snippet(&format!("<{kind}:{name}>"), code), ImportKind::Code)
-            }
-            Variable::TextFile(path) => {
-                (loader.import(None, path, ImportKind::Text), ImportKind::Text)
-            }
-            Variable::CodeFile(path) => {
-                (loader.import(None, path, ImportKind::Code), ImportKind::Code)
-            }
-        };
-        cx.open(content.map_err(|error| cx.raise(error))?, kind)?.force(cx)
-    },
-};
-
-impl Frame {
-    pub(crate) fn run_program(&self, entry: Content<'static>) -> Eval<Value> {
+impl<'v> Frame<'v> {
+    pub(crate) fn run_program(&self, entry: Content<'v>) -> Eval<Value<'v>> {
         // As in go-jsonnet, a file that imports itself gets a second evaluation.
         let value = match entry {
-            Content::Module(module) => {
-                self.run(module.root(), Scope::of(std::ptr::null(), std::ptr::null()), 1)?
-            }
+            Content::Module(module) => self.run_module(module)?,
             data => self.open(data, ImportKind::Code)?.force(self)?,
         };
         let Some(function) = value.as_function() else { return Ok(value) };
@@ -51,14 +22,14 @@ impl Frame {
         let used: Vec<usize> = (0..given.len()).filter(is_last).collect();
         let names = used.iter().map(|&at| given[at].0.as_str());
         static CALL: &str = "top-level function call";
-        let cx = &self.native_frame(&CALL, function.definition())?;
-        function
-            .call_by_name(cx, used.len(), names, |at| cx.variable(first + used[at]), false)
-            .map_err(|raised| cx.suggest(raised, cx.mixed_up_flag(function)))
+        let called = self.in_native_frame(&CALL, function.definition(), 0, |cx| {
+            function.call_by_name(cx, used.len(), names, |at| cx.variable(first + used[at]), false)
+        });
+        called.map_err(|raised| self.suggest(raised, self.mixed_up_flag(function)))
     }
 
     /// A hint for a top-level call whose arguments do not match the function's parameters.
-    fn mixed_up_flag(&self, function: Function) -> Option<String> {
+    fn mixed_up_flag(&self, function: Function<'v>) -> Option<String> {
         let (arguments, variables) =
             (&self.settings().top_level_arguments, &self.settings().external_variables);
         let unknown = arguments.iter().find(|(name, _)| !function.has_parameter(name));
@@ -69,11 +40,36 @@ impl Frame {
         })
     }
 
-    fn variable(&self, position: usize) -> Eval<Lazy> {
-        self.once(Once::Variable(position), || Lazy::defer(self, &VARIABLE, position, Value::NULL))
+    /// Positions count through the external variables and then the top-level arguments.
+    fn variable(&self, position: usize) -> Eval<Lazy<'v>> {
+        self.once(Once::Variable(position), || {
+            crate::defer!(self, "variable", move |cx| cx.read_variable(position))
+        })
     }
 
-    pub fn external_variable(&self, name: &str) -> Eval<Value> {
+    fn read_variable(&self, position: usize) -> Eval<Value<'v>> {
+        let (settings, loader) = (self.settings(), self.evaluation().loader);
+        let (kind, (name, variable)) = match position.checked_sub(settings.external_variables.len())
+        {
+            None => ("extvar", &settings.external_variables[position]),
+            Some(position) => ("top-level-arg", &settings.top_level_arguments[position]),
+        };
+        let (content, kind) = match variable {
+            Variable::Text(text) => return Ok(Str::borrowing(self, text)?.into()),
+            Variable::Code(code) => {
+                (loader.snippet(&format!("<{kind}:{name}>"), code), ImportKind::Code)
+            }
+            Variable::TextFile(path) => {
+                (loader.import(None, path, ImportKind::Text), ImportKind::Text)
+            }
+            Variable::CodeFile(path) => {
+                (loader.import(None, path, ImportKind::Code), ImportKind::Code)
+            }
+        };
+        self.open(content.map_err(|error| self.raise(error))?, kind)?.force(self)
+    }
+
+    pub fn external_variable(&self, name: &str) -> Eval<Value<'v>> {
         let variables = &self.settings().external_variables;
         match variables.iter().rposition(|(known, _)| known == name) {
             Some(position) => self.variable(position)?.force(self),
@@ -88,7 +84,7 @@ impl Frame {
         }
     }
 
-    pub fn native(&self, name: &str) -> Eval<Option<Function>> {
+    pub fn native(&self, name: &str) -> Eval<Option<Function<'v>>> {
         let native = self.settings().natives.iter().rfind(|native| native.name == name);
         if native.is_none() {
             let mut missing = self.evaluation().missing_natives.borrow_mut();
@@ -101,13 +97,13 @@ impl Frame {
 
     /// `std.native` gives null for a name that it lacks, so the error comes later, at the call.
     #[cold]
-    pub(crate) fn not_callable(&self, value: Value) -> Raised {
+    pub(crate) fn not_callable(&self, value: Value<'v>) -> Raised {
         let message = format!("only a function can be called, got {}", value.described());
         self.error_with_help(message, self.explain_null(value))
     }
 
     /// A hint for a null that stands where a function should.
-    pub fn explain_null(&self, value: Value) -> Option<String> {
+    pub fn explain_null(&self, value: Value<'v>) -> Option<String> {
         let missing = self.evaluation().missing_natives.borrow();
         missing.first().filter(|_| value.is_null()).map(|latest| {
             let calls: Vec<_> = missing.iter().map(|name| format!("std.native({})", quoted(name))).collect();

@@ -51,7 +51,7 @@ fn stack_position() -> usize {
     (&raw const marker) as usize
 }
 
-impl Frame {
+impl<'v> Frame<'v> {
     /// `position` is an address in the caller's part of the stack.
     #[inline(always)]
     pub(super) fn check_depth(&self, position: usize, budget: i64) -> Eval<()> {

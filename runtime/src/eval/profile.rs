@@ -33,7 +33,7 @@ impl Profile {
     }
 }
 
-impl Frame {
+impl<'v> Frame<'v> {
     pub(super) fn sample(&self) {
         let Some(profile) = self.settings().profile else { return };
         let spent = profile.last_sample.get().map_or(Duration::ZERO, |last| last.elapsed());

@@ -1,6 +1,8 @@
 //! Raising an error. Jsonnet cannot catch one, so it is recorded in the evaluation, and only a marker
 //! travels up the stack.
 
+use std::convert::Infallible;
+
 use rustc_hash::FxHashMap;
 
 use super::records::Op;
@@ -19,17 +21,17 @@ impl Raised {
     }
 }
 
-pub(crate) struct Failure {
+pub(crate) struct Failure<'v> {
     error: Error,
     /// The address of the frame that the error is reported from. Deeper ones are left out.
     origin: usize,
     /// Innermost first, each with the address of its frame.
-    steps: Vec<(usize, Body, &'static Op)>,
+    steps: Vec<(usize, Body<'v>, &'v Op)>,
     /// The same, for notes that were added on the way out.
     notes: Vec<(usize, String)>,
 }
 
-impl Frame {
+impl<'v> Frame<'v> {
     #[cold]
     #[inline(never)]
     pub fn raise(&self, mut error: Error) -> Raised {
@@ -82,12 +84,12 @@ impl Frame {
 
     /// An error that points at the definition of a function that was about to be written out.
     #[cold]
-    pub fn cannot_manifest(&self, function: crate::Function, format: &str) -> Raised {
+    pub fn cannot_manifest(&self, function: crate::value::Function<'v>, format: &str) -> Raised {
         static DEFINITION: &str = "function definition";
-        match self.native_frame(&DEFINITION, function.definition()) {
-            Ok(cx) => cx.error(format!("couldn't manifest function as {format}")),
-            Err(raised) => raised,
-        }
+        let message = format!("couldn't manifest function as {format}");
+        let fail = |cx: &Frame| cx.fail::<Infallible>(message);
+        let Err(raised) = self.in_native_frame(&DEFINITION, function.definition(), 0, fail);
+        raised
     }
 
     /// Adds to the trace which field was being written.

@@ -2,7 +2,7 @@
 //!
 //! Machine code is shared by every body of the same shape; all that differs between them is here.
 //! Links are distances from the link itself, so the data needs no relocation and is used where it
-//! is mapped. The compiler writes these records, and the runtime trusts them: see [`Module::at`].
+//! is mapped. The compiler writes these records, and the runtime trusts them: see [`LoadedModule::at`].
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
@@ -18,9 +18,9 @@ use crate::word;
 /// # Safety
 /// A `T` must lie `distance` bytes from `from`, in the same module.
 #[inline(always)]
-unsafe fn follow<F, T>(from: &F, distance: i32) -> &'static T {
+unsafe fn follow<F, T>(from: &F, distance: i32) -> &T {
     let address = (std::ptr::from_ref(from) as usize).wrapping_add_signed(distance as isize);
-    // SAFETY: the caller's promise. Modules outlive the evaluations that use them.
+    // SAFETY: the caller's promise. The whole module lives as long as any part of it.
     unsafe { &*(address as *const T) }
 }
 
@@ -37,14 +37,14 @@ impl<T> Rel<T> {
     }
 
     #[inline(always)]
-    pub(crate) fn get(&self) -> Option<&'static T> {
+    pub(crate) fn get(&self) -> Option<&T> {
         // SAFETY: the runtime meets links only inside a module.
         (self.0 != 0).then(|| unsafe { follow(self, self.0) })
     }
 }
 
 impl Rel<u8> {
-    pub(crate) fn text(&self) -> Option<Str> {
+    pub(crate) fn text(&self) -> Option<Str<'_>> {
         // SAFETY: the compiler links bytes only to strings from `encode_string`.
         self.get().map(|cell| unsafe { Str::at(std::ptr::from_ref(cell) as usize) })
     }
@@ -61,7 +61,7 @@ impl<T> Table<T> {
     }
 
     #[inline(always)]
-    pub(crate) fn get(&self) -> &'static [T] {
+    pub(crate) fn get(&self) -> &[T] {
         let [distance, length] = self.0;
         let start = (std::ptr::from_ref(self) as usize).wrapping_add_signed(distance as isize);
         // SAFETY: the runtime meets tables only inside a module, which aligns even empty ones.
@@ -71,15 +71,15 @@ impl<T> Table<T> {
 
 /// A compiled file, seen from its first byte.
 #[derive(Clone, Copy)]
-pub struct Module<'a>(&'a Site);
+pub struct LoadedModule<'a>(&'a Site);
 
-impl<'a> Module<'a> {
+impl<'a> LoadedModule<'a> {
     /// # Safety
     /// `root` must be the address of a file's top site, in unaltered data that this build of the
     /// compiler wrote. The data must be aligned to a word and stay mapped for `'a`.
-    pub unsafe fn at(root: usize) -> Module<'a> {
+    pub unsafe fn at(root: usize) -> LoadedModule<'a> {
         // SAFETY: the caller's promise.
-        Module(unsafe { &*(root as *const Site) })
+        LoadedModule(unsafe { &*(root as *const Site) })
     }
 
     pub(crate) fn root(self) -> &'a Site {
@@ -160,13 +160,13 @@ impl Var {
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Recipe(u64);
 
-pub(crate) enum Plan {
-    Constant(Value),
+pub(crate) enum Plan<'v> {
+    Constant(Value<'v>),
     Variable(Var),
-    Thunk(&'static Site),
-    Function(&'static Site),
-    Object(&'static ObjectSite),
-    Array(&'static [Recipe]),
+    Thunk(&'v Site),
+    Function(&'v Site),
+    Object(&'v ObjectSite),
+    Array(&'v [Recipe]),
 }
 
 impl Recipe {
@@ -192,16 +192,19 @@ impl Recipe {
         Recipe(word::tagged(tag, (distance as u32).into()))
     }
 
-    /// The runtime calls this only where the compiler put a link to a `T`.
+    /// # Safety
+    /// The compiler must have put a link to a `T` here.
     #[inline(always)]
-    pub(crate) fn target<T>(&self) -> &'static T {
-        // SAFETY: the runtime meets recipes only inside a module.
+    pub(crate) unsafe fn target<T>(&self) -> &T {
+        // SAFETY: the caller's promise.
         unsafe { follow(self, self.0 as i32) }
     }
 
+    /// # Safety
+    /// The compiler must have put a link to a string here.
     #[inline(always)]
-    pub(crate) fn text(&self) -> Str {
-        // SAFETY: the compiler links text only to strings from `encode_string`.
+    pub(crate) unsafe fn text(&self) -> Str<'_> {
+        // SAFETY: the caller's promise.
         unsafe { Str::at(std::ptr::from_ref(self.target::<u8>()) as usize) }
     }
 
@@ -210,17 +213,21 @@ impl Recipe {
         Var(self.0 as u32)
     }
 
+    /// # Safety
+    /// The compiler must have put a recipe here, and not a count or a link to a table.
     #[inline(always)]
-    pub(crate) fn plan(&self) -> Plan {
-        match word::tag(self.0) {
-            word::VARIABLE => Plan::Variable(self.var()),
-            word::THUNK => Plan::Thunk(self.target()),
-            word::STRING => Plan::Constant(self.text().into()),
-            word::OBJECT => Plan::Object(self.target()),
-            word::FUNCTION => Plan::Function(self.target()),
-            word::ARRAY => Plan::Array(self.target::<Table<Recipe>>().get()),
-            // SAFETY: what is left is a number, a boolean or null.
-            _ => Plan::Constant(unsafe { Value::from_word(self.0) }),
+    pub(crate) unsafe fn plan(&self) -> Plan<'_> {
+        // SAFETY: the tag says what the link leads to, and what has none is a number, a boolean or null.
+        unsafe {
+            match word::tag(self.0) {
+                word::VARIABLE => Plan::Variable(self.var()),
+                word::THUNK => Plan::Thunk(self.target()),
+                word::STRING => Plan::Constant(self.text().into()),
+                word::OBJECT => Plan::Object(self.target()),
+                word::FUNCTION => Plan::Function(self.target()),
+                word::ARRAY => Plan::Array(self.target::<Table<Recipe>>().get()),
+                _ => Plan::Constant(Value::from_word(self.0)),
+            }
         }
     }
 }
@@ -258,14 +265,15 @@ pub struct Site {
 
 impl Site {
     #[inline(always)]
-    pub(crate) fn code_slot(&self) -> &'static CodeSlot {
+    pub(crate) fn code_slot(&self) -> &CodeSlot {
         // SAFETY: every site links to a slot.
         unsafe { follow(&self.code, self.code.0) }
     }
 
-    /// Only for the site of a function.
+    /// # Safety
+    /// This must be the site of a function.
     #[inline(always)]
-    pub(crate) fn signature(&self) -> &'static Signature {
+    pub(crate) unsafe fn signature(&self) -> &Signature {
         debug_assert_eq!(self.kind, SiteKind::Function as u32);
         // SAFETY: every function links to a signature.
         unsafe { follow(&self.signature, self.signature.0) }
@@ -321,7 +329,7 @@ pub struct ObjectSite {
 
 impl ObjectSite {
     #[inline(always)]
-    pub(crate) fn keys(&self) -> Option<&'static Keys> {
+    pub(crate) fn keys(&self) -> Option<&Keys> {
         // SAFETY: the compiler links here only what `encode_keys` wrote.
         (self.keys.0 != 0).then(|| unsafe { follow(&self.keys, self.keys.0) })
     }

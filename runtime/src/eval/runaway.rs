@@ -26,11 +26,11 @@ const TICKS_BEFORE_NOTICE: u32 = 5;
 /// A call that is on the stack fewer times than this is not recurring.
 const FEWEST_RECURRENCES: usize = 50;
 
-pub(crate) struct Watch {
+pub(crate) struct Watch<'v> {
     next_search: Cell<usize>,
     next_tick: Cell<Instant>,
     /// The call that recurred most at the last tick, and for how many ticks it has been growing.
-    growing: Cell<Option<(Recurrence, u32)>>,
+    growing: Cell<Option<(Recurrence<'v>, u32)>>,
     has_given_notice: Cell<bool>,
     /// The most bytes of stack since the last collection.
     deepest: Cell<usize>,
@@ -42,9 +42,9 @@ pub(crate) struct Watch {
 
 /// A step that is on the stack many times.
 #[derive(Clone, Copy)]
-struct Recurrence {
-    body: Body,
-    op: &'static Op,
+struct Recurrence<'v> {
+    body: Body<'v>,
+    op: &'v Op,
     times: usize,
 }
 
@@ -55,8 +55,8 @@ struct Census {
     heap: usize,
 }
 
-impl Watch {
-    pub fn new(started: Instant) -> Watch {
+impl<'v> Watch<'v> {
+    pub fn new(started: Instant) -> Watch<'v> {
         Watch {
             next_search: Cell::new(FIRST_SEARCH),
             next_tick: Cell::new(started + TICK),
@@ -83,7 +83,7 @@ impl Census {
     }
 }
 
-impl Frame {
+impl<'v> Frame<'v> {
     /// Called at each checkpoint, with the size of the stack.
     pub(super) fn watch_recursion(&self, stack_bytes: usize, now: Instant) -> Eval<()> {
         let watch = &self.evaluation().watch;
@@ -127,7 +127,7 @@ impl Frame {
 
     /// The step of the user's own that is on the stack most often. A function is preferred, since
     /// the fields and thunks that it forces may outnumber it.
-    fn recurrence(&self) -> Option<Recurrence> {
+    fn recurrence(&self) -> Option<Recurrence<'v>> {
         let mut steps = FxHashMap::<*const Op, Recurrence>::default();
         for (_, body, op) in self.trace() {
             steps.entry(op).or_insert(Recurrence { body, op, times: 0 }).times += 1;
@@ -138,7 +138,8 @@ impl Frame {
             .max_by_key(|step| (step.body.is(SiteKind::Function), step.times, step.op.span.start))
     }
 
-    fn describe_recurrence(&self, Recurrence { body, op, times }: Recurrence) -> String {
+    fn describe_recurrence(&self, recurrence: Recurrence<'v>) -> String {
+        let Recurrence { body, op, times } = recurrence;
         format!("{} is on the stack {times} times", self.label(body, op).unwrap_or_default())
     }
 

@@ -23,14 +23,15 @@ pub struct Builtin {
     /// A bit for each parameter that the function may leave unevaluated. It forces the others in
     /// order before it does anything else, so a caller may pass their values instead of thunks.
     pub lazy: u8,
-    pub call: fn(&Frame, &[Option<Lazy>; Builtin::MOST_PARAMETERS]) -> Eval<Value>,
+    pub call:
+        for<'v> fn(&Frame<'v>, &[Option<Lazy<'v>>; Builtin::MOST_PARAMETERS]) -> Eval<Value<'v>>,
 }
 
 impl Builtin {
     pub const MOST_PARAMETERS: usize = 4;
 }
 
-pub type NativeCall = dyn Fn(&Frame, &[Value]) -> Eval<Value> + Send + Sync;
+type NativeCall = dyn for<'v> Fn(&Frame<'v>, &[Value<'v>]) -> Eval<Value<'v>> + Send + Sync;
 
 /// A function that `std.native` gives.
 #[derive(Clone)]
@@ -40,10 +41,21 @@ pub struct Native {
     pub call: std::sync::Arc<NativeCall>,
 }
 
+impl Native {
+    pub fn new(
+        name: &str,
+        parameters: &[&str],
+        call: impl for<'v> Fn(&Frame<'v>, &[Value<'v>]) -> Eval<Value<'v>> + Send + Sync + 'static,
+    ) -> Native {
+        let parameters = parameters.iter().map(|&name| name.to_owned()).collect();
+        Native { name: name.to_owned(), parameters, call: std::sync::Arc::new(call) }
+    }
+}
+
 /// How to treat an import path that another tool answers without a file.
 pub enum SpecialImport {
     /// `import` gives this value, and looks for no file.
-    Supplied(fn(&Frame) -> Eval<Value>),
+    Supplied(for<'v> fn(&Frame<'v>) -> Eval<Value<'v>>),
     /// If no file can be read, the error also gives this reason.
     Lacking(&'static str),
 }

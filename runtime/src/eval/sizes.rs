@@ -3,7 +3,7 @@
 use super::{Eval, Frame, Raised};
 use crate::limits;
 
-impl Frame {
+impl<'v> Frame<'v> {
     /// Writers of nested values call this for each container, with the bytes written so far.
     #[inline(always)]
     pub fn check_output(&self, depth: usize, bytes: usize) -> Eval<()> {

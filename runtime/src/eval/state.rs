@@ -10,7 +10,7 @@ use super::{Eval, Failure, Frame, Loader, Settings, StackBounds, Watch};
 use crate::heap::{Heap, Owner};
 use crate::object::Candidate;
 use crate::text::template::Template;
-use crate::value::{CharIndexes, Lazy};
+use crate::value::{CharIndexes, JsonScratch, Lazy};
 
 /// Room for the addresses of the functions that generated code calls.
 pub(crate) const ENTRY_SLOTS: usize = 64;
@@ -25,28 +25,28 @@ pub(crate) enum Once {
     Variable(usize),
     Library,
     TypeNames,
-    JsonScratch,
 }
 
 #[repr(C)]
-pub(crate) struct Evaluation {
+pub(crate) struct Evaluation<'v> {
     pub stack: StackBounds,
     pub entries: [usize; ENTRY_SLOTS],
     pub started: Instant,
-    pub watch: Watch,
+    pub watch: Watch<'v>,
     pub longest_string: usize,
-    pub settings: &'static Settings<'static>,
-    pub loader: &'static dyn Loader,
-    pub failure: RefCell<Option<Failure>>,
+    pub settings: &'v Settings<'v>,
+    pub loader: &'v dyn Loader,
+    pub failure: RefCell<Option<Failure<'v>>>,
     /// What `std.native` was asked for in vain, latest first.
     pub missing_natives: RefCell<Vec<String>>,
-    /// The only roots outside the stack.
-    pub once: RefCell<FxHashMap<Once, Lazy>>,
-    pub type_names: Cell<&'static [Lazy]>,
+    /// This and the next are the only roots outside the stack.
+    pub once: RefCell<FxHashMap<Once, Lazy<'v>>>,
+    pub json_scratch: Cell<Option<&'v JsonScratch<'v>>>,
+    pub type_names: Cell<&'v [Lazy<'v>]>,
     pub templates: RefCell<FxHashMap<usize, Rc<Template>>>,
     pub char_indexes: RefCell<CharIndexes>,
     /// Buffers that are kept to spare allocations.
-    pub candidates: Cell<Vec<Candidate>>,
+    pub candidates: Cell<Vec<Candidate<'v>>>,
     pub texts: RefCell<Vec<String>>,
     /// The length of the text being written, and the sum for the unfinished texts around it.
     pub open_text: Cell<usize>,
@@ -54,15 +54,16 @@ pub(crate) struct Evaluation {
     pub heap: Heap,
 }
 
-impl Owner for Evaluation {
+impl<'v> Owner for Evaluation<'v> {
     fn prepare_for_collection(&self, mut root: impl FnMut(u64)) {
         self.once.borrow().values().for_each(|value| root(value.word()));
+        self.json_scratch.get().inspect(|&scratch| root(std::ptr::from_ref(scratch) as u64));
         self.char_indexes.borrow_mut().clear();
     }
 }
 
-impl Frame {
-    pub(crate) fn once(&self, key: Once, make: impl FnOnce() -> Eval<Lazy>) -> Eval<Lazy> {
+impl<'v> Frame<'v> {
+    pub(crate) fn once(&self, key: Once, make: impl FnOnce() -> Eval<Lazy<'v>>) -> Eval<Lazy<'v>> {
         if let Some(&known) = self.evaluation().once.borrow().get(&key) {
             return Ok(known);
         }

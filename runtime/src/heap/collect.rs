@@ -2,8 +2,8 @@
 //!
 //! Any word that could point into a cell keeps that cell. No type needs tracing code, and neither
 //! generated code nor builtins register their roots. Numbers never look like pointers.
-#![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use super::Contents;
@@ -12,8 +12,8 @@ use super::space::{Marks, Space, Use};
 use crate::word;
 
 pub struct Marker<'a> {
-    space: &'a mut Space,
-    unscanned: Vec<Range<usize>>,
+    space: &'a Space,
+    unscanned: Vec<&'a [Cell<u64>]>,
     /// Words that were dealt with lately. Sites, names and mixins recur all over the heap.
     recent: [u64; 256],
 }
@@ -47,7 +47,7 @@ impl<'a> Marker<'a> {
         if let Use::InsideLarge { back } = region.blocks[index].usage {
             index -= back as usize;
         }
-        let (block, base) = (&mut region.blocks[index], region.base + index * BLOCK);
+        let (block, base) = (&region.blocks[index], region.base + index * BLOCK);
         let (cell, size) = match block.usage {
             Use::Cells { class } => {
                 let size = SIZES[usize::from(class)];
@@ -61,17 +61,15 @@ impl<'a> Marker<'a> {
             Use::Free | Use::InsideLarge { .. } => return,
         };
         if block.marks.set(cell) && block.contents == Contents::Words {
-            self.unscanned.push(base + cell * size..base + (cell + 1) * size);
+            self.unscanned.push(region.memory.words(base + cell * size..base + (cell + 1) * size));
         }
     }
 
     /// Marks all that the roots lead to.
     pub fn finish(mut self) {
         while let Some(cell) = self.unscanned.pop() {
-            for address in cell.step_by(8) {
-                // SAFETY: the cell lies in a mapped region. The read is volatile because the word
-                // may be padding.
-                self.mark(unsafe { (address as *const u64).read_volatile() });
+            for word in cell {
+                self.mark(word.get());
             }
         }
     }
@@ -106,14 +104,13 @@ pub fn sweep(space: &mut Space, mut has_room: impl FnMut(Contents, usize, usize)
 }
 
 /// Overwrites and forgets the unmarked cells of `cells`, so that a missed root shows.
-pub fn poison_unmarked(space: &mut Space, cells: &mut Vec<Range<usize>>) {
+pub fn poison_unmarked(space: &Space, cells: &mut Vec<Range<usize>>) {
     cells.retain(|cell| {
         let (region, index) = space.find(cell.start).expect("the cell is in the heap");
         let offset = cell.start - region.base - index * BLOCK;
         let is_live = region.blocks[index].marks.get(offset / cell.len());
         if !is_live {
-            // SAFETY: the cell is mapped, and nothing points to it.
-            unsafe { (cell.start as *mut u8).write_bytes(0xDB, cell.len()) };
+            space.fill(cell.clone(), u64::from_ne_bytes([0xDB; 8]));
         }
         is_live
     });

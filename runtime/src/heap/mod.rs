@@ -1,5 +1,4 @@
 //! One evaluation's memory: bump allocation by size class, and a collector that moves nothing.
-#![allow(unsafe_code)]
 
 mod classes;
 mod collect;
@@ -155,8 +154,7 @@ impl Heap {
             cursor.end.set(run.end);
         }
         if contents == Contents::Words && !is_zeroed {
-            // SAFETY: the run is mapped, and nothing live points into it.
-            unsafe { (run.start as *mut u8).write_bytes(0, run.len()) };
+            books.space.fill(run.clone(), 0);
         }
         books.allocated += run.len();
         if self.collect_always {
@@ -170,7 +168,7 @@ impl Heap {
         platform::visit_stack(self.stack_top, |word| marker.mark_root(word));
         owner.prepare_for_collection(|word| marker.mark_root(word));
         marker.finish();
-        collect::poison_unmarked(&mut books.space, &mut books.watched);
+        collect::poison_unmarked(&books.space, &mut books.watched);
 
         for cursor in &self.cursors {
             cursor.next.set(0);

@@ -1,13 +1,12 @@
 //! The address space of a heap: mapped regions, cut into blocks.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use memmap2::{MmapMut, MmapOptions};
-
 use super::Contents;
 use super::classes::{BLOCK, MOST_CELLS};
-use crate::platform::{self, HUGE_PAGE};
+use crate::platform::{self, HUGE_PAGE, Mapping};
 
 const REGION: usize = 128 << 20;
 /// A heap smaller than this would spend longer clearing a huge page than using it.
@@ -23,23 +22,23 @@ pub enum Use {
 }
 
 /// One bit for each cell of a block.
-#[derive(Clone, Copy, Default)]
-pub struct Marks([u64; MOST_CELLS / 64]);
+#[derive(Clone, Default)]
+pub struct Marks([Cell<u64>; MOST_CELLS / 64]);
 
 impl Marks {
     pub fn get(&self, cell: usize) -> bool {
-        self.0[cell / 64] >> (cell % 64) & 1 != 0
+        self.0[cell / 64].get() >> (cell % 64) & 1 != 0
     }
 
     /// Returns whether the bit was clear.
-    pub fn set(&mut self, cell: usize) -> bool {
+    pub fn set(&self, cell: usize) -> bool {
         let was_clear = !self.get(cell);
-        self.0[cell / 64] |= 1 << (cell % 64);
+        self.0[cell / 64].update(|bits| bits | 1 << (cell % 64));
         was_clear
     }
 
     pub fn count(&self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
+        self.0.iter().map(|word| word.get().count_ones() as usize).sum()
     }
 
     /// The first stretch of unmarked cells within `cells`.
@@ -50,7 +49,7 @@ impl Marks {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Block {
     pub usage: Use,
     pub contents: Contents,
@@ -58,7 +57,7 @@ pub struct Block {
 }
 
 pub struct Region {
-    _map: MmapMut,
+    pub memory: Mapping,
     pub base: usize,
     capacity: usize,
     /// The blocks handed out so far. Memory past them is untouched, and so is zero.
@@ -67,12 +66,16 @@ pub struct Region {
 
 impl Region {
     fn map(capacity: usize, is_first: bool) -> Option<Region> {
-        let mut options = MmapOptions::new();
-        let mut map = options.len(capacity + HUGE_PAGE).no_reserve_swap().map_anon().ok()?;
+        let memory = Mapping::new(capacity + HUGE_PAGE)?;
         let small_pages = if is_first { SMALL_HEAP } else { 0 };
-        let huge_start = (map.as_mut_ptr() as usize + small_pages).next_multiple_of(HUGE_PAGE);
+        let huge_start = (memory.address() + small_pages).next_multiple_of(HUGE_PAGE);
         platform::prefer_huge_pages(huge_start, capacity - small_pages);
-        Some(Region { _map: map, base: huge_start - small_pages, capacity, blocks: Vec::new() })
+        Some(Region { memory, base: huge_start - small_pages, capacity, blocks: Vec::new() })
+    }
+
+    #[inline(always)]
+    fn block_index(&self, address: usize) -> Option<usize> {
+        Some(address.wrapping_sub(self.base) / BLOCK).filter(|&index| index < self.blocks.len())
     }
 
     fn used(&self) -> usize {
@@ -96,21 +99,26 @@ pub struct Space {
 impl Space {
     /// The region that `address` is in, and the index of its block there.
     #[inline]
-    pub fn find(&mut self, address: usize) -> Option<(&mut Region, usize)> {
-        self.regions.iter_mut().rev().find_map(|region| {
-            let index = address.wrapping_sub(region.base) / BLOCK;
-            (index < region.blocks.len()).then_some((region, index))
-        })
+    pub fn find(&self, address: usize) -> Option<(&Region, usize)> {
+        self.regions.iter().rev().find_map(|region| Some((region, region.block_index(address)?)))
     }
 
-    pub fn block(&mut self, address: usize) -> &mut Block {
+    pub fn block(&self, address: usize) -> &Block {
         let (region, index) = self.find(address).expect("the address is in the heap");
-        &mut region.blocks[index]
+        &region.blocks[index]
+    }
+
+    /// Overwrites cells to which nothing live points.
+    #[inline(always)]
+    pub fn fill(&self, cells: Range<usize>, word: u64) {
+        let (region, _) = self.find(cells.start).expect("the cells are in the heap");
+        region.memory.words(cells).iter().for_each(|place| place.set(word));
     }
 
     pub fn claim(&mut self, count: usize, usage: Use, contents: Contents) -> Option<Claim> {
         let claim = self.reuse(count).or_else(|| self.grow(count))?;
-        let (region, first) = self.find(claim.address)?;
+        let (first, region) = (self.regions.iter_mut())
+            .find_map(|region| Some((region.block_index(claim.address)?, region)))?;
         for (back, block) in (0..).zip(&mut region.blocks[first..first + count]) {
             let usage = if back == 0 { usage } else { Use::InsideLarge { back } };
             *block = Block { usage, contents, marks: Marks::default() };

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use bytemuck::Pod;
 
 use super::format::{self, File, Header, Import, MAGIC, Part, fingerprint};
-use crate::abi::Module;
+use crate::abi::LoadedModule;
 use crate::error::Error;
 use crate::eval::{Builtin, Content, Source};
 use crate::json::Document;
@@ -138,7 +138,7 @@ impl EmbeddedFile {
             format::MODULE => {
                 let root = image.bytes.as_ptr() as usize + record.root as usize;
                 // SAFETY: the compiler wrote the module there, and its fingerprint is this runtime's.
-                Ok(Content::Module(unsafe { Module::at(root) }))
+                Ok(Content::Module(unsafe { LoadedModule::at(root) }))
             }
             format::JSON => {
                 // SAFETY: the text was a `str` when it was packed. Checking again would read it all.

@@ -8,12 +8,12 @@ use crate::object::{ObjectBuilder, Selection};
 use crate::value::{Array, Str, Value, View};
 
 /// Whole numbers become integers where they fit, as they would by way of the text.
-pub fn to_serde(cx: &Frame, value: Value) -> Eval<Json> {
+pub fn to_serde<'v>(cx: &Frame<'v>, value: Value<'v>) -> Eval<Json> {
     convert(cx, value, 0, &mut 0)
 }
 
 /// `bytes` estimates the size so far, since shared parts can make a small value expand without end.
-fn convert(cx: &Frame, value: Value, depth: usize, bytes: &mut usize) -> Eval<Json> {
+fn convert<'v>(cx: &Frame<'v>, value: Value<'v>, depth: usize, bytes: &mut usize) -> Eval<Json> {
     // The result is dropped and printed recursively, on a stack that is not ours.
     if depth > limits::OUTPUT_NESTING as usize {
         return Err(cx.too_deep());
@@ -40,7 +40,7 @@ fn convert(cx: &Frame, value: Value, depth: usize, bytes: &mut usize) -> Eval<Js
             object.check_asserts(cx)?;
             let fields = object.fields(cx, Selection::Visible)?.map(|field| {
                 let converted =
-                    object.read(cx, field).and_then(|value| convert(cx, value, depth + 1, bytes));
+                    field.read(cx).and_then(|value| convert(cx, value, depth + 1, bytes));
                 Ok((
                     field.name.text(),
                     converted.map_err(|raised| cx.in_field(raised, &field.name))?,
@@ -52,7 +52,7 @@ fn convert(cx: &Frame, value: Value, depth: usize, bytes: &mut usize) -> Eval<Js
     })
 }
 
-pub fn from_serde(cx: &Frame, json: &Json) -> Eval<Value> {
+pub fn from_serde<'v>(cx: &Frame<'v>, json: &Json) -> Eval<Value<'v>> {
     cx.poll()?;
     Ok(match json {
         Json::Null => Value::NULL,

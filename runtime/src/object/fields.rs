@@ -4,20 +4,22 @@ use std::cell::Cell;
 
 use hashbrown::HashTable;
 
-use super::cache::Listing;
-use super::cell::{HAS_REMOVAL, Object};
-use super::keys::{Key, Keys};
+use super::cells::Object;
+use super::cells::{Key, Keys};
+use super::computed::Listing;
+use super::traits::HAS_REMOVAL;
 use super::{Definition, Visibility};
 use crate::eval::{Eval, Frame};
-use crate::value::{Lazy, Str};
+use crate::value::Str;
 
 /// Up to this many names, comparing hashes in turn beats a hash table.
 const LINEAR: usize = 24;
 
-/// A field that [`Object::read`] can evaluate without looking it up.
+/// A field that can be evaluated without looking it up.
 #[derive(Clone, Copy)]
-pub struct Field {
-    pub name: Str,
+pub struct Field<'v> {
+    pub name: Str<'v>,
+    pub(super) object: Object<'v>,
     pub(super) definition: Definition,
 }
 
@@ -32,35 +34,37 @@ pub enum Selection {
 }
 
 #[derive(Clone)]
-pub struct Fields {
-    source: Source,
+pub struct Fields<'v> {
+    object: Object<'v>,
+    source: Source<'v>,
     remaining: usize,
 }
 
 #[derive(Clone)]
-enum Source {
-    Layer { keys: &'static [Key], order: &'static [Cell<u32>], include_hidden: bool },
-    Merged(Object, &'static [Definition]),
+enum Source<'v> {
+    Layer { keys: &'v [Key], order: &'v [Cell<u32>], include_hidden: bool },
+    Merged(&'v [Definition]),
 }
 
-impl Iterator for Fields {
-    type Item = Field;
+impl<'v> Iterator for Fields<'v> {
+    type Item = Field<'v>;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Field> {
+    fn next(&mut self) -> Option<Field<'v>> {
         self.remaining = self.remaining.checked_sub(1)?;
+        let object = self.object;
         match &mut self.source {
-            Source::Merged(object, definitions) => {
+            Source::Merged(definitions) => {
                 let definition = *definitions.split_off_first()?;
                 let name = object.layer(definition).keys.keys()[definition.key as usize].name();
-                Some(Field { name, definition })
+                Some(Field { name, object, definition })
             }
             Source::Layer { keys, order, include_hidden } => loop {
                 let position = order.split_off_first()?.get();
                 let key = &keys[position as usize];
                 if *include_hidden || key.visibility().is_shown() {
                     let definition = Definition { layer: 0, key: position };
-                    return Some(Field { name: key.name(), definition });
+                    return Some(Field { name: key.name(), object, definition });
                 }
             },
         }
@@ -71,15 +75,22 @@ impl Iterator for Fields {
     }
 }
 
-impl ExactSizeIterator for Fields {}
+impl<'v> ExactSizeIterator for Fields<'v> {}
 
 /// A name met while going down the layers. These may sit in a `Vec`: the object holds their strings.
 #[derive(Clone, Copy)]
-pub(crate) struct Candidate {
-    field: Field,
+pub(crate) struct Candidate<'v> {
+    name: Str<'v>,
+    definition: Definition,
     /// The hash while merging, and then the start of the name, for sorting.
     rank: u64,
     visibility: Visibility,
+}
+
+impl Candidate<'_> {
+    pub(super) fn definition(self) -> Definition {
+        self.definition
+    }
 }
 
 /// Orders as the text does, as far as its first eight bytes tell.
@@ -103,48 +114,52 @@ pub(super) fn sort_keys(keys: &[Key], positions: &[Cell<u32>]) {
     }
 }
 
-impl Object {
+impl<'v> Object<'v> {
     /// Runs no assert and evaluates no field.
     #[inline]
-    pub fn fields(self, cx: &Frame, selection: Selection) -> Eval<Fields> {
+    pub fn fields(self, cx: &Frame<'v>, selection: Selection) -> Eval<Fields<'v>> {
         let include_hidden = selection == Selection::All;
         let in_source_order = selection == Selection::Output && cx.settings().preserve_order;
         if let Some(layer) = self.only_layer().filter(|_| !in_source_order) {
             let (keys, order) = (layer.keys.keys(), layer.keys.sorted());
             let remaining = if include_hidden { keys.len() } else { layer.keys.visible_count() };
-            return Ok(Fields { source: Source::Layer { keys, order, include_hidden }, remaining });
+            return Ok(Fields {
+                object: self,
+                source: Source::Layer { keys, order, include_hidden },
+                remaining,
+            });
         }
         let is_kept = !include_hidden && !in_source_order;
-        let known = if is_kept { self.visible_fields_slot(cx)?.get() } else { None };
-        let listing = known.map_or_else(|| self.merge(cx, include_hidden, in_source_order), Ok)?;
-        let definitions = Listing::definitions(listing);
-        if is_kept {
-            self.visible_fields_slot(cx)?.set(Some(listing));
-        }
-        if selection == Selection::Output && known.is_none() {
+        let (definitions, is_new) =
+            self.list_fields(cx, is_kept, || self.merge(cx, include_hidden, in_source_order))?;
+        if selection == Selection::Output && is_new {
             self.expect_values(cx, definitions.len())?;
         }
-        Ok(Fields { source: Source::Merged(self, definitions), remaining: definitions.len() })
+        Ok(Fields {
+            object: self,
+            source: Source::Merged(definitions),
+            remaining: definitions.len(),
+        })
     }
 
     /// How many fields are visible.
-    pub fn len(self, cx: &Frame) -> Eval<usize> {
+    pub fn len(self, cx: &Frame<'v>) -> Eval<usize> {
         match self.only_layer() {
             Some(layer) => Ok(layer.keys.visible_count()),
             None => Ok(self.fields(cx, Selection::Visible)?.len()),
         }
     }
 
-    fn merge(self, cx: &Frame, with_hidden: bool, in_source_order: bool) -> Eval<Lazy> {
+    fn merge(self, cx: &Frame<'v>, with_hidden: bool, in_source_order: bool) -> Eval<&'v Listing> {
         let mut found = cx.evaluation().candidates.take();
         self.gather(&mut found);
         cx.count_layer_walk(self.layer_count(), self.layer_count() / 4 + found.len() * 4);
         if self.0.traits & HAS_REMOVAL != 0 {
             for candidate in &mut found {
-                let name = candidate.field.name;
+                let name = candidate.name;
                 candidate.visibility = self.visibility(cx, name)?.unwrap_or(Visibility::Removed);
                 if let Some(definition) = self.find(cx, name, self.layer_count())? {
-                    candidate.field.definition = definition;
+                    candidate.definition = definition;
                 }
             }
         }
@@ -155,19 +170,16 @@ impl Object {
         if in_source_order {
             self.sort_by_first_definition(&mut found);
         } else {
-            found.iter_mut().for_each(|candidate| candidate.rank = prefix(&candidate.field.name));
-            found.sort_unstable_by(|a, b| {
-                a.rank.cmp(&b.rank).then_with(|| a.field.name.cmp(&b.field.name))
-            });
+            found.iter_mut().for_each(|candidate| candidate.rank = prefix(&candidate.name));
+            found.sort_unstable_by(|a, b| a.rank.cmp(&b.rank).then_with(|| a.name.cmp(&b.name)));
         }
-        let listing =
-            Listing::store(cx, found.drain(..).map(|candidate| candidate.field.definition));
+        let listing = Listing::store(cx, found.drain(..));
         cx.evaluation().candidates.set(found);
         listing
     }
 
     /// Each name once, with its highest definition and its visibility.
-    fn gather(self, found: &mut Vec<Candidate>) {
+    fn gather(self, found: &mut Vec<Candidate<'v>>) {
         let mut table = HashTable::<u32>::new();
         let spread =
             |hash: u64| hash.wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26) ^ hash << 40;
@@ -190,7 +202,7 @@ impl Object {
             }
             for (position, key) in (0..).zip(keys.keys()) {
                 let (name, rank) = (key.name(), u64::from(key.hash()));
-                let is_same = |other: &Candidate| other.rank == rank && other.field.name == name;
+                let is_same = |other: &Candidate<'v>| other.rank == rank && other.name == name;
                 let earlier = if above > LINEAR {
                     table
                         .find(spread(rank), |&at| is_same(&found[at as usize]))
@@ -203,8 +215,12 @@ impl Object {
                     Some(_) => {}
                     None => {
                         let definition = Definition { layer: layer as u32, key: position };
-                        let field = Field { name, definition };
-                        found.push(Candidate { field, rank, visibility: key.visibility() });
+                        found.push(Candidate {
+                            name,
+                            definition,
+                            rank,
+                            visibility: key.visibility(),
+                        });
                     }
                 }
             }
@@ -212,12 +228,12 @@ impl Object {
     }
 
     /// An overridden field keeps the place of its first definition.
-    fn sort_by_first_definition(self, found: &mut [Candidate]) {
+    fn sort_by_first_definition(self, found: &mut [Candidate<'v>]) {
         let mut places = rustc_hash::FxHashMap::default();
         for key in self.layers().iter().flat_map(|layer| layer.keys.keys()) {
             let next = places.len();
             places.entry(key.name().text()).or_insert(next);
         }
-        found.sort_by_cached_key(|candidate| places[candidate.field.name.text()]);
+        found.sort_by_cached_key(|candidate| places[candidate.name.text()]);
     }
 }

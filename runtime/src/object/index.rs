@@ -6,8 +6,8 @@
 use std::cell::Cell;
 
 use super::Definition;
-use super::cell::{Layer, Object};
-use super::keys::Key;
+use super::cells::Key;
+use super::cells::{Layer, Object};
 use crate::eval::{Eval, Frame};
 use crate::heap::Contents;
 use crate::value::{Buffer, Str};
@@ -16,17 +16,17 @@ use crate::value::{Buffer, Str};
 /// previous record with that hash. Numbers start at one.
 const RECORD: usize = 4;
 
-pub(crate) struct ChainIndex {
+pub(crate) struct ChainIndex<'v> {
     /// The buffer positions of the first layer covered and of the one past the last.
     start: usize,
     end: Cell<usize>,
     count: Cell<usize>,
-    records: Cell<&'static [Cell<u32>]>,
+    records: Cell<&'v [Cell<u32>]>,
     /// A hash table of the newest record for each hash, twice as large as the records can be many.
-    newest: Cell<&'static [Cell<u32>]>,
+    newest: Cell<&'v [Cell<u32>]>,
 }
 
-impl ChainIndex {
+impl<'v> ChainIndex<'v> {
     fn record(&self, number: u32) -> Option<[u32; RECORD]> {
         let start = (number.checked_sub(1)? as usize) * RECORD;
         let record = &self.records.get()[start..start + RECORD];
@@ -44,15 +44,14 @@ impl ChainIndex {
         }
     }
 
-    fn reserve(&self, cx: &Frame, extra: usize) -> Eval<()> {
+    fn reserve(&self, cx: &Frame<'v>, extra: usize) -> Eval<()> {
         let (old, count) = (self.records.get(), self.count.get());
         if !old.is_empty() && (count + extra) * RECORD <= old.len() {
             return Ok(());
         }
         let capacity = (count + extra).next_power_of_two();
         cx.check_array_length(capacity)?;
-        let (records, newest) =
-            (cx.zeroed::<Cell<u32>>(capacity * RECORD)?, cx.zeroed(capacity * 2)?);
+        let (records, newest) = (cx.counters(capacity * RECORD)?, cx.counters(capacity * 2)?);
         records[..count * RECORD].clone_from_slice(&old[..count * RECORD]);
         self.records.set(records);
         self.newest.set(newest);
@@ -63,7 +62,7 @@ impl ChainIndex {
     }
 
     /// Covers `layers`, which come next in the buffer.
-    fn append(&self, cx: &Frame, layers: &[&Layer]) -> Eval<()> {
+    fn append(&self, cx: &Frame<'v>, layers: &[&Layer<'v>]) -> Eval<()> {
         self.reserve(cx, layers.iter().map(|layer| layer.keys.keys().len()).sum())?;
         for layer in layers {
             for (position, key) in (0..).zip(layer.keys.keys()) {
@@ -80,22 +79,22 @@ impl ChainIndex {
 }
 
 /// An index that covers all the layers of one object.
-pub(super) struct Indexed {
-    object: Object,
-    index: &'static ChainIndex,
+pub(super) struct Indexed<'v> {
+    object: Object<'v>,
+    index: &'v ChainIndex<'v>,
     /// The buffer position of the object's lowest layer.
     start: usize,
 }
 
-impl Indexed {
+impl<'v> Indexed<'v> {
     /// The buffer's index if it starts low enough, brought up to date. Otherwise a new one, if
     /// `worth_building`.
     pub fn of(
-        cx: &Frame,
-        object: Object,
-        buffer: &Buffer,
+        cx: &Frame<'v>,
+        object: Object<'v>,
+        buffer: &Buffer<'v>,
         worth_building: impl FnOnce() -> bool,
-    ) -> Eval<Option<Indexed>> {
+    ) -> Eval<Option<Indexed<'v>>> {
         let (layers, start) = (object.layers(), buffer.position_of(object.layers()));
         let covers = |index: &&ChainIndex| (index.start..=index.end.get()).contains(&start);
         let index = match buffer.index.get().filter(covers) {
@@ -120,7 +119,7 @@ impl Indexed {
     }
 
     /// The highest definition of `name` in the layers under `below`.
-    pub fn find(&self, name: Str, hash: u32, below: usize) -> Option<(Definition, &'static Key)> {
+    pub fn find(&self, name: Str<'v>, hash: u32, below: usize) -> Option<(Definition, &'v Key)> {
         let mut number = self.index.newest(hash).get();
         loop {
             let [_, position, key, previous] = self.index.record(number)?;

@@ -1,49 +1,16 @@
 //! The names of one layer. The compiler writes the same table that the runtime builds for computed
 //! names, so an object literal needs no preparation.
-#![allow(unsafe_code)]
 
 use std::cell::Cell;
 
 use super::Visibility;
-use crate::eval::{Eval, Frame};
-use crate::heap::Contents;
-use crate::value::{Str, after, hash_text, trailing};
+use super::cells::{Key, Keys, RELATIVE};
+use crate::value::{Str, hash_text};
 
 /// Up to this many names, comparing hashes in turn beats a hash table.
 const LINEAR: usize = 8;
-const RELATIVE: i64 = 1;
-
-/// Followed by `capacity` keys in source order, as many positions in order of name, and the slots
-/// of a hash table that hold a position plus one. A literal's table is never written to.
-#[repr(C)]
-pub(crate) struct Keys {
-    /// Two bits for each name, so that most layers of a chain are passed without a search.
-    filter: Cell<u64>,
-    count: Cell<u32>,
-    capacity: u32,
-    visible: Cell<u32>,
-    is_sorted: Cell<u32>,
-}
-
-#[repr(C)]
-pub(crate) struct Key {
-    /// The address of the string, or its distance from here if the low bit is set.
-    name: Cell<i64>,
-    hash: Cell<u32>,
-    /// The index of the field in its literal, above two bits of visibility.
-    info: Cell<u32>,
-}
 
 impl Key {
-    #[inline(always)]
-    pub fn name(&self) -> Str {
-        let name = self.name.get();
-        let base =
-            if name & RELATIVE != 0 { std::ptr::from_ref(self) as i64 - RELATIVE } else { 0 };
-        // SAFETY: both writers of keys store the place of a string.
-        unsafe { Str::at((base + name) as usize) }
-    }
-
     #[inline(always)]
     pub fn hash(&self) -> u32 {
         self.hash.get()
@@ -71,7 +38,7 @@ fn filter_bits(hash: u32) -> u64 {
 }
 
 #[inline(always)]
-fn slot_count(capacity: usize) -> usize {
+pub(super) fn slot_count(capacity: usize) -> usize {
     if capacity <= LINEAR { 0 } else { (capacity * 2).next_power_of_two() }
 }
 
@@ -108,38 +75,6 @@ pub fn encode_keys(fields: &[(&str, usize, Visibility)], data: &mut Vec<u8>) {
 }
 
 impl Keys {
-    #[inline]
-    pub fn with_capacity(cx: &Frame, capacity: usize) -> Eval<&'static Keys> {
-        cx.check_array_length(capacity)?;
-        let header = Keys {
-            filter: Cell::new(0),
-            count: Cell::new(0),
-            capacity: capacity as u32,
-            visible: Cell::new(0),
-            is_sorted: Cell::new(u32::from(capacity < 2)),
-        };
-        let extra = capacity * size_of::<Key>() + (capacity + slot_count(capacity)) * 4;
-        cx.place(header, extra, Contents::Words)
-    }
-
-    #[inline(always)]
-    pub fn keys(&self) -> &'static [Key] {
-        // SAFETY: `count` is at most the capacity.
-        unsafe { trailing(self, self.count.get() as usize) }
-    }
-
-    #[inline(always)]
-    fn numbers(&self, skip: usize, length: usize) -> &'static [Cell<u32>] {
-        let start = after(self) + self.capacity as usize * size_of::<Key>() + skip * 4;
-        // SAFETY: callers ask for positions or for the slots, which follow the keys.
-        unsafe { std::slice::from_raw_parts(start as *const Cell<u32>, length) }
-    }
-
-    #[inline(always)]
-    fn slots(&self) -> &'static [Cell<u32>] {
-        self.numbers(self.capacity as usize, slot_count(self.capacity as usize))
-    }
-
     pub fn visible_count(&self) -> usize {
         self.visible.get() as usize
     }
@@ -147,16 +82,13 @@ impl Keys {
     /// Adds a name that is not there yet to a table of the heap.
     #[inline(always)]
     pub fn push(&self, name: Str, visibility: Visibility, field: usize) {
-        let (position, hash) = (self.count.get() as usize, name.hash());
-        assert!(position < self.capacity as usize, "the table has room");
-        self.count.set(position as u32 + 1);
+        let hash = name.hash();
+        let (position, key) = self.append(name);
         self.visible.set(self.visible.get() + u32::from(visibility.is_shown()));
         self.filter.set(self.filter.get() | filter_bits(hash));
-        let key = &self.keys()[position];
-        key.name.set(name.address() as i64);
         key.hash.set(hash);
         key.info.set((field as u32) << 2 | visibility as u32);
-        if self.capacity as usize > LINEAR {
+        if self.capacity() > LINEAR {
             fill_slot(self.slots(), hash, position);
         }
     }
@@ -167,7 +99,7 @@ impl Keys {
         let position = self.keys().len();
         debug_assert!(self.keys().last().is_none_or(|last| *last.name() < *name));
         self.push(name, visibility, 0);
-        self.numbers(position, 1)[0].set(position as u32);
+        self.positions()[position].set(position as u32);
         self.is_sorted.set(1);
     }
 
@@ -181,12 +113,12 @@ impl Keys {
     }
 
     #[inline(always)]
-    pub fn find(&self, name: Str, hash: u32) -> Option<(usize, &'static Key)> {
+    pub fn find(&self, name: Str, hash: u32) -> Option<(usize, &Key)> {
         if self.filter.get() & filter_bits(hash) != filter_bits(hash) {
             return None;
         }
         let keys = self.keys();
-        if self.capacity as usize <= LINEAR {
+        if self.capacity() <= LINEAR {
             for (position, key) in keys.iter().enumerate() {
                 if key.matches(name, hash) {
                     return Some((position, key));
@@ -206,8 +138,8 @@ impl Keys {
 
     /// The positions of the keys in order of name. No key may be added afterwards.
     #[inline]
-    pub fn sorted(&self) -> &'static [Cell<u32>] {
-        let positions = self.numbers(0, self.keys().len());
+    pub fn sorted(&self) -> &[Cell<u32>] {
+        let positions = self.positions();
         if self.is_sorted.get() == 0 {
             self.is_sorted.set(1);
             super::fields::sort_keys(self.keys(), positions);

@@ -1,8 +1,9 @@
 //! Finding which layer defines a name, and whether the field is visible.
 
-use super::cell::{HAS_HIDDEN, HAS_REMOVAL, Object};
+use super::cells::Key;
+use super::cells::Object;
 use super::index::Indexed;
-use super::keys::Key;
+use super::traits::{HAS_HIDDEN, HAS_REMOVAL};
 use super::{Definition, Visibility};
 use crate::eval::{Eval, Frame};
 use crate::value::Str;
@@ -12,11 +13,11 @@ const NEARBY: usize = 12;
 /// Building an index costs about as much as this many walks down the whole chain.
 const WALKS_PER_INDEX: usize = 6;
 
-type Found = Option<(Definition, &'static Key)>;
+type Found<'v> = Option<(Definition, &'v Key)>;
 
-impl Object {
+impl<'v> Object<'v> {
     #[inline(always)]
-    fn walk(self, name: Str, hash: u32, layers: std::ops::Range<usize>) -> Found {
+    fn walk(self, name: Str<'v>, hash: u32, layers: std::ops::Range<usize>) -> Found<'v> {
         let all = &self.layers()[..layers.end];
         for layer in layers.rev() {
             if let Some((key, found)) = all[layer].keys.find(name, hash) {
@@ -28,7 +29,7 @@ impl Object {
 
     /// The highest key for `name` in the layers under `below`, removals included.
     #[inline(always)]
-    fn search(self, cx: &Frame, name: Str, below: usize) -> Eval<Found> {
+    fn search(self, cx: &Frame<'v>, name: Str<'v>, below: usize) -> Eval<Found<'v>> {
         let (hash, far) = (name.hash(), below.saturating_sub(NEARBY));
         match self.walk(name, hash, far..below) {
             None if far != 0 => self.search_far(cx, name, hash, far),
@@ -37,7 +38,7 @@ impl Object {
     }
 
     #[inline(never)]
-    fn search_far(self, cx: &Frame, name: Str, hash: u32, below: usize) -> Eval<Found> {
+    fn search_far(self, cx: &Frame<'v>, name: Str<'v>, hash: u32, below: usize) -> Eval<Found<'v>> {
         let buffer = self.buffer().expect("a long chain is in a buffer");
         let has_paid = || buffer.walked.get() as usize > WALKS_PER_INDEX * self.layer_count();
         if let Some(index) = Indexed::of(cx, self, buffer, has_paid)? {
@@ -51,7 +52,12 @@ impl Object {
 
     /// The field that `name` reads from the layers under `below`.
     #[inline(always)]
-    pub(super) fn find(self, cx: &Frame, name: Str, below: usize) -> Eval<Option<Definition>> {
+    pub(super) fn find(
+        self,
+        cx: &Frame<'v>,
+        name: Str<'v>,
+        below: usize,
+    ) -> Eval<Option<Definition>> {
         if self.0.traits & HAS_REMOVAL != 0 {
             return self.find_among_removals(cx, name, below);
         }
@@ -63,8 +69,8 @@ impl Object {
     #[cold]
     fn find_among_removals(
         self,
-        cx: &Frame,
-        name: Str,
+        cx: &Frame<'v>,
+        name: Str<'v>,
         mut below: usize,
     ) -> Eval<Option<Definition>> {
         if let Some(covered) = below.checked_sub(1).and_then(|top| self.removal_start(top))
@@ -88,14 +94,14 @@ impl Object {
     }
 
     /// `None` if there is no such field.
-    pub(super) fn visibility(self, cx: &Frame, name: Str) -> Eval<Option<Visibility>> {
+    pub(super) fn visibility(self, cx: &Frame<'v>, name: Str<'v>) -> Eval<Option<Visibility>> {
         self.visibility_among(cx, name, 0..self.layer_count())
     }
 
     fn visibility_among(
         self,
-        cx: &Frame,
-        name: Str,
+        cx: &Frame<'v>,
+        name: Str<'v>,
         layers: std::ops::Range<usize>,
     ) -> Eval<Option<Visibility>> {
         let (mut below, mut visibility) = (layers.end, None);
@@ -114,7 +120,7 @@ impl Object {
     }
 
     /// Runs no assert and evaluates no field.
-    pub fn has(self, cx: &Frame, name: Str, include_hidden: bool) -> Eval<bool> {
+    pub fn has(self, cx: &Frame<'v>, name: Str<'v>, include_hidden: bool) -> Eval<bool> {
         if include_hidden && self.0.traits & HAS_REMOVAL == 0 {
             return Ok(self.search(cx, name, self.layer_count())?.is_some());
         }
@@ -122,7 +128,7 @@ impl Object {
     }
 
     /// `name in super`, asked by the layer at `position`.
-    pub(crate) fn has_below(self, cx: &Frame, name: Str, position: usize) -> Eval<bool> {
+    pub(crate) fn has_below(self, cx: &Frame<'v>, name: Str<'v>, position: usize) -> Eval<bool> {
         Ok(self.find(cx, name, position)?.is_some())
     }
 }

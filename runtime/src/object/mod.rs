@@ -5,21 +5,23 @@
 //! object, because they depend on it.
 
 mod build;
-mod cache;
-mod cell;
+mod cells;
+mod computed;
 mod fields;
 mod index;
 mod keys;
 mod lookup;
 mod read;
+mod traits;
 
 pub use build::ObjectBuilder;
-pub use cell::{Features, LayerTraits, Names, Object};
+pub(crate) use cells::Keys;
+pub use cells::Object;
 pub(crate) use fields::Candidate;
 pub use fields::{Field, Fields, Selection};
 pub(crate) use index::ChainIndex;
-pub(crate) use keys::Keys;
 pub use keys::encode_keys;
+pub use traits::{Features, LayerTraits, Names};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Visibility {

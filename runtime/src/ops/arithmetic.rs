@@ -8,30 +8,35 @@ use crate::value::{Value, mismatch};
 const MAX_SAFE_INTEGER: f64 = ((1u64 << 53) - 1) as f64;
 
 #[inline(always)]
-fn numbers(cx: &Frame, operator: &str, left: Value, right: Value) -> Eval<(f64, f64)> {
+fn numbers<'v>(
+    cx: &Frame<'v>,
+    operator: &str,
+    left: Value<'v>,
+    right: Value<'v>,
+) -> Eval<(f64, f64)> {
     left.as_number().zip(right.as_number()).ok_or_else(|| mismatch(cx, operator, left, right))
 }
 
 #[inline(always)]
-fn operand(cx: &Frame, operator: &str, value: Value) -> Eval<f64> {
+fn operand<'v>(cx: &Frame<'v>, operator: &str, value: Value<'v>) -> Eval<f64> {
     let described = || format!("operator {operator} cannot be used on {}", value.described());
     value.as_number().ok_or_else(|| cx.error(described()))
 }
 
 #[inline(always)]
-pub(crate) fn subtract(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
+pub(crate) fn subtract<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<Value<'v>> {
     let (left, right) = numbers(cx, "-", left, right)?;
     cx.number(left - right)
 }
 
 #[inline(always)]
-pub(crate) fn multiply(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
+pub(crate) fn multiply<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<Value<'v>> {
     let (left, right) = numbers(cx, "*", left, right)?;
     cx.number(left * right)
 }
 
 #[inline(always)]
-pub fn divide(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
+pub fn divide<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<Value<'v>> {
     match numbers(cx, "/", left, right)? {
         (_, 0.0) => cx.fail("Division by zero."),
         (left, right) => cx.number(left / right),
@@ -48,7 +53,7 @@ pub(crate) fn remainder(dividend: f64, divisor: f64) -> f64 {
 }
 
 #[inline(always)]
-pub fn modulo(cx: &Frame, dividend: f64, divisor: f64) -> Eval<Value> {
+pub fn modulo<'v>(cx: &Frame<'v>, dividend: f64, divisor: f64) -> Eval<Value<'v>> {
     if divisor == 0.0 {
         cx.fail("Division by zero.")
     } else {
@@ -58,7 +63,7 @@ pub fn modulo(cx: &Frame, dividend: f64, divisor: f64) -> Eval<Value> {
 
 /// `%`: a remainder, or formatting.
 #[inline(always)]
-pub fn percent(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
+pub fn percent<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<Value<'v>> {
     if let Some(template) = left.as_string() {
         return Ok(format(cx, template, right)?.into());
     }
@@ -66,15 +71,15 @@ pub fn percent(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
     modulo(cx, left, right)
 }
 
-pub(crate) fn negate(cx: &Frame, value: Value) -> Eval<Value> {
+pub(crate) fn negate<'v>(cx: &Frame<'v>, value: Value<'v>) -> Eval<Value<'v>> {
     cx.number(-operand(cx, "-", value)?)
 }
 
-pub(crate) fn positive(cx: &Frame, value: Value) -> Eval<Value> {
+pub(crate) fn positive<'v>(cx: &Frame<'v>, value: Value<'v>) -> Eval<Value<'v>> {
     operand(cx, "+", value).map(|_| value)
 }
 
-pub(crate) fn complement(cx: &Frame, value: Value) -> Eval<Value> {
+pub(crate) fn complement<'v>(cx: &Frame<'v>, value: Value<'v>) -> Eval<Value<'v>> {
     let number = operand(cx, "~", value)?;
     // go-jsonnet checks no range here, and gets the least integer for anything outside it.
     let integer = if number >= -(i64::MIN as f64) { i64::MIN } else { number as i64 };
@@ -82,7 +87,12 @@ pub(crate) fn complement(cx: &Frame, value: Value) -> Eval<Value> {
 }
 
 #[inline(always)]
-fn integers(cx: &Frame, operator: &str, left: Value, right: Value) -> Eval<(i64, i64)> {
+fn integers<'v>(
+    cx: &Frame<'v>,
+    operator: &str,
+    left: Value<'v>,
+    right: Value<'v>,
+) -> Eval<(i64, i64)> {
     let (left, right) = numbers(cx, operator, left, right)?;
     if let Some(large) = [left, right].into_iter().find(|number| number.abs() > MAX_SAFE_INTEGER) {
         return cx.fail(format!(
@@ -93,18 +103,23 @@ fn integers(cx: &Frame, operator: &str, left: Value, right: Value) -> Eval<(i64,
 }
 
 #[inline(always)]
-pub(crate) fn bitwise(
-    cx: &Frame,
+pub(crate) fn bitwise<'v>(
+    cx: &Frame<'v>,
     operator: &str,
-    left: Value,
-    right: Value,
+    left: Value<'v>,
+    right: Value<'v>,
     apply: fn(i64, i64) -> i64,
-) -> Eval<Value> {
+) -> Eval<Value<'v>> {
     let (left, right) = integers(cx, operator, left, right)?;
     Ok(apply(left, right).into())
 }
 
-fn shift(cx: &Frame, operator: &str, left: Value, right: Value) -> Eval<(i64, i64)> {
+fn shift<'v>(
+    cx: &Frame<'v>,
+    operator: &str,
+    left: Value<'v>,
+    right: Value<'v>,
+) -> Eval<(i64, i64)> {
     let (bits, distance) = integers(cx, operator, left, right)?;
     if right.as_number() < Some(0.0) {
         return cx.fail("Shift by negative exponent.");
@@ -112,10 +127,14 @@ fn shift(cx: &Frame, operator: &str, left: Value, right: Value) -> Eval<(i64, i6
     Ok((bits, distance % 64))
 }
 
-pub(crate) fn shift_left(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
+pub(crate) fn shift_left<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<Value<'v>> {
     shift(cx, "<<", left, right).map(|(bits, distance)| (bits << distance).into())
 }
 
-pub(crate) fn shift_right(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
+pub(crate) fn shift_right<'v>(
+    cx: &Frame<'v>,
+    left: Value<'v>,
+    right: Value<'v>,
+) -> Eval<Value<'v>> {
     shift(cx, ">>", left, right).map(|(bits, distance)| (bits >> distance).into())
 }

@@ -8,7 +8,7 @@ use crate::object::Selection;
 use crate::value::{Value, View};
 
 #[inline(always)]
-pub fn equals(cx: &Frame, left: Value, right: Value) -> Eval<bool> {
+pub fn equals<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<bool> {
     if let Some(left) = left.as_string() {
         return Ok(right.as_string() == Some(left));
     }
@@ -22,7 +22,7 @@ pub fn equals(cx: &Frame, left: Value, right: Value) -> Eval<bool> {
 }
 
 #[inline(never)]
-fn containers_equal(cx: &Frame, left: Value, right: Value) -> Eval<bool> {
+fn containers_equal<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<bool> {
     cx.poll()?;
     match (left.view(), right.view()) {
         (View::Array(left), View::Array(right)) if left.len() == right.len() => {
@@ -44,7 +44,7 @@ fn containers_equal(cx: &Frame, left: Value, right: Value) -> Eval<bool> {
                 return Ok(false);
             }
             for (a, b) in pairs {
-                if !equals(cx, left.read(cx, a)?, right.read(cx, b)?)? {
+                if !equals(cx, a.read(cx)?, b.read(cx)?)? {
                     return Ok(false);
                 }
             }
@@ -56,7 +56,7 @@ fn containers_equal(cx: &Frame, left: Value, right: Value) -> Eval<bool> {
 }
 
 #[inline(always)]
-pub fn compare(cx: &Frame, left: Value, right: Value) -> Eval<Ordering> {
+pub fn compare<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<Ordering> {
     match left.as_number().zip(right.as_number()) {
         Some((left, right)) => Ok(left.partial_cmp(&right).unwrap_or(Ordering::Equal)),
         None => compare_sequences(cx, left, right),
@@ -64,7 +64,7 @@ pub fn compare(cx: &Frame, left: Value, right: Value) -> Eval<Ordering> {
 }
 
 #[inline(never)]
-fn compare_sequences(cx: &Frame, left: Value, right: Value) -> Eval<Ordering> {
+fn compare_sequences<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<Ordering> {
     match (left.view(), right.view()) {
         // UTF-8 orders as its code points do.
         (View::String(left), View::String(right)) => {

@@ -4,7 +4,7 @@ use crate::eval::{Eval, Frame, Raised};
 use crate::value::{Array, List, Str, Value, View};
 
 #[inline(always)]
-pub(crate) fn field(cx: &Frame, target: Value, name: Str) -> Eval<Value> {
+pub(crate) fn field<'v>(cx: &Frame<'v>, target: Value<'v>, name: Str<'v>) -> Eval<Value<'v>> {
     match target.as_object() {
         Some(object) => object.field(cx, name),
         None => Err(cannot_index(cx, target, name.into())),
@@ -12,13 +12,13 @@ pub(crate) fn field(cx: &Frame, target: Value, name: Str) -> Eval<Value> {
 }
 
 #[inline(always)]
-pub(crate) fn field_name(cx: &Frame, name: Value) -> Eval<Str> {
+pub(crate) fn field_name<'v>(cx: &Frame<'v>, name: Value<'v>) -> Eval<Str<'v>> {
     let described = || format!("a field name must be a string, got {}", name.described());
     name.as_string().ok_or_else(|| cx.error(described()))
 }
 
 #[cold]
-fn cannot_index(cx: &Frame, target: Value, index: Value) -> Raised {
+fn cannot_index<'v>(cx: &Frame<'v>, target: Value<'v>, index: Value<'v>) -> Raised {
     let target = target.described();
     cx.error(match index.as_string() {
         Some(name) => format!("cannot read field {} of {target}", crate::json::quoted(&name)),
@@ -38,7 +38,7 @@ fn position(index: f64) -> usize {
 }
 
 #[inline(always)]
-pub fn index(cx: &Frame, target: Value, index: Value) -> Eval<Value> {
+pub fn index<'v>(cx: &Frame<'v>, target: Value<'v>, index: Value<'v>) -> Eval<Value<'v>> {
     if let Some((array, at)) = target.as_array().zip(index.as_number()) {
         let element = array.elements().get(position(at));
         return element.ok_or_else(|| out_of_bounds(cx, at, array.len()))?.force(cx);
@@ -55,7 +55,7 @@ pub fn index(cx: &Frame, target: Value, index: Value) -> Eval<Value> {
     }
 }
 
-pub(crate) fn contains(cx: &Frame, name: Value, object: Value) -> Eval<bool> {
+pub(crate) fn contains<'v>(cx: &Frame<'v>, name: Value<'v>, object: Value<'v>) -> Eval<bool> {
     match object.as_object() {
         Some(object) => object.has(cx, field_name(cx, name)?, true),
         None => cx.fail(format!("`in` needs an object on its right, got {}", object.described())),
@@ -63,7 +63,13 @@ pub(crate) fn contains(cx: &Frame, name: Value, object: Value) -> Eval<bool> {
 }
 
 /// `target[start:end:step]`, where null stands for a part left out.
-pub fn slice(cx: &Frame, target: Value, start: Value, end: Value, step: Value) -> Eval<Value> {
+pub fn slice<'v>(
+    cx: &Frame<'v>,
+    target: Value<'v>,
+    start: Value<'v>,
+    end: Value<'v>,
+    step: Value<'v>,
+) -> Eval<Value<'v>> {
     let length = match target.view() {
         View::String(string) => string.char_count() as f64,
         View::Array(array) => array.len() as f64,

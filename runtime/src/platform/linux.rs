@@ -1,8 +1,12 @@
 //! What the runtime asks of Linux.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::io;
+use std::ops::Range;
 use std::sync::LazyLock;
+
+use memmap2::{MmapOptions, MmapRaw};
 
 /// The unit in which memory protection changes.
 pub const PAGE: usize = 4096;
@@ -25,6 +29,28 @@ pub fn address_space_limit() -> Option<usize> {
             .map(|bytes| bytes as usize)
     });
     *LIMIT
+}
+
+/// Zeroed memory that costs only address space until it is touched.
+pub(crate) struct Mapping(MmapRaw);
+
+impl Mapping {
+    pub fn new(bytes: usize) -> Option<Mapping> {
+        Some(Mapping(MmapOptions::new().len(bytes).no_reserve_swap().map_anon().ok()?.into()))
+    }
+
+    pub fn address(&self) -> usize {
+        self.0.as_mut_ptr() as usize
+    }
+
+    /// The words between two addresses, which must lie in the mapping.
+    #[inline(always)]
+    pub fn words(&self, addresses: Range<usize>) -> &[Cell<u64>] {
+        // SAFETY: the mapping is aligned, private and writable, and any bits make a word.
+        let all =
+            unsafe { std::slice::from_raw_parts(self.0.as_mut_ptr().cast(), self.0.len() / 8) };
+        &all[(addresses.start - self.address()) / 8..(addresses.end - self.address()) / 8]
+    }
 }
 
 /// Backs a range with memory in one step, which is cheaper than a fault for each page.

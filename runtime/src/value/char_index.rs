@@ -44,14 +44,14 @@ fn advance(text: &str, mut offset: usize, chars: usize) -> usize {
     offset
 }
 
-impl Str {
+impl<'v> Str<'v> {
     /// Where the character at `position` starts. The position may be the end of the string.
     #[inline]
-    pub fn byte_offset(self, cx: &Frame, position: usize) -> usize {
+    pub fn byte_offset(self, cx: &Frame<'v>, position: usize) -> usize {
         if self.is_ascii() { position } else { self.search_offset(cx, position) }
     }
 
-    fn search_offset(self, cx: &Frame, position: usize) -> usize {
+    fn search_offset(self, cx: &Frame<'v>, position: usize) -> usize {
         let from_end = self.char_count() - position;
         if position <= STRIDE {
             advance(&self, 0, position)
@@ -63,7 +63,7 @@ impl Str {
     }
 
     #[inline]
-    pub fn char_at(self, cx: &Frame, position: usize) -> Option<char> {
+    pub fn char_at(self, cx: &Frame<'v>, position: usize) -> Option<char> {
         if position >= self.char_count() {
             return None;
         }

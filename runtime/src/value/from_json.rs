@@ -1,11 +1,10 @@
 //! Building values from a validated JSON text, only for the parts that are read.
-#![allow(unsafe_code)]
 
 use std::cell::Cell;
 
-use super::{Array, Deferred, Lazy, List, Slot, Str, Value, same_bytes};
+use super::{Array, Lazy, List, Slot, Str, Value, same_bytes};
 use crate::error::Place;
-use crate::eval::{Eval, Frame, Once};
+use crate::eval::{Eval, Frame};
 use crate::heap::Contents;
 use crate::object::{Object, ObjectBuilder};
 use crate::text::json::{Extent, Rules, next_special, skip_space, unescape, validate};
@@ -13,7 +12,7 @@ use crate::text::json::{Extent, Rules, next_special, skip_space, unescape, valid
 /// A container shorter than this is built whole. In a longer one, containers become thunks.
 const BUILT_WHOLE: usize = 16 << 10;
 /// How many lists of keys are remembered, so that objects with the same keys share a table.
-const SHAPES: usize = 512;
+const KEY_TABLES: usize = 512;
 
 /// A text that passed [`validate`], with the extents that it gave.
 #[derive(Clone, Copy)]
@@ -22,28 +21,19 @@ pub struct Document<'a> {
     pub extents: &'a [Extent],
 }
 
-fn resume<const IS_LAZY: bool>(cx: &Frame, document: Lazy, start: Lazy) -> Eval<Value> {
-    // SAFETY: `Reader::child` passes the address of a document in the heap.
-    let document = unsafe { &*document.internal_address::<Document>() };
-    read_part(cx, document, start.force(cx)?.as_number().unwrap_or(0.0) as u32 as usize, IS_LAZY)
-}
-
-static SMALL_PART: Deferred = Deferred { name: "JSON data", run: resume::<false> };
-static LARGE_PART: Deferred = Deferred { name: "JSON data", run: resume::<true> };
-
-impl Document<'static> {
+impl<'v> Document<'v> {
     pub(crate) fn address(self) -> usize {
         self.text.as_ptr() as usize
     }
 
-    pub(crate) fn read(self, cx: &Frame) -> Eval<Value> {
+    pub(crate) fn read(self, cx: &Frame<'v>) -> Eval<Value<'v>> {
         let start = skip_space(self.text.as_bytes(), 0);
         read_part(cx, cx.place(self, 0, Contents::Words)?, start, self.text.len() >= BUILT_WHOLE)
     }
 }
 
 /// `std.parseJson`.
-pub fn parse(cx: &Frame, text: Str) -> Eval<Value> {
+pub fn parse<'v>(cx: &Frame<'v>, text: Str<'v>) -> Eval<Value<'v>> {
     let found = validate(&text, Rules::ParseJson).map_err(|(offset, fault)| {
         let at = Place::new("", text.as_bytes(), offset as u32..offset as u32).start;
         cx.error(format!("failed to parse JSON: {fault} at line {}, column {}", at.line, at.column))
@@ -54,28 +44,28 @@ pub fn parse(cx: &Frame, text: Str) -> Eval<Value> {
 }
 
 /// What all reading in an evaluation shares. Reading runs no Jsonnet code, so it never nests.
-struct Scratch {
-    shapes: [Slot; SHAPES],
-    values: Cell<List<Lazy>>,
-    keys: Cell<List<Raw>>,
+pub(crate) struct JsonScratch<'v> {
+    key_tables: [Slot<'v>; KEY_TABLES],
+    values: Cell<List<'v, Lazy<'v>>>,
+    keys: Cell<List<'v, Raw<'v>>>,
 }
 
-fn read_part(
-    cx: &Frame,
-    document: &'static Document<'static>,
+fn read_part<'v>(
+    cx: &Frame<'v>,
+    document: &'v Document<'v>,
     start: usize,
     is_lazy: bool,
-) -> Eval<Value> {
-    let scratch = cx.once(Once::JsonScratch, || {
-        let scratch = Scratch {
-            shapes: [const { Cell::new(None) }; SHAPES],
-            values: Cell::default(),
-            keys: Cell::default(),
-        };
-        Ok(Lazy::internal(cx.place(scratch, 0, Contents::Words)?))
-    })?;
-    // SAFETY: the address is that of the cell made above.
-    let scratch: &'static Scratch = unsafe { &*scratch.internal_address() };
+) -> Eval<Value<'v>> {
+    let scratch = match cx.evaluation().json_scratch.get() {
+        Some(scratch) => scratch,
+        None => {
+            let key_tables = [const { Cell::new(None) }; KEY_TABLES];
+            let scratch =
+                JsonScratch { key_tables, values: Cell::default(), keys: Cell::default() };
+            cx.place(scratch, 0, Contents::Words)?
+        }
+    };
+    cx.evaluation().json_scratch.set(Some(scratch));
     let mut reader = Reader {
         cx,
         document,
@@ -87,7 +77,7 @@ fn read_part(
         } else {
             0
         },
-        shapes: &scratch.shapes,
+        key_tables: &scratch.key_tables,
         values: scratch.values.take(),
         keys: scratch.keys.take(),
     };
@@ -101,28 +91,28 @@ fn read_part(
 
 /// A string as it stands in the text, without its quotes.
 #[derive(Clone, Copy)]
-struct Raw {
-    text: &'static str,
+struct Raw<'v> {
+    text: &'v str,
     has_escape: bool,
 }
 
-struct Reader<'a> {
-    cx: &'a Frame,
-    document: &'static Document<'static>,
-    text: &'static [u8],
+struct Reader<'v, 'a> {
+    cx: &'a Frame<'v>,
+    document: &'v Document<'v>,
+    text: &'v [u8],
     at: usize,
     is_lazy: bool,
     /// The first extent that does not start before `at`.
     next_extent: usize,
-    shapes: &'static [Slot; SHAPES],
+    key_tables: &'v [Slot<'v>; KEY_TABLES],
     /// The items of the containers that are open.
-    values: List<Lazy>,
-    keys: List<Raw>,
+    values: List<'v, Lazy<'v>>,
+    keys: List<'v, Raw<'v>>,
 }
 
-impl Reader<'_> {
+impl<'v> Reader<'v, '_> {
     #[inline(always)]
-    fn raw_string(&mut self) -> Raw {
+    fn raw_string(&mut self) -> Raw<'v> {
         let (start, mut has_escape) = (self.at + 1, false);
         let mut end = next_special(self.text, start);
         while self.text[end] != b'"' {
@@ -133,7 +123,7 @@ impl Reader<'_> {
     }
 
     #[inline]
-    fn string(&self, raw: Raw) -> Eval<Str> {
+    fn string(&self, raw: Raw<'v>) -> Eval<Str<'v>> {
         if !raw.has_escape {
             return Str::borrowing(self.cx, raw.text);
         }
@@ -143,7 +133,7 @@ impl Reader<'_> {
         })
     }
 
-    fn number(&mut self) -> Eval<Value> {
+    fn number(&mut self) -> Eval<Value<'v>> {
         let rest = &self.text[self.at..];
         let is_part = |byte: &&u8| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E');
         let text = &self.document.text[self.at..][..rest.iter().take_while(is_part).count()];
@@ -155,7 +145,7 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    fn value(&mut self) -> Eval<Value> {
+    fn value(&mut self) -> Eval<Value<'v>> {
         let (value, length) = match self.text[self.at] {
             b'"' => {
                 let raw = self.raw_string();
@@ -178,8 +168,14 @@ impl Reader<'_> {
         let item = if self.is_lazy && matches!(self.text[self.at], b'{' | b'[') {
             let start = self.at;
             self.skip_container();
-            let part = if self.at - start < BUILT_WHOLE { &SMALL_PART } else { &LARGE_PART };
-            Lazy::defer(self.cx, part, Lazy::internal(self.document), start)?
+            let (document, is_lazy) = (self.document, self.at - start >= BUILT_WHOLE);
+            let start = start as u32;
+            crate::defer!(self.cx, "JSON data", move |cx| read_part(
+                cx,
+                document,
+                start as usize,
+                is_lazy
+            ))?
         } else {
             self.value()?.into()
         };
@@ -229,7 +225,7 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    fn array(&mut self) -> Eval<Array> {
+    fn array(&mut self) -> Eval<Array<'v>> {
         self.cx.poll()?;
         let first = self.values.len();
         while self.next_item() {
@@ -244,7 +240,7 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    fn object(&mut self) -> Eval<Object> {
+    fn object(&mut self) -> Eval<Object<'v>> {
         self.cx.poll()?;
         let (first_value, first_key, mut signature) = (self.values.len(), self.keys.len(), 0u64);
         while self.next_item() {
@@ -256,15 +252,20 @@ impl Reader<'_> {
             self.at = skip_space(self.text, skip_space(self.text, self.at) + 1);
             self.child()?;
         }
-        let shape = &self.shapes[(signature >> 40) as usize % SHAPES];
-        let object = self.assemble(shape, &self.keys[first_key..], &self.values[first_value..]);
+        let key_table = &self.key_tables[(signature >> 40) as usize % KEY_TABLES];
+        let object = self.assemble(key_table, &self.keys[first_key..], &self.values[first_value..]);
         self.values.truncate(first_value);
         self.keys.truncate(first_key);
         object
     }
 
     #[inline(always)]
-    fn assemble(&self, shape: &Slot, keys: &[Raw], values: &[Lazy]) -> Eval<Object> {
+    fn assemble(
+        &self,
+        key_table: &Slot<'v>,
+        keys: &[Raw<'v>],
+        values: &[Lazy<'v>],
+    ) -> Eval<Object<'v>> {
         let cx = self.cx;
         let has_these_keys = |known: &Object| {
             let names = known.lowest_names();
@@ -276,7 +277,7 @@ impl Reader<'_> {
                 })
         };
         if let Some(known) =
-            shape.get().and_then(|known| known.ready()?.as_object()).filter(has_these_keys)
+            key_table.get().and_then(|known| known.ready()?.as_object()).filter(has_these_keys)
         {
             return known.with_same_names(cx, values.iter().copied());
         }
@@ -287,7 +288,7 @@ impl Reader<'_> {
         let object = object.finish();
         // Remembering the object itself would keep its values alive.
         if keys.len() <= 64 {
-            shape.set(Some(object.with_same_names(cx, std::iter::empty())?.into()));
+            key_table.set(Some(object.with_same_names(cx, std::iter::empty())?.into()));
         }
         Ok(object)
     }

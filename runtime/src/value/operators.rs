@@ -5,19 +5,24 @@ use crate::eval::{Eval, Frame, Raised};
 use crate::number::small_integer;
 
 #[inline(always)]
-pub fn truth(cx: &Frame, value: Value) -> Eval<bool> {
+pub fn truth<'v>(cx: &Frame<'v>, value: Value<'v>) -> Eval<bool> {
     let described = || format!("expected a boolean, got {}", value.described());
     value.as_boolean().ok_or_else(|| cx.error(described()))
 }
 
 #[cold]
-pub(crate) fn mismatch(cx: &Frame, operator: &str, left: Value, right: Value) -> Raised {
+pub(crate) fn mismatch<'v>(
+    cx: &Frame<'v>,
+    operator: &str,
+    left: Value<'v>,
+    right: Value<'v>,
+) -> Raised {
     let (left, right) = (left.described(), right.described());
     cx.error(format!("operator {operator} cannot be used on {left} and {right}"))
 }
 
 #[inline(always)]
-pub fn add(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
+pub fn add<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<Value<'v>> {
     match left.as_number().zip(right.as_number()) {
         Some((left, right)) => cx.number(left + right),
         None => join(cx, left, right),
@@ -25,7 +30,7 @@ pub fn add(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
 }
 
 #[inline(never)]
-fn join(cx: &Frame, left: Value, right: Value) -> Eval<Value> {
+fn join<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<Value<'v>> {
     if let Some((left, right)) = left.as_object().zip(right.as_object()) {
         return Ok(left.extend(cx, right)?.into());
     }

@@ -84,17 +84,17 @@ impl Style for Layout<'_> {
     }
 }
 
-struct Writer<'a, S> {
-    cx: &'a Frame,
+struct Writer<'v, 'a, S> {
+    cx: &'a Frame<'v>,
     style: &'a S,
     out: &'a mut String,
 }
 
-impl<S: Style> Writer<'_, S> {
+impl<'v, S: Style> Writer<'v, '_, S> {
     const ESCAPES: Escapes = if S::IS_CUSTOM { Escapes::Manifest } else { Escapes::Output };
 
     #[inline(always)]
-    fn value(&mut self, value: Value, depth: usize) -> Eval<()> {
+    fn value(&mut self, value: Value<'v>, depth: usize) -> Eval<()> {
         match value.view() {
             View::String(string) => {
                 self.cx.check_string_length(self.out.len() + string.len())?;
@@ -144,7 +144,7 @@ impl<S: Style> Writer<'_, S> {
     }
 
     #[inline(never)]
-    fn array(&mut self, array: Array, depth: usize) -> Eval<()> {
+    fn array(&mut self, array: Array<'v>, depth: usize) -> Eval<()> {
         let cx = self.cx;
         self.container(['[', ']'], array.elements().iter(), depth, |this, index, element| {
             let written = element.force(cx).and_then(|value| this.value(value, depth + 1));
@@ -153,7 +153,7 @@ impl<S: Style> Writer<'_, S> {
     }
 
     #[inline(never)]
-    fn object(&mut self, object: Object, depth: usize) -> Eval<()> {
+    fn object(&mut self, object: Object<'v>, depth: usize) -> Eval<()> {
         let cx = self.cx;
         if !S::IS_CUSTOM {
             object.check_asserts(cx)?;
@@ -161,23 +161,28 @@ impl<S: Style> Writer<'_, S> {
         self.container(['{', '}'], object.fields(cx, S::SELECTION)?, depth, |this, _, field| {
             write_quoted(this.out, &field.name, Self::ESCAPES);
             this.style.colon(this.out);
-            let written = object.read(cx, field).and_then(|value| this.value(value, depth + 1));
+            let written = field.read(cx).and_then(|value| this.value(value, depth + 1));
             written.map_err(|raised| cx.in_field(raised, &field.name))
         })
     }
 }
 
 /// As the program's output, without the final newline.
-pub fn write_document(cx: &Frame, value: Value, out: &mut String) -> Eval<()> {
+pub fn write_document<'v>(cx: &Frame<'v>, value: Value<'v>, out: &mut String) -> Eval<()> {
     Writer { cx, style: &Indented, out }.value(value, 0)
 }
 
 /// As `std.toString` writes anything but a string.
-pub fn write_line(cx: &Frame, value: Value, out: &mut String) -> Eval<()> {
+pub fn write_line<'v>(cx: &Frame<'v>, value: Value<'v>, out: &mut String) -> Eval<()> {
     Writer { cx, style: &OneLine, out }.value(value, 0)
 }
 
 /// As `std.manifestJsonEx`.
-pub fn write_custom(cx: &Frame, value: Value, layout: &Layout, out: &mut String) -> Eval<()> {
+pub fn write_custom<'v>(
+    cx: &Frame<'v>,
+    value: Value<'v>,
+    layout: &Layout,
+    out: &mut String,
+) -> Eval<()> {
     Writer { cx, style: layout, out }.value(value, 0)
 }

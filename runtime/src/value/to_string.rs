@@ -7,7 +7,7 @@ use crate::eval::{Eval, Frame};
 const LARGEST_KEPT: usize = 1 << 20;
 
 /// `std.toString`.
-pub fn to_string(cx: &Frame, value: Value) -> Eval<Str> {
+pub fn to_string<'v>(cx: &Frame<'v>, value: Value<'v>) -> Eval<Str<'v>> {
     match value.as_string() {
         Some(string) => Ok(string),
         None => cx.build_string(|out| write_string(cx, value, out)),
@@ -15,7 +15,7 @@ pub fn to_string(cx: &Frame, value: Value) -> Eval<Str> {
 }
 
 /// Appends what `std.toString` gives.
-pub fn write_string(cx: &Frame, value: Value, out: &mut String) -> Eval<()> {
+pub fn write_string<'v>(cx: &Frame<'v>, value: Value<'v>, out: &mut String) -> Eval<()> {
     match value.as_string() {
         Some(string) => {
             cx.check_string_length(out.len() + string.len())?;
@@ -26,10 +26,10 @@ pub fn write_string(cx: &Frame, value: Value, out: &mut String) -> Eval<()> {
     }
 }
 
-impl Frame {
+impl<'v> Frame<'v> {
     /// The string that `write` puts into an empty buffer.
     #[inline]
-    pub fn build_string(&self, write: impl FnOnce(&mut String) -> Eval<()>) -> Eval<Str> {
+    pub fn build_string(&self, write: impl FnOnce(&mut String) -> Eval<()>) -> Eval<Str<'v>> {
         let mut text = self.evaluation().texts.borrow_mut().pop().unwrap_or_default();
         // Writing may evaluate, and so start another text, without end.
         let (open, enclosing) = (&self.evaluation().open_text, &self.evaluation().enclosing_text);

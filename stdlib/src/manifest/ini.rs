@@ -7,7 +7,7 @@ use crate::declare::Label;
 
 const INI: Label = Label("manifestIni", "ini");
 
-pub fn document(cx: &Frame, ini: Object) -> Eval<Str> {
+pub fn document<'v>(cx: &Frame<'v>, ini: Object<'v>) -> Eval<Str<'v>> {
     cx.build_string(|out| {
         let main = Str::new(cx, "main")?;
         if ini.has(cx, main, false)? {
@@ -25,7 +25,7 @@ pub fn document(cx: &Frame, ini: Object) -> Eval<Str> {
 }
 
 /// An array repeats its key.
-fn write_section(cx: &Frame, section: Value, out: &mut String) -> Eval<()> {
+fn write_section<'v>(cx: &Frame<'v>, section: Value<'v>, out: &mut String) -> Eval<()> {
     let wrong = || INI.must(cx, "have an object for each section", section);
     each_field(cx, section.as_object().ok_or_else(wrong)?, |_, name, value| {
         let mut write_line = |_, value| {

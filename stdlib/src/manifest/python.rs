@@ -4,11 +4,11 @@ use jitsonnet_runtime::{Eval, Frame, Object, Str, Value, View, number};
 
 use super::{each_element, each_field, write_quoted};
 
-pub fn expression(cx: &Frame, value: Value) -> Eval<Str> {
+pub fn expression<'v>(cx: &Frame<'v>, value: Value<'v>) -> Eval<Str<'v>> {
     cx.build_string(|out| write(cx, value, 0, out))
 }
 
-pub fn variables(cx: &Frame, variables: Object) -> Eval<Str> {
+pub fn variables<'v>(cx: &Frame<'v>, variables: Object<'v>) -> Eval<Str<'v>> {
     cx.build_string(|out| {
         each_field(cx, variables, |_, name, value| {
             out.extend([&name, " = "]);
@@ -19,7 +19,7 @@ pub fn variables(cx: &Frame, variables: Object) -> Eval<Str> {
     })
 }
 
-fn write(cx: &Frame, value: Value, depth: usize, out: &mut String) -> Eval<()> {
+fn write<'v>(cx: &Frame<'v>, value: Value<'v>, depth: usize, out: &mut String) -> Eval<()> {
     cx.check_output(depth, out.len())?;
     let comma = |index| if index == 0 { "" } else { ", " };
     match value.view() {

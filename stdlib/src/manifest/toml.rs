@@ -6,12 +6,12 @@ use super::{each_element, each_field, write_quoted};
 use crate::arrays::append;
 use crate::declare::Label;
 
-pub fn document(cx: &Frame, root: Object, indent: &str) -> Eval<Str> {
+pub fn document<'v>(cx: &Frame<'v>, root: Object<'v>, indent: &str) -> Eval<Str<'v>> {
     cx.build_string(|out| Writer { cx, indent, path: String::new(), out }.body(root, 0))
 }
 
-struct Writer<'a> {
-    cx: &'a Frame,
+struct Writer<'v, 'a> {
+    cx: &'a Frame<'v>,
     indent: &'a str,
     /// The dotted name of the current table.
     path: String,
@@ -19,7 +19,7 @@ struct Writer<'a> {
 }
 
 /// Whether a field goes under headers of its own: an object, or an array of nothing but objects.
-fn has_header(cx: &Frame, value: Value) -> Eval<bool> {
+fn has_header<'v>(cx: &Frame<'v>, value: Value<'v>) -> Eval<bool> {
     let Some(array) = value.as_array() else {
         return Ok(value.as_object().is_some());
     };
@@ -38,14 +38,14 @@ fn write_key(cx: &Frame, out: &mut String, key: &str) -> Eval<()> {
     write_quoted(cx, out, key)
 }
 
-impl Writer<'_> {
+impl<'v> Writer<'v, '_> {
     fn start_line(&mut self, breaks: &str, depth: usize) -> Eval<()> {
         self.out.push_str(breaks);
         (0..depth).try_for_each(|_| append(self.cx, self.out, self.indent))
     }
 
     /// Plain fields come first, since whatever follows a header belongs to it.
-    fn body(&mut self, table: Object, depth: usize) -> Eval<()> {
+    fn body(&mut self, table: Object<'v>, depth: usize) -> Eval<()> {
         let cx = self.cx;
         cx.check_output(depth, self.out.len())?;
         let mut breaks = "";
@@ -66,7 +66,7 @@ impl Writer<'_> {
         })
     }
 
-    fn tables(&mut self, name: &str, value: Value, depth: usize) -> Eval<()> {
+    fn tables(&mut self, name: &str, value: Value<'v>, depth: usize) -> Eval<()> {
         let outer = self.path.len();
         if outer != 0 {
             self.path.push('.');
@@ -82,7 +82,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn table(&mut self, table: Value, open: &str, close: &str, depth: usize) -> Eval<()> {
+    fn table(&mut self, table: Value<'v>, open: &str, close: &str, depth: usize) -> Eval<()> {
         let table = table.as_object().expect("only objects get headers");
         self.start_line("\n\n", depth)?;
         self.out.extend([open, &self.path, close]);
@@ -93,7 +93,7 @@ impl Writer<'_> {
     }
 
     /// An array with a line for each element.
-    fn column(&mut self, array: Array, depth: usize) -> Eval<()> {
+    fn column(&mut self, array: Array<'v>, depth: usize) -> Eval<()> {
         each_element(self.cx, array, |index, element| {
             self.out.push(if index == 0 { '[' } else { ',' });
             // go-jsonnet also indents the lines that a line break in the indent starts.
@@ -107,7 +107,7 @@ impl Writer<'_> {
         append(self.cx, self.out, "]")
     }
 
-    fn inline(&mut self, value: Value, depth: usize) -> Eval<()> {
+    fn inline(&mut self, value: Value<'v>, depth: usize) -> Eval<()> {
         let cx = self.cx;
         cx.check_output(depth, self.out.len())?;
         match value.view() {

@@ -8,12 +8,17 @@ use crate::declare::{FromValue, Label, Sequence};
 
 const VALUE: Label = Label("manifestXmlJsonml", "value");
 
-pub fn document(cx: &Frame, root: Array) -> Eval<Str> {
+pub fn document<'v>(cx: &Frame<'v>, root: Array<'v>) -> Eval<Str<'v>> {
     cx.build_string(|out| write_element(cx, root, 0, out))
 }
 
 /// An element is a tag, then an optional object of attributes, then children.
-fn write_element(cx: &Frame, element: Array, depth: usize, out: &mut String) -> Eval<()> {
+fn write_element<'v>(
+    cx: &Frame<'v>,
+    element: Array<'v>,
+    depth: usize,
+    out: &mut String,
+) -> Eval<()> {
     cx.check_output(depth, out.len())?;
     let Some((tag, mut children)) = element.elements().split_first() else {
         return Err(VALUE.error(cx, "has an empty array where an element needs a tag"));

@@ -8,23 +8,23 @@ use super::{each_element, each_field, write_quoted};
 use crate::arrays::append;
 use crate::declare::Label;
 
-pub fn document(
-    cx: &Frame,
-    value: Value,
+pub fn document<'v>(
+    cx: &Frame<'v>,
+    value: Value<'v>,
     indent_arrays: Option<bool>,
     quote_keys: Option<bool>,
-) -> Eval<Str> {
+) -> Eval<Str<'v>> {
     cx.build_string(|out| Writer::new(cx, indent_arrays, quote_keys, out).value(value, 0))
 }
 
 /// The two options of a document are not read if there is no document.
-pub fn stream(
-    cx: &Frame,
-    documents: Array,
-    indent_arrays: Option<Lazy>,
+pub fn stream<'v>(
+    cx: &Frame<'v>,
+    documents: Array<'v>,
+    indent_arrays: Option<Lazy<'v>>,
     end_marker: Option<bool>,
-    quote_keys: Option<Lazy>,
-) -> Eval<Str> {
+    quote_keys: Option<Lazy<'v>>,
+) -> Eval<Str<'v>> {
     let option = |name, argument| Label("manifestYamlStream", name).force_optional(cx, argument);
     cx.build_string(|out| {
         out.push_str("---\n");
@@ -38,8 +38,8 @@ pub fn stream(
     })
 }
 
-struct Writer<'a> {
-    cx: &'a Frame,
+struct Writer<'v, 'a> {
+    cx: &'a Frame<'v>,
     indent_arrays: bool,
     quote_keys: bool,
     /// Open containers. The indent grows more slowly, since arrays need not add to it.
@@ -47,9 +47,9 @@ struct Writer<'a> {
     out: &'a mut String,
 }
 
-impl<'a> Writer<'a> {
+impl<'v, 'a> Writer<'v, 'a> {
     fn new(
-        cx: &'a Frame,
+        cx: &'a Frame<'v>,
         indent_arrays: Option<bool>,
         quote_keys: Option<bool>,
         out: &'a mut String,
@@ -67,7 +67,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Continues the current line, and starts any others at `indent`.
-    fn value(&mut self, value: Value, indent: usize) -> Eval<()> {
+    fn value(&mut self, value: Value<'v>, indent: usize) -> Eval<()> {
         match value.view() {
             View::String(string) => self.string(&string, indent)?,
             View::Object(object) if object.len(self.cx)? == 0 => self.out.push_str("{}"),
@@ -103,7 +103,7 @@ impl<'a> Writer<'a> {
         })
     }
 
-    fn array(&mut self, array: Array, indent: usize) -> Eval<()> {
+    fn array(&mut self, array: Array<'v>, indent: usize) -> Eval<()> {
         each_element(self.cx, array, |index, element| {
             if index != 0 {
                 self.new_line(indent)?;
@@ -117,7 +117,7 @@ impl<'a> Writer<'a> {
         })
     }
 
-    fn object(&mut self, object: Object, indent: usize) -> Eval<()> {
+    fn object(&mut self, object: Object<'v>, indent: usize) -> Eval<()> {
         each_field(self.cx, object, |index, name, value| {
             if index != 0 {
                 self.new_line(indent)?;

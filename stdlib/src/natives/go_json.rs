@@ -8,7 +8,7 @@ use crate::declare::Label;
 use crate::manifest::minified_json;
 
 /// Keeps the order of keys, and the spelling of strings and numbers.
-pub fn reindent(cx: &Frame, text: Str, indent: f64) -> Eval<Str> {
+pub fn reindent<'v>(cx: &Frame<'v>, text: Str<'v>, indent: f64) -> Eval<Str<'v>> {
     let skipped = text.len() - text.trim_start().len();
     let text = text.text().trim();
     validate(text, Rules::Grammar).map_err(|(offset, fault)| {
@@ -19,7 +19,7 @@ pub fn reindent(cx: &Frame, text: Str, indent: f64) -> Eval<Str> {
     cx.build_string(|out| lay_out(cx, text, width, String::push_str, out))
 }
 
-pub fn marshal(cx: &Frame, value: Value, indent: f64) -> Eval<Str> {
+pub fn marshal<'v>(cx: &Frame<'v>, value: Value<'v>, indent: f64) -> Eval<Str<'v>> {
     let text = minified_json(cx, value)?;
     let width = width(cx, indent, label!("manifestJson", "indent"))?;
     cx.build_string(|out| lay_out(cx, &text, width, respell, out))

@@ -1,7 +1,7 @@
 //! The import paths that Tanka and kubecfg answer without a file.
 
 use jitsonnet_runtime::SpecialImport::{self, Lacking, Supplied};
-use jitsonnet_runtime::{Deferred, Eval, Frame, Lazy, ObjectBuilder, Str, Value};
+use jitsonnet_runtime::{Eval, Frame, ObjectBuilder, Str, Value, defer};
 
 const KUBECFG_LIBRARY: &str = "jitsonnet does not provide kubecfg's built-in library: copy \
     lib/kubecfg.libsonnet from kubecfg's sources into a -J folder, import it as \
@@ -44,13 +44,10 @@ pub fn kubecfg(path: &str) -> Option<SpecialImport> {
 }
 
 /// The variable is read only if `env` is used, so the import works without it.
-fn tanka_module(cx: &Frame) -> Eval<Value> {
-    static ENVIRONMENT: Deferred = Deferred {
-        name: "import \"tk\"",
-        run: |cx, _, _| cx.external_variable("tanka.dev/environment"),
-    };
+fn tanka_module<'v>(cx: &Frame<'v>) -> Eval<Value<'v>> {
     let mut module = ObjectBuilder::with_capacity(cx, 1)?;
-    let environment = Lazy::defer(cx, &ENVIRONMENT, Value::NULL, Value::NULL)?;
+    let environment =
+        defer!(cx, "import \"tk\"", |cx| cx.external_variable("tanka.dev/environment"))?;
     module.insert(Str::new(cx, "env")?, environment);
     Ok(module.finish().into())
 }

@@ -1,8 +1,6 @@
 //! The natives that jitsonnet does not provide. Each exists, so that a library which names one
 //! loads, and fails with the reason when it is called.
 
-use std::sync::Arc;
-
 use jitsonnet_runtime::Native;
 
 pub fn of_tanka() -> [Native; 2] {
@@ -42,11 +40,7 @@ pub fn of_kubecfg() -> [Native; 3] {
 }
 
 fn lacking(name: &'static str, parameters: &[&str], reason: &'static str) -> Native {
-    Native {
-        name: name.to_owned(),
-        parameters: parameters.iter().map(|&parameter| parameter.to_owned()).collect(),
-        call: Arc::new(move |cx, _| {
-            cx.fail(format!("jitsonnet does not provide std.native(\"{name}\"): {reason}"))
-        }),
-    }
+    Native::new(name, parameters, move |cx, _| {
+        cx.fail(format!("jitsonnet does not provide std.native(\"{name}\"): {reason}"))
+    })
 }

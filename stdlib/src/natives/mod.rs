@@ -3,14 +3,15 @@
 mod go_json;
 pub mod imports;
 mod lacking;
+// It takes only text out of its values.
+#[allow(clippy::disallowed_types, clippy::disallowed_macros, clippy::disallowed_methods)]
 mod re2;
-
-use std::sync::Arc;
 
 use jitsonnet_runtime::{Eval, Frame, Lazy, Native, Str, Value, json};
 
 use crate::declare::{Label, Signature};
 use crate::encoding::digest;
+use crate::plain::PlainVec;
 use crate::yaml;
 use crate::yaml::emit::Dialect;
 use crate::yaml::read;
@@ -25,40 +26,26 @@ use label;
 /// Takes the same lines as `builtins!`.
 macro_rules! natives {
     ($($name:literal($($parameter:literal),+) => $function:expr,)+) => {
-        vec![$(native($name, &[$(label!($name, $parameter)),+], $function)),+]
+        PlainVec::<Native>::from([$({
+            fn call<'v>(cx: &Frame<'v>, values: &[Value<'v>]) -> Eval<Value<'v>> {
+                let arguments = std::array::from_fn(|at| values.get(at).copied().map(Lazy::from));
+                Signature::invoke(&$function, cx, &arguments, &[$(label!($name, $parameter)),+])
+            }
+            Native::new($name, &[$($parameter),+], call)
+        }),+])
     };
 }
 
-fn native<Shape>(
-    name: &str,
-    labels: &'static [Label],
-    function: impl Signature<Shape> + Send + Sync + 'static,
-) -> Native {
-    Native {
-        name: name.to_owned(),
-        parameters: labels.iter().map(|label| label.1.to_owned()).collect(),
-        call: Arc::new(move |cx, values| {
-            let arguments = std::array::from_fn(|at| values.get(at).copied().map(Lazy::from));
-            function.invoke(cx, &arguments, labels)
-        }),
-    }
-}
-
-fn common() -> Vec<Native> {
-    let (matching, replacing) = (re2::Cache::default(), re2::Cache::default());
+fn common() -> PlainVec<Native> {
     natives! {
         "escapeStringRegex"("str") => re2::quote,
         "parseJson"("json") => json::parse,
-        "regexMatch"("regex", "string") => move |cx: &Frame, regex: Str, string: Str| {
-            matching.is_match(cx, &regex, &string)
-        },
-        "regexSubst"("regex", "src", "repl") => move |cx: &Frame, regex: Str, source: Str, with: Str| {
-            replacing.replace_all(cx, &regex, &source, &with)
-        },
+        "regexMatch"("regex", "string") => re2::is_match,
+        "regexSubst"("regex", "src", "repl") => re2::replace_all,
     }
 }
 
-pub fn tanka() -> Vec<Native> {
+pub fn tanka() -> PlainVec<Native> {
     let mut natives = natives! {
         "manifestJsonFromJson"("json", "indent") => go_json::reindent,
         "manifestYamlFromJson"("json") => tanka_yaml_from_json,
@@ -70,10 +57,10 @@ pub fn tanka() -> Vec<Native> {
     natives
 }
 
-pub fn kubecfg() -> Vec<Native> {
+pub fn kubecfg() -> PlainVec<Native> {
     let mut natives = natives! {
         "manifestJson"("json", "indent") => go_json::marshal,
-        "manifestYaml"("json") => |cx: &Frame, value: Value| yaml::to_string(cx, value, Dialect::V2),
+        "manifestYaml"("json") => |cx: &Frame<'v>, value: Value<'v>| yaml::to_string(cx, value, Dialect::V2),
         "parseYaml"("yaml") => kubecfg_parse_yaml,
     };
     natives.extend(lacking::of_kubecfg());
@@ -81,14 +68,14 @@ pub fn kubecfg() -> Vec<Native> {
     natives
 }
 
-fn tanka_yaml_from_json(cx: &Frame, text: Str) -> Eval<Str> {
+fn tanka_yaml_from_json<'v>(cx: &Frame<'v>, text: Str<'v>) -> Eval<Str<'v>> {
     yaml::to_string(cx, json::parse(cx, text)?, Dialect::V3)
 }
 
-fn tanka_parse_yaml(cx: &Frame, text: Str) -> Eval<Value> {
+fn tanka_parse_yaml<'v>(cx: &Frame<'v>, text: Str<'v>) -> Eval<Value<'v>> {
     yaml::to_value(cx, text, label!("parseYaml", "yaml"), read::Dialect::Tanka)
 }
 
-fn kubecfg_parse_yaml(cx: &Frame, text: Str) -> Eval<Value> {
+fn kubecfg_parse_yaml<'v>(cx: &Frame<'v>, text: Str<'v>) -> Eval<Value<'v>> {
     yaml::to_value(cx, text, label!("parseYaml", "yaml"), read::Dialect::Kubecfg)
 }

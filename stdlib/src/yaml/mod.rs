@@ -1,6 +1,8 @@
 //! Real YAML, to and from values. [`emit`] and [`read`] know only text.
 
+#[allow(clippy::disallowed_types, clippy::disallowed_macros, clippy::disallowed_methods)]
 pub(crate) mod emit;
+#[allow(clippy::disallowed_types, clippy::disallowed_macros, clippy::disallowed_methods)]
 pub(crate) mod read;
 
 use jitsonnet_runtime::{
@@ -8,23 +10,22 @@ use jitsonnet_runtime::{
 };
 
 use crate::declare::Label;
-use crate::mapping::operand;
 use emit::{Dialect, Emitter};
 use read::{Entry, Node, Tree};
 
 /// Appends the output of `--format yaml`, with its final newline.
-pub fn write_document(cx: &Frame, value: Value, out: &mut String) -> Eval<()> {
+pub fn write_document<'v>(cx: &Frame<'v>, value: Value<'v>, out: &mut String) -> Eval<()> {
     write(cx, value, Dialect::V2Unfolded, cx.settings().preserve_order, out)
 }
 
 /// As a Go tool's native function writes it.
-pub(crate) fn to_string(cx: &Frame, value: Value, dialect: Dialect) -> Eval<Str> {
+pub(crate) fn to_string<'v>(cx: &Frame<'v>, value: Value<'v>, dialect: Dialect) -> Eval<Str<'v>> {
     cx.build_string(|out| write(cx, value, dialect, false, out))
 }
 
-fn write(
-    cx: &Frame,
-    value: Value,
+fn write<'v>(
+    cx: &Frame<'v>,
+    value: Value<'v>,
     dialect: Dialect,
     keep_order: bool,
     out: &mut String,
@@ -36,17 +37,17 @@ fn write(
     Ok(())
 }
 
-struct Writer<'a> {
-    cx: &'a Frame,
+struct Writer<'v, 'a> {
+    cx: &'a Frame<'v>,
     dialect: Dialect,
     keep_order: bool,
     emitter: Emitter<'a>,
     /// The sorted fields of all open objects.
-    fields: List<Field>,
+    fields: List<'v, Field<'v>>,
 }
 
-impl Writer<'_> {
-    fn value(&mut self, value: Value, depth: usize) -> Eval<()> {
+impl<'v> Writer<'v, '_> {
+    fn value(&mut self, value: Value<'v>, depth: usize) -> Eval<()> {
         match value.view() {
             View::String(string) => {
                 self.cx.check_string_length(self.emitter.written() + string.len())?;
@@ -62,7 +63,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn array(&mut self, array: Array, depth: usize) -> Eval<()> {
+    fn array(&mut self, array: Array<'v>, depth: usize) -> Eval<()> {
         let cx = self.cx;
         self.emitter.begin_sequence(array.len());
         for (index, element) in array.elements().iter().enumerate() {
@@ -74,7 +75,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn object(&mut self, object: Object, depth: usize) -> Eval<()> {
+    fn object(&mut self, object: Object<'v>, depth: usize) -> Eval<()> {
         let (cx, start) = (self.cx, self.fields.len());
         object.check_asserts(cx)?;
         // The order of keys has cycles, so the order that sorting starts from shows in the result.
@@ -92,7 +93,7 @@ impl Writer<'_> {
             let field = self.fields[index];
             cx.check_output(depth, self.emitter.written())?;
             self.emitter.key(&field.name);
-            let written = object.read(cx, field).and_then(|value| self.value(value, depth + 1));
+            let written = field.read(cx).and_then(|value| self.value(value, depth + 1));
             written.map_err(|raised| cx.in_field(raised, &field.name))?;
         }
         self.emitter.end_mapping();
@@ -102,13 +103,18 @@ impl Writer<'_> {
 }
 
 /// How many recent mappings are remembered, so that later ones can share their table of names.
-const SHAPES: usize = 64;
+const RECENT_MAPPINGS: usize = 64;
 
-pub(crate) fn to_value(cx: &Frame, text: Str, label: Label, dialect: read::Dialect) -> Eval<Value> {
+pub(crate) fn to_value<'v>(
+    cx: &Frame<'v>,
+    text: Str<'v>,
+    label: Label,
+    dialect: read::Dialect,
+) -> Eval<Value<'v>> {
     let invalid = |fault| label.error(cx, &format!("is not valid YAML: {fault}"));
     let Tree { nodes, items, entries } = read::parse(&text, dialect).map_err(invalid)?;
     let mut values = List::<Lazy>::with_capacity(cx, nodes.len())?;
-    let mut shapes = [None; SHAPES];
+    let mut recent = [None; RECENT_MAPPINGS];
     for node in &nodes {
         let value = match node {
             Node::Null => Value::NULL,
@@ -120,31 +126,31 @@ pub(crate) fn to_value(cx: &Frame, text: Str, label: Label, dialect: read::Diale
                 Array::from_fn(cx, items.len(), |index| Ok(values[items[index] as usize]))?.into()
             }
             Node::Mapping(range) => {
-                to_object(cx, &entries[range.clone()], &values, &mut shapes)?.into()
+                to_object(cx, &entries[range.clone()], &values, &mut recent)?.into()
             }
         };
         values.push(cx, value.into())?;
     }
     // The nodes borrow the text from where the collector cannot see it.
     std::hint::black_box(text);
-    Ok(values.last().map_or(Value::NULL, |&root| operand(root)))
+    values.last().map_or(Ok(Value::NULL), |root| root.force(cx))
 }
 
 type Entries<'a> = &'a [Entry<'a>];
 
-fn to_object<'a>(
-    cx: &Frame,
+fn to_object<'v, 'a>(
+    cx: &Frame<'v>,
     entries: Entries<'a>,
-    values: &[Lazy],
-    shapes: &mut [Option<(Entries<'a>, Object)>; SHAPES],
-) -> Eval<Object> {
+    values: &[Lazy<'v>],
+    recent: &mut [Option<(Entries<'a>, Object<'v>)>; RECENT_MAPPINGS],
+) -> Eval<Object<'v>> {
     let names = |entries: Entries<'a>| entries.iter().map(|entry| &*entry.0);
     let children = entries.iter().map(|entry| values[entry.1 as usize]);
     let mix = |hash: usize, name: &str| {
         hash * 31 + name.len() + name.bytes().next().map_or(0, usize::from)
     };
-    let shape = &mut shapes[names(entries).take(4).fold(entries.len(), mix) % SHAPES];
-    if let Some((known, object)) = *shape
+    let remembered = &mut recent[names(entries).take(4).fold(entries.len(), mix) % RECENT_MAPPINGS];
+    if let Some((known, object)) = *remembered
         && names(known).eq(names(entries))
     {
         return object.with_same_names(cx, children);
@@ -153,5 +159,5 @@ fn to_object<'a>(
     for (name, child) in names(entries).zip(children) {
         object.insert(Str::new(cx, name)?, child);
     }
-    Ok(shape.insert((entries, object.finish())).1)
+    Ok(remembered.insert((entries, object.finish())).1)
 }

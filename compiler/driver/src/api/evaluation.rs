@@ -161,26 +161,22 @@ impl<'a> Evaluation<'a> {
         Ok(self.run(json::to_serde)?)
     }
 
-    /// What `finish` returns must hold no value of the evaluation.
     fn run<R>(
         self,
-        finish: impl Fn(&runtime::Frame, Value) -> Eval<R>,
+        finish: impl for<'v> Fn(&runtime::Frame<'v>, Value<'v>) -> Eval<R>,
     ) -> Result<R, runtime::Error> {
-        let finish = |cx: &runtime::Frame, value| {
+        program::evaluate(self.program, &self.settings, |cx, value| {
             let result = finish(cx, value)?;
             match self.trace_panic.get() {
                 Some(panic) => cx.fail(format!("the receiver of std.trace panicked: {panic}")),
                 None => Ok(result),
             }
-        };
-        program::evaluate(self.program, &self.settings, finish)
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use crate::api::Compiler;
 
     /// Unlike the API's own natives, this one has no guard of its own, just as a builtin has none.
@@ -191,11 +187,9 @@ mod tests {
         let program = Compiler::new().snippet("main", code).unwrap();
         for _ in 0..2 {
             let mut evaluation = program.evaluation();
-            evaluation.settings.natives.push(jitsonnet_runtime::Native {
-                name: "bug".to_owned(),
-                parameters: Vec::new(),
-                call: Arc::new(|_, _| panic!("index out of range")),
-            });
+            let bug =
+                jitsonnet_runtime::Native::new("bug", &[], |_, _| panic!("index out of range"));
+            evaluation.settings.natives.push(bug);
             let error = evaluation.to_json().unwrap_err();
             assert_eq!(error.message(), "a panic ended the evaluation: index out of range");
             assert_eq!(error.frames()[0].name(), "function <f>");

@@ -13,14 +13,14 @@ use number::{NumberWriter, pad};
 const SPACES: &str = "                                ";
 
 /// What the directives draw on. Each value is evaluated only if it is printed.
-enum Values<'a> {
-    InOrder { values: &'a [Lazy], used: usize },
-    ByName(Object),
+enum Values<'v, 'a> {
+    InOrder { values: &'a [Lazy<'v>], used: usize },
+    ByName(Object<'v>),
 }
 
-impl Values<'_> {
+impl<'v> Values<'v, '_> {
     /// Claims the value for a `*`, without evaluating it.
-    fn claim(&mut self, amount: Option<Amount>) -> Option<Claimed> {
+    fn claim(&mut self, amount: Option<Amount>) -> Option<Claimed<'v>> {
         Some(match (amount?, self) {
             (Amount::Given(given), _) => Claimed::Given(given),
             (Amount::Star, Values::ByName(_)) => Claimed::Missing("Cannot use * with an object."),
@@ -34,7 +34,11 @@ impl Values<'_> {
 
     /// The width, which is always needed, and the precision, which may not be.
     #[cold]
-    fn claim_stars(&mut self, cx: &Frame, directive: &Directive) -> Eval<(f64, Option<Claimed>)> {
+    fn claim_stars(
+        &mut self,
+        cx: &Frame<'v>,
+        directive: &Directive,
+    ) -> Eval<(f64, Option<Claimed<'v>>)> {
         let (width, precision) =
             (self.claim(Some(directive.width)), self.claim(directive.precision));
         match width.map_or(Ok(None), |width| width.resolve(cx))? {
@@ -44,7 +48,7 @@ impl Values<'_> {
     }
 
     #[inline(always)]
-    fn next(&mut self, cx: &Frame, text: Str, directive: &Directive) -> Eval<Value> {
+    fn next(&mut self, cx: &Frame<'v>, text: Str<'v>, directive: &Directive) -> Eval<Value<'v>> {
         match (self, &directive.key) {
             (Values::InOrder { values, used }, _) => {
                 let Some(value) = values.get(*used) else {
@@ -70,16 +74,16 @@ impl Values<'_> {
 
 /// A width or a precision.
 #[derive(Clone, Copy)]
-enum Claimed {
+enum Claimed<'v> {
     Given(f64),
-    Value(Lazy),
+    Value(Lazy<'v>),
     Missing(&'static str),
 }
 
-impl Claimed {
+impl<'v> Claimed<'v> {
     /// `None` for null.
     #[inline]
-    fn resolve(self, cx: &Frame) -> Eval<Option<f64>> {
+    fn resolve(self, cx: &Frame<'v>) -> Eval<Option<f64>> {
         match self {
             Claimed::Given(given) => Ok(Some(given)),
             Claimed::Missing(message) => cx.fail(message),
@@ -93,7 +97,7 @@ impl Claimed {
     }
 }
 
-fn template(cx: &Frame, text: Str) -> Eval<Rc<Template>> {
+fn template<'v>(cx: &Frame<'v>, text: Str<'v>) -> Eval<Rc<Template>> {
     let parse = || Template::parse(&text).map(Rc::new).map_err(|message| cx.error(message));
     if !text.is_literal() {
         return parse();
@@ -107,7 +111,7 @@ fn template(cx: &Frame, text: Str) -> Eval<Rc<Template>> {
     Ok(parsed)
 }
 
-pub fn format(cx: &Frame, text: Str, values: Value) -> Eval<Str> {
+pub fn format<'v>(cx: &Frame<'v>, text: Str<'v>, values: Value<'v>) -> Eval<Str<'v>> {
     let template = template(cx, text)?;
     let single = [values.into()];
     let mut values = match (values.as_object(), values.as_array()) {
@@ -132,11 +136,11 @@ pub fn format(cx: &Frame, text: Str, values: Value) -> Eval<Str> {
 }
 
 #[inline(always)]
-fn write_directive(
-    cx: &Frame,
-    text: Str,
+fn write_directive<'v>(
+    cx: &Frame<'v>,
+    text: Str<'v>,
     directive: &Directive,
-    values: &mut Values,
+    values: &mut Values<'v, '_>,
     out: &mut String,
 ) -> Eval<()> {
     let Directive { flags, conversion, .. } = *directive;

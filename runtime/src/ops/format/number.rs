@@ -7,8 +7,8 @@ use crate::eval::{Eval, Frame};
 use crate::number::{self, floor, power};
 use crate::text::template::Flags;
 
-pub(super) struct NumberWriter<'a> {
-    pub cx: &'a Frame,
+pub(super) struct NumberWriter<'v, 'a> {
+    pub cx: &'a Frame<'v>,
     pub out: &'a mut String,
     pub flags: Flags,
 }
@@ -52,7 +52,7 @@ fn write_digits(out: &mut String, magnitude: f64, radix: u32) {
     }
 }
 
-impl NumberWriter<'_> {
+impl<'v> NumberWriter<'v, '_> {
     fn checked(&self, number: f64) -> Eval<f64> {
         self.cx.number(number).map(|_| number)
     }

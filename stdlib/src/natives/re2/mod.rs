@@ -15,8 +15,9 @@ mod tests;
 mod tree;
 mod unicode;
 
+use std::cell::RefCell;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::rc::Rc;
 
 use jitsonnet_runtime::{Eval, Frame, Str};
 
@@ -28,24 +29,24 @@ use crate::declare::Label;
 
 const MOST_CACHED_BYTES: usize = 16 << 20;
 
-/// Programs apply a few patterns to many strings, and compiling costs more than matching.
-#[derive(Default)]
-pub struct Cache(Mutex<Compiled>);
-
 #[derive(Default)]
 struct Compiled {
-    programs: HashMap<String, Arc<Program>>,
+    programs: HashMap<String, Rc<Program>>,
     bytes: usize,
 }
 
-impl Cache {
-    fn compile(&self, cx: &Frame, pattern: &str, label: Label) -> Eval<Arc<Program>> {
-        let mut compiled = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+thread_local! {
+    /// Programs apply a few patterns to many strings, and compiling costs more than matching.
+    static COMPILED: RefCell<Compiled> = RefCell::default();
+}
+
+fn compile(cx: &Frame, pattern: &str, label: Label) -> Eval<Rc<Program>> {
+    COMPILED.with_borrow_mut(|compiled| {
         if let Some(program) = compiled.programs.get(pattern) {
             return Ok(program.clone());
         }
         let program = Program::compile(pattern)
-            .map(Arc::new)
+            .map(Rc::new)
             .map_err(|fault| label.error(cx, &format!("is not a valid pattern: {fault}")))?;
         if compiled.bytes > MOST_CACHED_BYTES {
             *compiled = Compiled::default();
@@ -53,22 +54,27 @@ impl Cache {
         compiled.bytes += pattern.len() + program.bytes();
         compiled.programs.insert(pattern.to_owned(), program.clone());
         Ok(program)
-    }
-
-    pub fn is_match(&self, cx: &Frame, pattern: &str, text: &str) -> Eval<bool> {
-        let program = self.compile(cx, pattern, label!("regexMatch", "regex"))?;
-        Ok(Searcher::new(&program, text).is_match())
-    }
-
-    pub fn replace_all(&self, cx: &Frame, pattern: &str, text: &str, template: &str) -> Eval<Str> {
-        let program = self.compile(cx, pattern, label!("regexSubst", "regex"))?;
-        cx.build_string(|out| {
-            template::replace_all(&program, text, template, |piece| append(cx, out, piece))
-        })
-    }
+    })
 }
 
-pub fn quote(cx: &Frame, text: Str) -> Eval<Str> {
+pub fn is_match<'v>(cx: &Frame<'v>, pattern: Str<'v>, text: Str<'v>) -> Eval<bool> {
+    let program = compile(cx, &pattern, label!("regexMatch", "regex"))?;
+    Ok(Searcher::new(&program, &text).is_match())
+}
+
+pub fn replace_all<'v>(
+    cx: &Frame<'v>,
+    pattern: Str<'v>,
+    text: Str<'v>,
+    template: Str<'v>,
+) -> Eval<Str<'v>> {
+    let program = compile(cx, &pattern, label!("regexSubst", "regex"))?;
+    cx.build_string(|out| {
+        template::replace_all(&program, &text, &template, |piece| append(cx, out, piece))
+    })
+}
+
+pub fn quote<'v>(cx: &Frame<'v>, text: Str<'v>) -> Eval<Str<'v>> {
     cx.build_string(|out| {
         scanner::quote(&text, out);
         Ok(())
