@@ -116,3 +116,43 @@ fn an_executable_masks_a_secret_that_it_would_prune() {
     assert_mentions(&check.exits(3).stdout, &["-  token: ***\n"]);
     assert_mentions(&check.arg("--show-secrets").exits(3).stdout, &["-  token: HUSH\n"]);
 }
+
+#[test]
+fn a_secret_that_is_split_into_a_file_for_each_field_is_masked() {
+    for format in ["json", "yaml"] {
+        let project = Project::of(
+            "function(v, kind='Secret') { kind: kind, data: { a: 'HUSH' }, stringData: { token: v } }",
+        );
+        let run = |more| project.jitsonnet(&format!("main.jsonnet -c -m out -f {format} {more}"));
+        let added = run("-A v=HUSH1 --check").exits(3);
+        run("-A v=HUSH1").succeeds();
+        let changed = run("-A v=HUSH2 --check").exits(3);
+        assert_mentions(&changed.stdout, &["*** (changed)"]);
+        for printed in [added, changed, run("-A v=HUSH2 -A kind=Other --check").exits(3)] {
+            assert!(!printed.stdout.contains("HUSH"), "{}", printed.stdout);
+            assert_mentions(&printed.stdout, &["token"]);
+        }
+        if format == "yaml" {
+            let pruned = project.eval("-m out -f yaml --check --prune", "{ a: 1 }").exits(3);
+            assert!(pruned.stdout.contains("-token: ***") && !pruned.stdout.contains("HUSH"));
+        }
+        run("-A v=SHOWN1 -A kind=ConfigMap").succeeds();
+        assert_mentions(&run("-A v=SHOWN2 -A kind=ConfigMap --check").exits(3).stdout, &["SHOWN2"]);
+    }
+}
+
+#[test]
+fn drift_that_a_diff_does_not_show_is_explained() {
+    let project = Project::of("1");
+    for (old, cause) in [
+        (&b"1\r\n"[..], "CRLF"),
+        (b"\xEF\xBB\xBF1\n", "byte order mark"),
+        (b"\xFF\xFE1\0\n\0", "UTF-16"),
+    ] {
+        project.write("out.json", old);
+        let mut check = project.shell("\"$JITSONNET\" main.jsonnet -o out.json --check > diff");
+        assert_mentions(&check.exits(3).stderr, &["note: out.json", cause]);
+    }
+    project.write("out.json", "2\n");
+    assert_eq!(project.jitsonnet("main.jsonnet -o out.json --check").exits(3).stderr, "");
+}

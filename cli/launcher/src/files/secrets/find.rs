@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::outline::{Entry, Kind, Node, Outline};
 use super::unreadable::mentions_secret;
 
-const SECTIONS: [&str; 2] = ["data", "stringData"];
+pub const SECTIONS: [&str; 2] = ["data", "stringData"];
 /// Any other field of a Secret may be a value that has lost its indentation.
 const PUBLIC_FIELDS: [&str; 7] =
     ["apiVersion", "immutable", "kind", "metadata", "name", "namespace", "type"];
@@ -36,7 +36,7 @@ pub struct Value {
 }
 
 /// The kind, in lower case, and the name of an object. Either is empty if it is missing.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Default, PartialEq, Eq, Hash)]
 struct Identity {
     kind: String,
     name: String,
@@ -91,6 +91,23 @@ pub fn hidden(text: &[u8], outline: &Outline, own: &Objects, others: &Objects) -
     let lost = others.0.difference(&own.0).filter(|object| object.kind == "secret");
     let lost_secrets = lost.map(|object| object.name.as_str()).collect();
     Search { text, outline, others, lost_secrets, quotations: 0, found: Vec::new() }.run()
+}
+
+/// The parts to hide of a text that is the `data` or `stringData` of a Secret.
+pub fn hidden_in_section(text: &[u8], outline: &Outline) -> Vec<Hidden> {
+    let (others, lost_secrets) = (&Objects::default(), HashSet::new());
+    let mut search =
+        Search { text, outline, others, lost_secrets, quotations: 0, found: Vec::new() };
+    search.hide_comments(&(0..text.len()));
+    for root in &outline.roots {
+        match &root.kind {
+            Kind::Mapping(values) => {
+                values.iter().for_each(|at| search.hide(&Identity::default(), at))
+            }
+            _ => search.found.push(Hidden { range: root.range.clone(), holds: Holds::Unknown }),
+        }
+    }
+    search.found
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -5,6 +5,7 @@
 
 mod find;
 mod outline;
+mod split;
 #[cfg(test)]
 mod tests;
 mod unreadable;
@@ -14,15 +15,21 @@ use std::collections::HashSet;
 use super::diff::Mask;
 use find::{Hidden, Holds, Objects, Value};
 use outline::{Outline, line_end};
+pub use split::is_section;
 
 const MASK: &str = "***";
 
 /// The masks for the old and the new text of one file, in order and without overlaps.
-pub fn masks(texts: [&[u8]; 2]) -> [Vec<Mask>; 2] {
+///
+/// A file that [`is_section`] holds nothing but a Secret's keys and values.
+pub fn masks(texts: [&[u8]; 2], is_section: bool) -> [Vec<Mask>; 2] {
     let outlines = texts.map(Outline::of);
     let objects = [0, 1].map(|side| Objects::of(&outlines[side], texts[side]));
     let mut hidden = [0, 1].map(|side| {
-        in_order(find::hidden(texts[side], &outlines[side], &objects[side], &objects[1 - side]))
+        in_order(match is_section {
+            true => find::hidden_in_section(texts[side], &outlines[side]),
+            false => find::hidden(texts[side], &outlines[side], &objects[side], &objects[1 - side]),
+        })
     });
     let may_hold_secret = |side: usize| {
         let text = texts[side];
@@ -33,7 +40,7 @@ pub fn masks(texts: [&[u8]; 2]) -> [Vec<Mask>; 2] {
                 .any(|document| unreadable::mentions_secret(&text[document.clone()]))
     };
     let has_unreadable = outlines.iter().any(|outline| !outline.unreadable.is_empty());
-    if has_unreadable && (may_hold_secret(0) || may_hold_secret(1)) {
+    if has_unreadable && (is_section || may_hold_secret(0) || may_hold_secret(1)) {
         let public = [0, 1].map(|side| public_lines(texts[side], &outlines[side], &hidden[side]));
         for side in [0, 1] {
             let ranges = outlines[side].unreadable.iter().flat_map(|document| {

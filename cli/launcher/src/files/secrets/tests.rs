@@ -5,7 +5,7 @@ use crate::files::diff;
 
 fn diff_of(old: &[u8], new: &[u8]) -> String {
     let mut out = Vec::new();
-    diff::unified(&mut out, Path::new("f"), [Some(old), Some(new)], &masks([old, new]));
+    diff::unified(&mut out, Path::new("f"), [Some(old), Some(new)], &masks([old, new], false));
     String::from_utf8_lossy(&out).replacen("--- f\n+++ f\n", "", 1)
 }
 
