@@ -4,7 +4,7 @@ use std::fs::{File, FileTimes};
 use std::time::{Duration, SystemTime};
 
 use super::{ANSWER, BUILD, RUN, compiled, entries, own_folder, project};
-use crate::support::{Expect, Project, assert_mentions};
+use crate::support::{Expect, Project, assert_mentions, lacks};
 
 const MEGABYTE: usize = 1 << 20;
 const OTHER_BUILD: &str = "../cache/build-0123456789abcdef";
@@ -80,6 +80,32 @@ fn entries_are_counted_again_if_the_ledger_is_lost() {
     project.remove(&(own_folder(&project) + "/ledger"));
     run_within_a_megabyte(&project, 15);
     assert!(size(&project) <= MEGABYTE);
+}
+
+#[test]
+fn a_signal_leaves_no_temporary_file() {
+    if lacks("strace") {
+        return;
+    }
+    let project = Project::of(&large(0));
+    // The third write is the first of the entry, after two to the ledger.
+    let strace = "strace -f -o ../trace -e inject=write:signal=TERM:when=3";
+    project.shell(&format!("{strace} \"$JITSONNET\" build main.jsonnet")).output().unwrap();
+    let trace = project.read("../trace");
+    assert_mentions(&trace, &["killed by SIGTERM"]);
+    let lacks_unnamed_files = trace.contains("EOPNOTSUPP");
+    assert!(lacks_unnamed_files || !project.files("../cache").concat().contains(".tmp"));
+}
+
+#[test]
+fn entries_are_stored_where_a_file_cannot_be_linked() {
+    if lacks("strace") {
+        return;
+    }
+    let project = project();
+    let strace = "strace -f -o ../trace -e inject=linkat:error=ENOENT";
+    project.shell(&format!("{strace} \"$JITSONNET\" {RUN}")).prints(ANSWER);
+    assert_eq!(compiled(&project, RUN), [0, 0]);
 }
 
 #[test]

@@ -6,7 +6,7 @@
 use std::ffi::CString;
 use std::fs::{File, Metadata};
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -65,11 +65,11 @@ fn refuse(path: &Path, reason: &str) -> Fault {
 impl Directory {
     /// The user chose this path, so it may be a link. The folder is not tested yet.
     pub fn open(path: &Path) -> Result<Directory, Fault> {
-        let user = rustix::process::geteuid().as_raw();
+        let user = || rustix::process::geteuid().as_raw();
         match fs::open(path, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty()) {
-            Ok(file) => Ok(Directory { file: file.into(), path: path.to_owned(), user }),
+            Ok(file) => Ok(Directory { file: file.into(), path: path.to_owned(), user: user() }),
             Err(rustix::io::Errno::ACCESS) => {
-                let reason = distrust(&path.metadata()?, FileType::Directory, user);
+                let reason = distrust(&path.metadata()?, FileType::Directory, user());
                 Err(reason.map_or(rustix::io::Errno::ACCESS.into(), |reason| refuse(path, &reason)))
             }
             Err(cause) => Err(cause.into()),
@@ -122,8 +122,29 @@ impl Directory {
         }
     }
 
-    pub fn create_file(&self, name: &str) -> Result<File, Fault> {
-        self.open_at(name, OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL, FileType::RegularFile)
+    pub fn create_file(&self, name: &str) -> io::Result<File> {
+        self.create(name, OFlags::CREATE | OFlags::EXCL)
+    }
+
+    /// A file that vanishes when it is closed, unless it has been given a name.
+    pub fn create_unnamed_file(&self) -> io::Result<File> {
+        self.create(".", OFlags::TMPFILE)
+    }
+
+    fn create(&self, name: &str, flags: OFlags) -> io::Result<File> {
+        let flags = flags | OFlags::WRONLY | OFlags::CLOEXEC;
+        Ok(fs::openat(self, name, flags, Mode::RUSR | Mode::WUSR)?.into())
+    }
+
+    /// A file that had the name is removed first, so a reader may find none for a moment.
+    pub fn give_name(&self, unnamed: &File, name: &str) -> io::Result<()> {
+        // Linking the descriptor itself needs a privilege on all but recent kernels.
+        let path = format!("/proc/self/fd/{}", unnamed.as_raw_fd());
+        let link = || fs::linkat(fs::CWD, &path, self, name, AtFlags::SYMLINK_FOLLOW);
+        match link() {
+            Err(rustix::io::Errno::EXIST) => self.remove_file(name).and_then(|()| Ok(link()?)),
+            linked => Ok(linked?),
+        }
     }
 
     pub fn status(&self, name: &str) -> io::Result<Stat> {

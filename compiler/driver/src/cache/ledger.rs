@@ -21,16 +21,16 @@ pub fn units(bytes: u64) -> u64 {
 
 pub struct Ledger {
     file: File,
-    /// It was just made, so it says nothing of any entries that are there already.
-    pub is_new: bool,
+    /// Zero if it was just made, so that it says nothing of any entries that are there already.
+    pub units_at_opening: u64,
 }
 
 impl Ledger {
     pub fn open(folder: &Directory) -> Result<Ledger, Fault> {
         let flags = OFlags::WRONLY | OFlags::APPEND | OFlags::CREATE;
         let (file, metadata) = folder.trusted_file(LEDGER, flags)?;
-        let ledger = Ledger { file, is_new: metadata.len() == 0 };
-        if ledger.is_new {
+        let ledger = Ledger { file, units_at_opening: metadata.len() };
+        if ledger.units_at_opening == 0 {
             ledger.add(1)?;
         }
         Ok(ledger)

@@ -1,6 +1,6 @@
 //! The compile cache: modules by the content of their files, and machine code by shape.
 //!
-//! It holds code and never results. Every entry is replaced by a rename and ends in a checksum, so
+//! It holds code and never results. Every entry appears whole and ends in a checksum, so
 //! processes can share the cache, and any failure here costs only speed.
 
 mod directory;

@@ -1,7 +1,7 @@
 //! The names of all that the cache makes. Nothing with another name is ever removed.
 //!
 //! The root holds a folder for each build of the compiler. That holds an entry for each module, one
-//! for all shapes, a ledger, and for a moment the temporary file of an entry that is being written.
+//! for all shapes, and a ledger. Where a file cannot be written without a name, it has a temporary one.
 
 use std::hash::{BuildHasher, RandomState};
 

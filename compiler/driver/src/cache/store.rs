@@ -30,6 +30,8 @@ fn checksum(name: &str, parts: &[&[u8]]) -> [u8; CHECKSUM] {
 struct Folders {
     root: Directory,
     build: Directory,
+    /// This process made `build`, so it has no entries that a ledger could miss.
+    is_new: bool,
 }
 
 pub struct Store {
@@ -62,10 +64,8 @@ impl Store {
             _ = DirBuilder::new().recursive(true).mode(0o700).create(&self.settings.root);
         }
         let (root, name) = (Directory::open(&self.settings.root)?.trusted()?, names::this_build());
-        if create {
-            _ = rustix::fs::mkdirat(&root, &name, rustix::fs::Mode::RWXU);
-        }
-        Ok(Folders { build: root.folder(&name)?.trusted()?, root })
+        let is_new = create && rustix::fs::mkdirat(&root, &name, rustix::fs::Mode::RWXU).is_ok();
+        Ok(Folders { build: root.folder(&name)?.trusted()?, root, is_new })
     }
 
     /// Warns, once, if they are refused. Sandboxes often have no usable home, so that goes unsaid.
@@ -146,19 +146,22 @@ impl Store {
         }
     }
 
-    fn open_ledger(&self, Folders { root, build }: &Folders) -> Option<Ledger> {
+    fn open_ledger(&self, Folders { root, build, is_new }: &Folders) -> Option<Ledger> {
         let replace = |fault: Fault| {
             self.warn_of_file(&fault);
             build.remove_file(LEDGER)?;
             Ledger::open(build)
         };
         let ledger = Ledger::open(build).or_else(replace).ok()?;
-        // Earlier processes may have been killed before they could see to this.
-        _ = eviction::keep_within(self.settings.most_bytes, root, ledger.is_new);
+        let was_lost = ledger.units_at_opening == 0 && !is_new;
+        // Earlier processes may have been killed before they could see to the size.
+        if was_lost || ledger.units_at_opening > self.settings.most_bytes / ledger::UNIT {
+            _ = eviction::keep_within(self.settings.most_bytes, root, was_lost);
+        }
         Some(ledger)
     }
 
-    /// Replaces an entry by a rename, so that no reader sees half of it. A failure costs only speed.
+    /// Names an entry once it is whole, so that no reader sees half of it. A failure costs only speed.
     pub fn write(&self, name: &str, parts: &[&[u8]]) {
         let Some(folders @ Folders { build, .. }) = self.folders(true) else { return };
         let Some(ledger) = self.ledger.get_or_init(|| self.open_ledger(folders)) else { return };
@@ -170,16 +173,22 @@ impl Store {
         }
         self.has_grown.store(true, Relaxed);
 
-        let temporary = names::temporary();
-        let Ok(file) = build.create_file(&temporary) else { return };
-        let fill_and_rename = || -> io::Result<()> {
+        let checksum = checksum(name, parts);
+        let fill = |file: &File| {
             let mut file = io::BufWriter::with_capacity(32 << 10, file);
             parts.iter().try_for_each(|part| file.write_all(part))?;
-            file.write_all(&checksum(name, parts))?;
-            file.flush()?;
-            Ok(rustix::fs::renameat(build, &temporary, build, name)?)
+            file.write_all(&checksum).and_then(|()| file.flush())
         };
-        if fill_and_rename().is_err() {
+        // A file without a name leaves nothing behind, however the process ends.
+        let unnamed = build.create_unnamed_file();
+        if unnamed.and_then(|file| fill(&file).and_then(|()| build.give_name(&file, name))).is_ok()
+        {
+            return;
+        }
+        // Some file systems, such as NFS, have no such files, and a sandbox may lack `/proc`.
+        let temporary = names::temporary();
+        let Ok(file) = build.create_file(&temporary) else { return };
+        if fill(&file).is_err() || rustix::fs::renameat(build, &temporary, build, name).is_err() {
             _ = build.remove_file(&temporary);
         }
     }
