@@ -56,9 +56,9 @@ fn deliver(
     let plan = options.plan();
     let (mut inputs, mut search_paths) = (Vec::new(), Vec::new());
     if plan.prune {
-        (inputs, search_paths) = (program.inputs(&options.variable_code()), program.search_paths());
+        (inputs, search_paths) = (program.inputs(&options.given_code()), program.search_paths());
         let places =
-            options.variable_files().flat_map(|path| imports::candidates("", path, &search_paths));
+            options.given_files().flat_map(|path| imports::candidates("", path, &search_paths));
         inputs.extend(places.map(PathBuf::from).filter(|place| place.is_file()));
     }
     let plan = Plan { inputs: &inputs, search_paths: &search_paths, ..plan };

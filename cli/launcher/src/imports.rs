@@ -76,6 +76,10 @@ fn read_whole(path: &Path, open_flags: i32) -> io::Result<SourceFile> {
     let file = File::options().read(true).custom_flags(open_flags).open(path)?;
     let mut bytes = Vec::new();
     let metadata = file.metadata()?;
+    if open_flags != 0 && metadata.file_type().is_fifo() {
+        // Only the opening was not to wait. A writer that is there may take its time.
+        rustix::fs::fcntl_setfl(&file, rustix::fs::OFlags::empty())?;
+    }
     bytes.try_reserve_exact(metadata.len() as usize)?;
     if bytes.capacity() >= LARGE {
         platform::prefer_huge_pages(bytes.as_ptr() as usize, bytes.capacity());
@@ -104,6 +108,21 @@ fn read_if_present(path: &Path, open_flags: i32) -> Result<Option<SourceFile>, E
 /// `None` if there is no such file. A pipe is waited for, and read to its end.
 pub fn read(path: impl AsRef<Path>) -> Result<Option<SourceFile>, Error> {
     read_if_present(path.as_ref(), 0)
+}
+
+/// As [`read`], but a pipe that has no writer is an error, and is not waited for.
+pub fn read_unless_idle(path: impl AsRef<Path>) -> Result<Option<SourceFile>, Error> {
+    let path = path.as_ref();
+    if !path.metadata().is_ok_and(|found| found.file_type().is_fifo()) {
+        return read(path);
+    }
+    match read_if_present(path, libc::O_NONBLOCK)? {
+        Some(file) if file.bytes().is_empty() => Err(Error::io(format!(
+            "{} is a pipe that nothing is writing to, and this command does not wait for a writer",
+            path.display()
+        ))),
+        found => Ok(found),
+    }
 }
 
 /// As [`read`], but anything other than a file on disk is an error. A pipe is not even opened, since

@@ -1,7 +1,6 @@
 //! `jitsonnet build`.
 
 use std::fmt::Write;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -10,12 +9,13 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use jitsonnet_compiler::Listing;
 use jitsonnet_compiler::timings::Stage;
 use jitsonnet_driver::build::{self, Build, Progress, Reach};
-use jitsonnet_driver::workspace::Rooted;
+use jitsonnet_driver::workspace::{Configuration, Rooted};
 use jitsonnet_launcher::files::Contents;
 use jitsonnet_launcher::flags;
 use jitsonnet_runtime::Error;
 
 use super::compiling;
+use super::output::{print, protect_sources, tell, write_files};
 use crate::depfile::{Depfile, Format};
 
 const MOST_WARNINGS: usize = 3;
@@ -63,15 +63,18 @@ pub fn build(matches: &ArgMatches) -> Result<ExitCode, Error> {
     let [input, emit] = ["input", "emit"]
         .map(|name| matches.get_one::<String>(name).expect("it always has a value").as_str());
     let [output, depfile] = ["output-file", "depfile"].map(|name| matches.get_one::<PathBuf>(name));
-    let program =
-        Rooted::open(compiling::configuration(matches), |workspace| workspace.open(input))?;
+    let overridden = compiling::overridden_libraries(matches);
+    protect_sources(output.into_iter().chain(depfile), &overridden)?;
+    let configuration =
+        Configuration { refuses_idle_pipes: true, ..compiling::configuration(matches) };
+    let program = Rooted::open(configuration, |workspace| workspace.open(input))?;
     let workspace = &program.workspace;
     if !matches!(emit, "exe" | "obj") {
         if depfile.is_some() {
             return Err(Error::io("--depfile goes only with --emit exe or --emit obj"));
         }
         protect_sources(output.into_iter(), &workspace.paths_reachable())?;
-        return super::print(output, listing(&program, emit)?.as_bytes());
+        return print(output, listing(&program, emit)?.as_bytes());
     }
 
     let mut default = Path::new(input).file_stem().unwrap_or_default().to_owned();
@@ -92,44 +95,28 @@ pub fn build(matches: &ArgMatches) -> Result<ExitCode, Error> {
         let depfile = depfile.transpose()?;
         Ok((warnings(&build.reach), depfile, build.object_file(emit == "obj", &progress)?))
     })?;
-    super::tell(&warnings);
+    tell(&warnings);
     let parts = match emit {
         "obj" => [object_file, Vec::new(), Vec::new()],
         _ => workspace.timings.time(Stage::Link, || build::executable(&object_file))?,
     };
     let start = Instant::now();
     if let Some(depfile) = &depfile {
-        super::tell(&depfile.note());
+        tell(&depfile.note());
     }
     let rule = depfile.as_ref().map(|depfile| (depfile.path, [depfile.text.as_bytes()]));
     let rule = rule.iter().map(|(path, parts)| (*path, Contents { parts, executable: false }));
     let built = Contents { parts: &parts.each_ref().map(Vec::as_slice), executable: emit == "exe" };
-    super::write_files(&rule.chain([(output.as_path(), built)]).collect::<Vec<_>>())?;
+    write_files(&rule.chain([(output.as_path(), built)]).collect::<Vec<_>>())?;
     if let Some(depfile) = &depfile {
         depfile.date_target();
     }
     let writing = start.elapsed();
     workspace.finish();
     if matches.get_flag("timings") {
-        super::tell(&workspace.timings.table(Duration::ZERO, writing));
+        tell(&workspace.timings.table(Duration::ZERO, writing));
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn protect_sources<'a>(
-    outputs: impl Iterator<Item = &'a PathBuf>,
-    sources: &[PathBuf],
-) -> Result<(), Error> {
-    let identity = |path: &PathBuf| path.metadata().ok().map(|file| (file.dev(), file.ino()));
-    for (output, existing) in outputs.filter_map(|output| Some((output, identity(output)?))) {
-        if let Some(source) = sources.iter().find(|source| identity(source) == Some(existing)) {
-            let (output, source) = (output.display(), source.display());
-            return Err(Error::io(format!(
-                "writing {output} would overwrite the source {source}; choose another name"
-            )));
-        }
-    }
-    Ok(())
 }
 
 /// Vendored trees have many such faults in code that never runs, so they are summed up.

@@ -11,6 +11,8 @@ use jitsonnet_driver::workspace::{Configuration, Workspace};
 use jitsonnet_launcher::{flags, imports};
 use jitsonnet_runtime::{Error, ImportKind};
 
+use super::output::{print, protect_sources, tell};
+
 pub fn command() -> Command {
     let output = Arg::new("output-file").short('o').long("output-file").value_name("FILE");
     Command::new("deps")
@@ -25,6 +27,7 @@ pub fn command() -> Command {
 pub fn deps(matches: &ArgMatches) -> Result<ExitCode, Error> {
     let workspace = Workspace::new(Configuration {
         search_paths: flags::search_paths(matches),
+        refuses_idle_pipes: true,
         ..Configuration::default()
     });
     let inputs = matches.get_many::<String>("inputs").into_iter().flatten();
@@ -38,19 +41,19 @@ pub fn deps(matches: &ArgMatches) -> Result<ExitCode, Error> {
     });
     let mut files = BTreeSet::new();
     for (unit, import, error) in reach.faults() {
-        let Some(import) = import else { return Err(error.clone()) };
+        let Some(import) = import else { return Err(error) };
         let message = format!("{}: {}", unit.source.name, error.message);
         match imports::locate(&unit.source.path, import, &workspace.configuration.search_paths) {
             Some(place) if is_stream(&place) => {
                 if unit.imports().contains(&(ImportKind::Code, import)) {
                     let place = place.display();
-                    super::tell(&format!(
+                    tell(&format!(
                         "warning: {place} is not a file on disk, so what it imports is not listed\n"
                     ));
                 }
                 files.insert(resolve(&place)?);
             }
-            _ => return Err(Error { message, ..error.clone() }),
+            _ => return Err(Error { message, ..error }),
         }
     }
     for file in &reach.files {
@@ -61,7 +64,9 @@ pub fn deps(matches: &ArgMatches) -> Result<ExitCode, Error> {
     }
     let lines: Vec<u8> =
         files.iter().flat_map(|file| [file.as_encoded_bytes(), b"\n"].concat()).collect();
-    super::print(matches.get_one("output-file"), &lines)
+    let output = matches.get_one("output-file");
+    protect_sources(output.into_iter(), &workspace.paths_read())?;
+    print(output, &lines)
 }
 
 fn is_stream(path: &Path) -> bool {

@@ -9,7 +9,8 @@ use clap_mangen::Man;
 use jitsonnet_driver::cache;
 use jitsonnet_runtime::Error;
 
-use super::{print, warn, whole_command};
+use super::output::{print, warn};
+use super::whole_command;
 
 pub fn cache_command() -> Command {
     Command::new("cache")

@@ -5,16 +5,16 @@ mod compiling;
 mod deps;
 mod housekeeping;
 mod misspelt;
+mod output;
 mod run;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use jitsonnet_driver::workspace::{Configuration, Library, Workspace};
-use jitsonnet_launcher::{built, files, flags, process};
+use jitsonnet_launcher::{built, flags, process};
 use jitsonnet_runtime::Error;
 
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (Jsonnet 0.22.0)");
@@ -101,6 +101,7 @@ fn dispatch(arguments: Vec<OsString>) -> ExitCode {
         .is_some_and(|path| Path::new(path).file_name().is_some_and(|name| name == "jsonnet"));
     let first = arguments.get(1).map_or("", |first| first.to_str().unwrap_or("a file"));
     let is_help = matches!(first, "" | "help" | "-h" | "--help");
+    let names = COMMANDS.map(|(name, ..)| name);
     let (command, action, skipped): (_, Action, _) =
         match COMMANDS.iter().find(|(name, ..)| *name == first) {
             _ if is_jsonnet => (run::command().bin_name("jsonnet"), run::run, 0),
@@ -108,9 +109,12 @@ fn dispatch(arguments: Vec<OsString>) -> ExitCode {
                 (command().bin_name(format!("jitsonnet {name}")), *action, 1)
             }
             None if is_help && !runs_file(first, &arguments) => {
-                (whole_command(), |_| Ok(ExitCode::FAILURE), 0)
+                match misspelt::help_topic(&arguments, &names) {
+                    Some(error) => return fail(&error),
+                    None => (whole_command(), |_| Ok(ExitCode::FAILURE), 0),
+                }
             }
-            _ => match misspelt::command(first, &arguments, COMMANDS.map(|(name, ..)| name)) {
+            _ => match misspelt::command(first, &arguments, &names) {
                 Some(error) => return fail(&error),
                 None => (run::command().bin_name("jitsonnet"), run::run, 0),
             },
@@ -119,42 +123,4 @@ fn dispatch(arguments: Vec<OsString>) -> ExitCode {
         Ok(matches) => action(&matches).unwrap_or_else(|error| fail(&error)),
         Err(status) => status,
     }
-}
-
-/// Writes all of them or none.
-fn write_files(all: &[(&Path, files::Contents)]) -> Result<(), Error> {
-    files::replace(all).map_err(|error| Error::io(error.to_string()))
-}
-
-/// A reader that has closed its pipe wants no more, which is no error.
-fn unless_closed(written: io::Result<()>, target: impl std::fmt::Display) -> Result<(), Error> {
-    match written {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::io(format!("cannot write {target}: {cause}")))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Writes to the file, or else to standard output.
-fn print(file: Option<&PathBuf>, bytes: &[u8]) -> Result<ExitCode, Error> {
-    match file {
-        Some(file) => {
-            write_files(&[(file, files::Contents { parts: &[bytes], executable: false })])?
-        }
-        None => unless_closed(
-            files::StandardOutput.write_all(bytes).and_then(|()| files::StandardOutput.flush()),
-            "to standard output",
-        )?,
-    }
-    Ok(ExitCode::SUCCESS)
-}
-
-/// A closed standard error is no reason to stop.
-fn tell(text: &str) {
-    _ = io::stderr().write_all(text.as_bytes());
-}
-
-fn warn(message: &str) {
-    tell(&format!("warning: {message}\n"));
 }

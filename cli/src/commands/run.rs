@@ -48,7 +48,8 @@ fn entry(matches: &ArgMatches, workspace: &Workspace) -> Result<usize, Error> {
 }
 
 pub fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
-    let options = Options::from_matches(matches)?;
+    let mut options = Options::from_matches(matches)?;
+    options.overridden_files = compiling::overridden_libraries(matches);
     let program =
         Rooted::open(compiling::configuration(matches), |workspace| entry(matches, workspace))?;
     let workspace = &program.workspace;
@@ -56,7 +57,11 @@ pub fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
     let outcome = execute(&program, &options);
     workspace.finish();
     if options.timings {
-        super::tell(&workspace.timings.after_evaluation(outcome.evaluate, outcome.output, before));
+        super::output::tell(&workspace.timings.after_evaluation(
+            outcome.evaluate,
+            outcome.output,
+            before,
+        ));
     }
     // The process is about to end, which frees it faster.
     std::mem::forget(program);

@@ -1,6 +1,6 @@
 //! `jitsonnet deps`.
 
-use crate::support::{Expect, Project};
+use crate::support::{Expect, Project, assert_mentions};
 
 #[test]
 fn deps_lists_resolved_imports_without_the_inputs() {
@@ -30,4 +30,31 @@ fn deps_fails_rather_than_list_too_little() {
     project.write("lib.libsonnet", "{");
     project.jitsonnet("deps main.jsonnet").fails(&["lib.libsonnet:1:"]);
     project.jitsonnet("deps gone.jsonnet").fails(&["gone.jsonnet"]);
+}
+
+#[test]
+fn deps_and_build_know_the_imports_of_other_tools() {
+    for import in ["kubecfg.libsonnet", "internal:///kubecfg.libsonnet", "binary://logo.png"] {
+        let project = Project::of(&format!("import '{import}'"));
+        let lacking = "does not provide kubecfg's";
+        project.jitsonnet("deps main.jsonnet").fails(&[import, lacking]);
+        assert_mentions(&project.jitsonnet("build main.jsonnet").exits(0).stderr, &[lacking]);
+        let at_run_time = project.execute("main", "--natives kubecfg").fails(&[]);
+        assert_eq!(at_run_time.matches(lacking).count(), 1);
+    }
+    Project::of("import 'tk'").jitsonnet("deps main.jsonnet").prints("");
+}
+
+#[test]
+fn deps_and_build_overwrite_no_source() {
+    let project = Project::new(&[("main.jsonnet", "import 'lib'"), ("lib", "{}"), ("std", "{}")]);
+    let before = project.snapshot("");
+    for arguments in [
+        "deps main.jsonnet -o main.jsonnet",
+        "deps main.jsonnet -o ./lib",
+        "build main.jsonnet --std std --std lib -o std",
+    ] {
+        project.jitsonnet(arguments).fails(&["would overwrite the source"]);
+    }
+    assert_eq!(project.snapshot(""), before);
 }

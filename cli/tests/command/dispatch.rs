@@ -15,6 +15,7 @@ fn a_misspelt_command_gets_a_suggestion() {
         ("dep --help", "`deps`"),
         ("cahce clean", "`cache`"),
         ("completion bash", "`completions`"),
+        ("bui1d main.jsonnet", "`build`"),
         ("hlep", "`help`"),
         ("version", "`--version`"),
         ("frobnicate main.jsonnet", "`jitsonnet --help`"),
@@ -22,6 +23,25 @@ fn a_misspelt_command_gets_a_suggestion() {
     ] {
         project.jitsonnet(arguments).fails(&[arguments.split(' ').next().unwrap(), meant]);
     }
+}
+
+#[test]
+fn help_suggests_a_command_too() {
+    let project = Project::new(&[]);
+    project.jitsonnet("help biuld").fails(&["`biuld`", "`build`"]);
+    for known in ["help build", "help help", "help cache clean"] {
+        assert!(project.jitsonnet(known).succeeds().contains("Usage:"));
+    }
+}
+
+#[test]
+fn a_command_after_a_flag_is_sent_to_the_front() {
+    let project = Project::of("1");
+    project.jitsonnet("-J vendor build main.jsonnet").fails(&["`build` must come first"]);
+    project.jitsonnet("-J build main.jsonnet").prints("1\n");
+    project.jitsonnet("-J build main.jsonnet main.jsonnet").fails(&["unexpected argument"]);
+    project.write("build", "2");
+    project.jitsonnet("-J vendor build").prints("2\n");
 }
 
 #[test]

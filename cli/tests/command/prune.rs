@@ -110,6 +110,7 @@ fn an_input_is_safe_however_it_is_given() {
     let project = Project::new(&[
         ("main.jsonnet", "function(x=0) { 'a.json': 1 }"),
         ("out/in.json", "{ 'a.json': 1 }"),
+        ("empty.jsonnet", "{}"),
         ("via.libsonnet", "importstr 'out/in.json'"),
         ("std.jsonnet", "{ unused:: import 'via.libsonnet' }"),
     ]);
@@ -133,6 +134,8 @@ fn an_input_is_safe_however_it_is_given() {
         "link",
         "main.jsonnet --std out/in.json",
         "main.jsonnet --std std.jsonnet",
+        "main.jsonnet --std out/in.json --std empty.jsonnet",
+        "main.jsonnet --std std.jsonnet --std empty.jsonnet",
         "-e 'local unused = import \"link\"; { \"a.json\": 1 }'",
         "-e '{ \"a.json\": if false then importbin \"link\" }'",
     ];
@@ -145,6 +148,15 @@ fn an_input_is_safe_however_it_is_given() {
         assert_eq!(project.files("out"), ["out/in.json"]);
     }
     project.shell("mv main out/main.json; out/main.json -m out --prune").fails(&["main.json"]);
+}
+
+#[test]
+fn the_sources_under_an_overridden_folder_are_inputs() {
+    let code = "{ 'a.json': 1 }";
+    let project = Project::new(&[("main.json", code), ("out/main.json", code)]);
+    project.jitsonnet("build main.json").prints("");
+    let flags = "--verify-sources out --verify-sources . -m out --prune";
+    project.execute("main", flags).fails(&["--prune", "out/main.json"]);
 }
 
 #[test]

@@ -83,3 +83,14 @@ fn an_entry_file_may_be_a_pipe_or_lie_beyond_proc() {
     project.jitsonnet("build /proc/self/cwd/main.jsonnet").prints("");
     project.execute("main", "").prints("1\n");
 }
+
+#[test]
+fn a_named_file_that_is_a_pipe_is_read_only_if_it_has_a_writer() {
+    let Some(project) = with_pipe("1") else { return };
+    for arguments in ["build pipe -o main", "deps pipe", "build main.jsonnet --std pipe"] {
+        project.jitsonnet(arguments).fails(&["pipe that nothing is writing to"]);
+    }
+    let slow = "(echo 1; sleep 0.2; echo + 2) | \"$JITSONNET\" build /dev/stdin -o main";
+    project.shell(slow).prints("");
+    project.execute("main", "").prints("3\n");
+}

@@ -1,6 +1,6 @@
 //! Serving an evaluation from an image, and from a fallback for code that is given at run time.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jitsonnet_runtime::abi::CodeSlot;
 use jitsonnet_runtime::image::{EmbeddedFile, Image};
@@ -25,8 +25,14 @@ pub(super) struct Built<'a, F> {
     pub image: Image,
     pub fallback: &'a F,
     pub search_paths: &'a [PathBuf],
-    /// The folder that the sources' paths start from.
-    pub source_folder: PathBuf,
+    /// The folders that the sources' paths may start from.
+    pub source_folders: Vec<PathBuf>,
+}
+
+impl<F> Built<'_, F> {
+    fn on_disk(&self, embedded: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
+        self.source_folders.iter().map(move |folder| folder.join(&embedded))
+    }
 }
 
 impl<F: Fallback> Runnable for Built<'_, F> {
@@ -39,15 +45,13 @@ impl<F: Fallback> Runnable for Built<'_, F> {
     /// The embedded files count too, since `--prune` may be run where they still are.
     fn inputs(&self, variable_code: &[String]) -> Vec<PathBuf> {
         let paths = self.image.files().map(EmbeddedFile::path);
-        let embedded =
-            paths.filter(|path| !path.is_empty()).map(|path| self.source_folder.join(path));
+        let embedded = paths.filter(|path| !path.is_empty()).flat_map(|path| self.on_disk(path));
         let own = own_paths().filter_map(|path| path.canonicalize().ok());
         embedded.chain(self.fallback.inputs(variable_code)).chain(own).collect()
     }
 
     fn search_paths(&self) -> Vec<PathBuf> {
-        let embedded =
-            self.image.search_paths().into_iter().map(|path| self.source_folder.join(path));
+        let embedded = self.image.search_paths().into_iter().flat_map(|path| self.on_disk(path));
         embedded.chain(self.search_paths.iter().cloned()).collect()
     }
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Arg, Command, value_parser};
+use clap::{Arg, ArgAction, Command, value_parser};
 use jitsonnet_runtime::Error;
 use jitsonnet_runtime::image::Image;
 
@@ -25,6 +25,7 @@ fn command(image: &Image) -> Command {
     let verify = Arg::new("verify-sources")
         .long("verify-sources")
         .value_name("DIR")
+        .action(ArgAction::Append)
         .value_parser(value_parser!(PathBuf));
     let verify =
         verify.help("Fail if the sources under DIR, the folder of the build, have changed since");
@@ -37,16 +38,19 @@ pub fn main<F: Fallback>(image: Image, fallback: impl FnOnce(&[PathBuf], bool) -
         Ok(matches) => matches,
         Err(status) => return status,
     };
-    let source_folder = matches.get_one::<PathBuf>("verify-sources");
-    let verified = source_folder.map_or(Ok(()), |folder| verify::verify(&image, folder));
+    let mut source_folders: Vec<PathBuf> =
+        matches.get_many("verify-sources").into_iter().flatten().cloned().collect();
+    let verified = source_folders.last().map_or(Ok(()), |folder| verify::verify(&image, folder));
     let options = match verified.and_then(|()| Options::from_matches(&matches)) {
         Ok(options) => options,
         Err(error) => return report(&error, Error::DEFAULT_MAX_TRACE),
     };
     let search_paths = &flags::search_paths(&matches);
     let fallback = &fallback(search_paths, image.has_custom_std());
-    let source_folder = source_folder.cloned().unwrap_or_default();
-    let outcome = execute(&Built { image, fallback, search_paths, source_folder }, &options);
+    if source_folders.is_empty() {
+        source_folders.push(PathBuf::new());
+    }
+    let outcome = execute(&Built { image, fallback, search_paths, source_folders }, &options);
     if options.timings {
         _ = std::io::stderr().write_all(fallback.timings(&outcome).as_bytes());
     }

@@ -22,6 +22,8 @@ enum Natives {
 pub struct Options {
     pub timings: bool,
     pub max_trace: usize,
+    /// Jsonnet files of flags that a later one overrode. They are inputs all the same.
+    pub overridden_files: Vec<String>,
     pub(crate) layout: Layout,
     pub(crate) profile: Option<PathBuf>,
 
@@ -44,24 +46,31 @@ pub struct Options {
 }
 
 impl Options {
-    /// The paths given as variables, whether or not the program reads them.
-    pub(crate) fn variable_files(&self) -> impl Iterator<Item = &str> {
-        let variables = self.external_variables.iter().chain(&self.top_level_arguments);
-        variables.filter_map(|(_, variable)| match variable {
-            Variable::TextFile(path) | Variable::CodeFile(path) => Some(path.as_str()),
-            Variable::Text(_) | Variable::Code(_) => None,
-        })
-    }
-
-    /// The code of the variables, whether or not the program reads them. A file's is its import.
-    pub(crate) fn variable_code(&self) -> Vec<String> {
-        let variables = self.external_variables.iter().chain(&self.top_level_arguments);
-        let code = variables.filter_map(|(_, variable)| match variable {
+    /// The code that the flags give, whether or not the program reads it. A file's is its import.
+    pub(crate) fn given_code(&self) -> Vec<String> {
+        let import = |path: &String| format!("import {}", json::quoted(path));
+        let code = self.variables().filter_map(|variable| match variable {
             Variable::Code(code) => Some(code.clone()),
-            Variable::CodeFile(path) => Some(format!("import {}", json::quoted(path))),
+            Variable::CodeFile(path) => Some(import(path)),
             Variable::Text(_) | Variable::TextFile(_) => None,
         });
-        code.collect()
+        code.chain(self.overridden_files.iter().map(import)).collect()
+    }
+
+    /// The paths that the flags give, whether or not the program reads them.
+    pub(crate) fn given_files(&self) -> impl Iterator<Item = &String> {
+        let files = self.variables().filter_map(|variable| match variable {
+            Variable::TextFile(path) | Variable::CodeFile(path) => Some(path),
+            Variable::Text(_) | Variable::Code(_) => None,
+        });
+        files.chain(&self.overridden_files)
+    }
+
+    fn variables(&self) -> impl Iterator<Item = &Variable> {
+        self.external_variables
+            .iter()
+            .chain(&self.top_level_arguments)
+            .map(|(_, variable)| variable)
     }
 
     /// `matches` must come from a command that has [`arguments`](super::arguments).
@@ -71,6 +80,7 @@ impl Options {
         Ok(Options {
             timings: matches.get_flag("timings"),
             max_trace: *matches.get_one("max-trace").unwrap_or(&Error::DEFAULT_MAX_TRACE),
+            overridden_files: Vec::new(),
             layout: read_layout(matches)?,
             profile: path("profile"),
             external_variables: variables::read(matches, &variables::EXTERNAL)?,

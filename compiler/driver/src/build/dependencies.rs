@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use jitsonnet_launcher::imports;
 
-use super::reach::{Reach, TANKA_IMPORT};
+use super::reach::{Reach, may_be_supplied};
 
 /// Paths are as they were given, so they are the same in any copy of a project.
 #[derive(Default)]
@@ -35,7 +35,7 @@ impl Reach<'_> {
                         let earlier = places.take_while(|place| place != found);
                         all.shadowing.extend(earlier.map(PathBuf::from));
                     }
-                    Err(_) if import == TANKA_IMPORT => {
+                    Err(_) if may_be_supplied(import) => {
                         let places = places.map(PathBuf::from);
                         all.shadowing.extend(places.take_while(|place| !is_obstacle(place)));
                     }

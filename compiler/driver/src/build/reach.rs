@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use jitsonnet_runtime::{Error, ImportKind};
+use jitsonnet_runtime::{Error, ImportKind, SpecialImport};
+use jitsonnet_stdlib::natives;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Progress;
 use crate::workspace::{Unit, Workspace};
-
-/// It may be supplied at run time, so its absence is no fault.
-pub(super) const TANKA_IMPORT: &str = "tk";
 
 pub struct Reached<'a> {
     pub unit: &'a Unit,
@@ -82,17 +80,28 @@ impl<'a> Reach<'a> {
     }
 
     /// What would fail if it were forced, each with the file that it is in.
-    pub fn faults(&self) -> impl Iterator<Item = (&'a Unit, Option<&str>, &Error)> {
+    pub fn faults(&self) -> impl Iterator<Item = (&'a Unit, Option<&str>, Error)> {
         self.files.iter().flat_map(|file| {
-            let invalid = file
-                .unit
-                .result()
-                .and_then(|result| result.as_ref().err())
-                .map(|error| (file.unit, None, error));
+            let invalid = file.unit.result().and_then(|result| result.as_ref().err());
+            let invalid = invalid.map(|error| (file.unit, None, error.clone()));
             let missing = file.imports.iter().filter_map(|(path, found)| {
-                Some((file.unit, Some(&**path), found.as_ref().err()?))
+                let error = found.as_ref().err().filter(|_| !may_be_supplied(path))?;
+                Some((file.unit, Some(&**path), explained(path, error.clone())))
             });
-            invalid.into_iter().chain(missing.filter(|(_, path, _)| *path != Some(TANKA_IMPORT)))
+            invalid.into_iter().chain(missing)
         })
     }
+}
+
+/// `--natives` is chosen when the program runs, and may answer this import without a file.
+pub(super) fn may_be_supplied(path: &str) -> bool {
+    matches!(natives::imports::tanka(path), Some(SpecialImport::Supplied(_)))
+}
+
+/// Says so if the import failed because it needs a part of kubecfg that we lack.
+fn explained(path: &str, mut error: Error) -> Error {
+    if let Some(SpecialImport::Lacking(reason)) = natives::imports::kubecfg(path) {
+        error.message = format!("{}; {reason}", error.message);
+    }
+    error
 }

@@ -28,6 +28,8 @@ pub struct Configuration {
     pub search_paths: Vec<PathBuf>,
     pub importer: Option<Arc<dyn Importer>>,
     pub unoptimised: bool,
+    /// A pipe that has no writer yet is an error. A build tool would otherwise wait without end.
+    pub refuses_idle_pipes: bool,
     pub library: Library,
     /// `None` for no cache on disk.
     pub cache: Option<cache::Settings>,
@@ -98,12 +100,19 @@ impl Workspace {
         })
     }
 
+    fn read_source(&self, path: &str) -> Result<Option<SourceFile>, Error> {
+        match self.configuration.refuses_idle_pipes {
+            true => imports::read_unless_idle(path),
+            false => imports::read(path),
+        }
+    }
+
     fn read(&self, path: String) -> Result<Option<usize>, Error> {
         if let Some(&known) = lock(&self.by_path).get(&path) {
             return Ok(known);
         }
         self.timings
-            .time(Stage::Read, || imports::read(&path).map(|file| self.add_file(path, file)))
+            .time(Stage::Read, || self.read_source(&path).map(|file| self.add_file(path, file)))
     }
 
     /// The file that the user named, which is not looked for in the search paths.
@@ -154,7 +163,7 @@ impl Workspace {
                         "cannot read {path}, given with --std: there is no such file"
                     ))
                 };
-                files.push(imports::read(path)?.ok_or_else(missing)?);
+                files.push(self.read_source(path)?.ok_or_else(missing)?);
             }
             Ok(files.into_iter().map(|file| Unit::new(file, true)).collect())
         });
