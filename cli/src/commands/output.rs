@@ -1,5 +1,6 @@
 //! How the commands write what is not a program's output: lists, executables and warnings.
 
+use std::fs::Metadata;
 use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,9 @@ pub fn protect_sources<'a>(
     outputs: impl Iterator<Item = &'a PathBuf>,
     sources: &[impl AsRef<Path>],
 ) -> Result<(), Error> {
-    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
+    let identity = |path: &Path| {
+        path.metadata().ok().filter(Metadata::is_file).map(|file| (file.dev(), file.ino()))
+    };
     for (output, existing) in outputs.filter_map(|output| Some((output, identity(output)?))) {
         if let Some(source) =
             sources.iter().map(AsRef::as_ref).find(|source| identity(source) == Some(existing))

@@ -1,74 +1,14 @@
-//! Finding and reading the files that a program imports.
+//! Reading a source, with or without waiting for a pipe.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::os::unix::fs::{FileTypeExt, MetadataExt, OpenOptionsExt};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use jitsonnet_runtime::json::quoted;
 use jitsonnet_runtime::{Error, platform};
 use jitsonnet_syntax::SourceFile;
 
-/// Where `path` may be, in order: beside the file `from`, then in each search path. As in go-jsonnet,
-/// `.` and `..` are resolved in the text, without following links.
-pub fn candidates<'a>(
-    from: &'a str,
-    path: &'a str,
-    search_paths: &'a [PathBuf],
-) -> impl Iterator<Item = String> + 'a {
-    let is_absolute = Path::new(path).is_absolute();
-    let beside = Path::new(from).parent().unwrap_or(Path::new(""));
-    let folders = std::iter::once(beside).chain(search_paths.iter().map(PathBuf::as_path));
-    folders.take(if is_absolute { 1 } else { usize::MAX }).map(move |folder| match is_absolute {
-        true => path.to_owned(),
-        false => path_clean::clean(folder.join(path)).to_string_lossy().into_owned(),
-    })
-}
-
-/// The first of the [`candidates`] that exists, whatever it is. Nothing is opened.
-pub fn locate(from: &str, path: &str, search_paths: &[PathBuf]) -> Option<PathBuf> {
-    candidates(from, path, search_paths).map(PathBuf::from).find(|place| place.exists())
-}
-
-/// `.` for a path that has only a name.
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// `path`, and then the target of each symbolic link that it leads through, up to the kernel's limit.
-pub fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
-    const MOST_LINKS: usize = 40;
-    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS)
-}
-
-/// Whether the path names one of a process's descriptors, or something else that the kernel makes up.
-pub fn names_a_stream(path: &Path) -> bool {
-    // `/proc/self/cwd`, which some build tools use, leads out of `/proc` again.
-    let stays_inside = || folder_of(path).canonicalize().map_or(true, |at| at.starts_with("/proc"));
-    path == Path::new("/dev/stdin")
-        || (["/dev/fd", "/proc"].iter().any(|place| path.starts_with(place)) && stays_inside())
-}
-
-/// What `path` is, if its name or type shows that it is neither a file on disk nor a folder.
-pub fn stream_kind(path: &Path) -> Option<&'static str> {
-    let mut kind = path.symlink_metadata().ok()?.file_type();
-    let is_in_proc =
-        |link: PathBuf| folder_of(&link).canonicalize().is_ok_and(|at| at.starts_with("/proc"));
-    if kind.is_symlink() {
-        // Standard input may be a file on disk today, but the next process has another.
-        if link_chain(path).filter(|link| link.is_symlink()).any(is_in_proc) {
-            return Some("standard input or another open descriptor");
-        }
-        kind = path.metadata().ok()?.file_type();
-    }
-    match kind {
-        _ if kind.is_file() || kind.is_dir() => None,
-        _ if kind.is_fifo() => Some("a pipe"),
-        _ if kind.is_socket() => Some("a socket"),
-        _ => Some("a device"),
-    }
-}
+use super::streams::{names_a_stream, stream_kind};
 
 /// A file is read and not mapped, since it may change while the program runs.
 fn read_whole(path: &Path, open_flags: i32) -> io::Result<SourceFile> {
@@ -76,7 +16,7 @@ fn read_whole(path: &Path, open_flags: i32) -> io::Result<SourceFile> {
     let file = File::options().read(true).custom_flags(open_flags).open(path)?;
     let mut bytes = Vec::new();
     let metadata = file.metadata()?;
-    if open_flags != 0 && metadata.file_type().is_fifo() {
+    if open_flags == libc::O_NONBLOCK && metadata.file_type().is_fifo() {
         // Only the opening was not to wait. A writer that is there may take its time.
         rustix::fs::fcntl_setfl(&file, rustix::fs::OFlags::empty())?;
     }
@@ -144,14 +84,4 @@ pub fn not_on_disk(path: &Path) -> Error {
     let message = format!("{} is {kind}, and a build takes only files on disk", path.display());
     let help = "give it to the executable when it runs, with --ext-str-file or --ext-code-file";
     Error { help: Some(help.to_owned()), ..Error::io(message) }
-}
-
-pub fn not_found(from: &str, path: &str, search_paths: &[PathBuf]) -> Error {
-    let tried: String =
-        candidates(from, path, search_paths).map(|place| format!("\n  {place}")).collect();
-    let message = format!(
-        "couldn't open import {}: no match locally or in the Jsonnet library paths",
-        quoted(path)
-    );
-    Error { help: Some(format!("looked for{tried}")), ..Error::io(message) }
 }
