@@ -8,7 +8,7 @@ use corosensei::stack::{DefaultStack, Stack};
 use crate::abi::entry_addresses;
 use crate::error::Error;
 use crate::eval::{
-    Content, Eval, Evaluation, Frame, Loader, Settings, StackBounds, Watch, with_alarm,
+    Content, Eval, Evaluation, Frame, Loader, Settings, Spending, StackBounds, Watch, with_alarm,
 };
 use crate::heap::Heap;
 use crate::value::Value;
@@ -24,7 +24,7 @@ const STACK_MARGIN: usize = 2 << 20;
 fn reserve_stack(frames: u32) -> Result<DefaultStack, Error> {
     let wanted = (frames as usize * STACK_PER_FRAME).clamp(LEAST_STACK, MOST_STACK);
     // A fixed share, and not all that can be had, so that a higher limit leaves more for the rest too.
-    let share = platform::address_space_limit().map_or(wanted, |limit| limit / 4);
+    let share = platform::address_space_limit().map_or(wanted, |limit| limit / 2);
     DefaultStack::new(wanted.min(share).max(2 * STACK_MARGIN))
         .map_err(|cause| Error::io(format!("cannot reserve a stack: {cause}")))
 }
@@ -74,6 +74,7 @@ pub fn evaluate<R>(
         stack: StackBounds::new(stack.base().get(), stack.limit().get() + STACK_MARGIN),
         entries: entry_addresses(),
         started,
+        spending: Spending::default(),
         watch: Watch::new(started),
         longest_string: limits::STRING_BYTES.min(settings.max_memory.unwrap_or(usize::MAX)),
         settings,

@@ -12,12 +12,12 @@ pub const STRING_BYTES: usize = 1 << 29;
 pub const ARRAY_ELEMENTS: usize = 1 << 27;
 /// go-jsonnet's limit on frames. Only a deeper recursion can be stopped for the three reasons below.
 pub(crate) const ORDINARY_DEPTH: usize = 500;
-/// Bytes that a recursion may hold while it goes deeper.
-pub(crate) const RECURSION_BYTES: usize = 4 << 30;
-/// The same, if each of its steps holds more than the one before.
-pub(crate) const GROWING_RECURSION_BYTES: usize = 400 << 20;
-/// Layers that a recursion may walk, in all, of the long objects that it is building.
-pub(crate) const RECURSION_LAYER_WALKS: usize = 300_000_000;
+/// Bytes that a recursion may hold while it makes large objects and goes deeper.
+pub(crate) const RECURSION_BYTES: usize = 2 << 30;
+/// The same, if those objects are growing.
+pub(crate) const GROWING_RECURSION_BYTES: usize = 700 << 20;
+/// Work that such a recursion may spend on going through its growing objects.
+pub(crate) const RECURSION_WORK: usize = 6_000_000_000;
 
 /// go-jsonnet's words for a recursion that is too deep, which scripts look for.
 pub(crate) const FRAME_ERROR: &str = "max stack frames exceeded.";

@@ -29,6 +29,10 @@ fn a_cycle_is_named_with_its_members() {
         ("{ a: std.toString(self) }", &["field <a>"]),
         ("{ assert self.a == 1, a: self.b, b: self.a }", &["field <a>", "field <b>"]),
         ("local a = std.makeArray(1, function(i) a[i]); a", &["element of std.makeArray"]),
+        (
+            "local port(p) = { assert p > 0, p: p }; { a: port(self.b).p, b: self.a + 1 }",
+            &["field <a>", "field <b>"],
+        ),
         ("import 'main.jsonnet'", &["next:\n  main.jsonnet:1"]),
     ] {
         let project = Project::new(source);
@@ -87,26 +91,43 @@ fn endless_recursion_that_builds_an_object_ends_with_the_frame_error() {
 fn deep_recursion_that_ends_still_does() {
     run(&building("o.n == 7000", "o { n: super.n + 1 }")).gives(7000);
     run(&building("o.n == 7000", "o { n+: 1 }")).gives(7000);
-    // Each of these holds more than a recursion with growing steps may.
-    run("local f(n) = if n == 0 then 0 else local a = std.range(1, 1000); std.length(a) + f(n - 1) - std.length(a); f(1.2e5)").gives(0);
-    run("local f(n) = if n > 0 then f(n - 1) else std.length([a for a in [std.range(1, 1e5) for _ in std.range(1, 1200)] if a[0] == 1]); f(2000)").gives(1200);
+    run("local f(o, n) = if o.n == 20000 then n else f(o { n: n + 1 }, n + 1);
+         f({ assert self.n >= 0, n: 0 }, 0)")
+    .gives(20_000);
+    // These hold more than a recursion that builds an object may.
+    run("local f(n) = local row = std.range(0, n); if row[n] == 15000 then 0 else f(n + 1) + row[0]; f(0)").gives(0);
+    run("local f(n) = if n == 0 then 0 else local a = std.range(1, 1000); a[0] + f(n - 1) - a[0]; f(1.2e5)").gives(0);
 }
 
 #[test]
 fn a_slow_recursion_says_which_call_keeps_recurring() {
-    let source = "local walk(n, seen) =\n  if std.member(seen, 'node' + n) then n else walk(n + 1, seen + ['node' + n]);\nwalk(0, [])";
-    let mut child = Command::new(JITSONNET)
-        .args(["--no-cache", "-e", source])
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let notice = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert!(
-        notice.starts_with("NOTE: still running: function <walk> <cmdline>:2 is on"),
-        "{notice}"
-    );
+    let walk = |call: &str| {
+        format!(
+            "local next(n, seen) = walk(n + 1, seen + ['node' + n]) tailstrict,\nwalk(n, seen) = if std.member(seen, 'node' + n) then n else {call}; walk(0, [])"
+        )
+    };
+    let start = |call| {
+        let mut command = Command::new(JITSONNET);
+        command.args(["--no-cache", "--timeout", "2m", "-e", &walk(call)]);
+        command.stderr(Stdio::piped()).spawn().unwrap()
+    };
+    let children = [
+        ("walk(n + 1, seen + ['node' + n])", "function <walk> <cmdline>:2 is on the stack"),
+        (
+            "walk(n + 1, seen + ['node' + n]) tailstrict",
+            "function <walk> <cmdline>:2 has been called",
+        ),
+        ("next(n, seen) tailstrict", "times in a row"),
+    ];
+    for (mut child, symptom) in children.map(|(call, symptom)| (start(call), symptom)) {
+        let notice = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(
+            notice.starts_with("NOTE: still running: ") && notice.contains(symptom),
+            "{notice}"
+        );
+    }
 }
 
 #[test]

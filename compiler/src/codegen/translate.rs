@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{
     self, Block, InstBuilder, MemFlagsData, SigRef, StackSlotData, StackSlotKind,
 };
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
-use jitsonnet_runtime::abi::{Area, Entry, Var, offset, word};
+use jitsonnet_runtime::abi::{Area, Entry, TURNS_BETWEEN_CHECKS, Var, offset, word};
 
 use super::control::{Branch, Loop};
 use crate::sites::{Shape, Step};
@@ -36,8 +36,8 @@ pub struct Translator<'a> {
     next_op: u32,
     /// The function may return a tail call instead of a value.
     has_tail_calls: bool,
-    /// Where [`Step::Restart`] goes.
-    start: Option<Block>,
+    /// Where [`Step::Restart`] goes, and how many times it has gone there.
+    start: Option<(Block, ir::Value)>,
     pub operands: Vec<Operand>,
     pub branches: Vec<Branch>,
     pub loops: Vec<Loop>,
@@ -83,10 +83,9 @@ impl Translator<'_> {
             self.store(locals, self.frame, offset::area(Area::Locals));
         }
         if shape.steps.iter().any(|step| matches!(step, Step::Restart(_))) {
-            let start = self.builder.create_block();
-            self.builder.ins().jump(start, &[]);
-            self.builder.switch_to_block(start);
-            self.start = Some(start);
+            let ((start, turns), none) = (self.block_with(I64), self.constant(0));
+            self.finish_at(start, none);
+            self.start = Some((start, turns));
         }
     }
 
@@ -296,16 +295,19 @@ impl Translator<'_> {
 
     /// What the runtime's `Frame::check_depth` does.
     fn check_depth(&mut self, evaluation: ir::Value, position: ir::Value, budget: ir::Value) {
-        // An atomic load, so that Cranelift neither hoists it out of a loop nor reuses it.
-        let address = self.add(evaluation, offset::TRIPWIRE.into());
-        let tripwire = self.builder.ins().atomic_load(I64, MemFlagsData::trusted(), address);
+        let tripwire = self.load(evaluation, offset::TRIPWIRE);
+        // Each is negative if its limit is passed.
         let room = self.builder.ins().isub(position, tripwire);
         let either = self.builder.ins().bor(budget, room);
         let is_tripped = self.compare(IntCC::SignedLessThan, either, 0);
+        self.call_runtime_if(is_tripped, Entry::Interrupt, &[]);
+    }
+
+    fn call_runtime_if(&mut self, rare: ir::Value, entry: Entry, operands: &[ir::Value]) {
         let (slow, next) = (self.cold_block(), self.builder.create_block());
-        self.builder.ins().brif(is_tripped, slow, &[], next, &[]);
+        self.builder.ins().brif(rare, slow, &[], next, &[]);
         self.builder.switch_to_block(slow);
-        self.call_runtime(Entry::Interrupt, &[]);
+        self.call_runtime(entry, operands);
         self.builder.ins().jump(next, &[]);
         self.builder.switch_to_block(next);
     }
@@ -314,9 +316,12 @@ impl Translator<'_> {
         for (index, word) in (0..).zip(self.pop_words(count as usize)) {
             self.set_variable(Var::new(Area::Arguments, index), word);
         }
-        let (evaluation, no_cost) = (self.load(self.frame, offset::EVALUATION), self.constant(0));
-        self.check_depth(evaluation, self.frame, no_cost);
-        self.builder.ins().jump(self.start.expect("the prologue made the block"), &[]);
+        let (start, turns) = self.start.expect("the prologue made the block");
+        let (turns, mask) = (self.add(turns, 1), self.constant(TURNS_BETWEEN_CHECKS - 1));
+        let since_check = self.builder.ins().band(turns, mask);
+        let is_due = self.compare(IntCC::Equal, since_check, 0);
+        self.call_runtime_if(is_due, Entry::LongLoop, &[turns]);
+        self.builder.ins().jump(start, &[turns.into()]);
         // The enclosing branch still expects an operand, in code that is never reached.
         let unreachable = self.builder.create_block();
         self.builder.switch_to_block(unreachable);

@@ -243,13 +243,13 @@ impl<'a> Splitter<'a> {
         match (call.tailstrict, position) {
             (true, Position::Tail) if is_own => {
                 call.arguments.iter().for_each(|argument| self.value(argument, Position::Inner));
-                self.op(Step::Restart(count as u32), span, Draft::count(0));
+                self.op(Step::Restart(count as u32), span, Draft::none());
             }
             (true, Position::Tail) => self.call_from_table(Entry::TailCall, call, span),
             (true, Position::Inner) => self.call_from_table(Entry::StrictCall, call, span),
             (false, _) if is_own => {
                 call.arguments.iter().for_each(|argument| self.lazy(argument, None));
-                self.op(Step::Recurse(count as u32), span, Draft::count(1));
+                self.op(Step::Recurse(count as u32), span, Draft::none());
             }
             (false, _)
                 if is_simple

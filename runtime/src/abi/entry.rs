@@ -124,8 +124,10 @@ entries! { 'v |cx, op|
         let arguments = std::slice::from_raw_parts(arguments, count(op));
         callable(cx, function)?.call_with_slots(cx, arguments)
     }
-    /// Generated code that calls itself failed the check of depth. The operand is the call's cost in frames.
-    Interrupt() { cx.interrupt(cx.budget - count(op) as i64).map(|()| Value::NULL) }
+    /// Generated code that calls itself failed the check of depth.
+    Interrupt() { cx.interrupt(cx.budget - 1).map(|()| Value::NULL) }
+    /// A function that calls itself with `tailstrict` has done so this many times.
+    LongLoop(turns: u64) { cx.watch_loop(turns, cx.body(), op).map(|()| Value::NULL) }
     /// Generated code that called itself got a tail call back.
     FinishTailCalls(result: Value<'v>) { finish_tail_calls(cx, result) }
     /// Calls the builtin at the operand's position.

@@ -2,6 +2,7 @@
 
 mod entry;
 
+pub use crate::eval::TURNS_BETWEEN_CHECKS;
 pub use crate::eval::records::{
     Area, Bindings, CallSite, CodeSlot, FieldSite, LoadedModule, NameSite, ObjectExtras,
     ObjectSite, Op, Parameter, Recipe, Rel, Signature, Site, SiteKind, Span, Table, Var,
@@ -15,16 +16,18 @@ pub use crate::value::encode_string;
 
 /// Changes with the files that define this contract, so that code and runtime can be matched.
 pub const FINGERPRINT: u64 = {
-    let files: [&[u8]; 12] = [
+    let files: [&[u8]; 14] = [
         include_bytes!("mod.rs"),
         include_bytes!("../eval/records.rs"),
         include_bytes!("entry.rs"),
         include_bytes!("../word.rs"),
         include_bytes!("../eval/frame.rs"),
         include_bytes!("../eval/interrupt.rs"),
+        include_bytes!("../eval/scope.rs"),
         include_bytes!("../eval/state.rs"),
         include_bytes!("../object/cells.rs"),
         include_bytes!("../object/keys.rs"),
+        include_bytes!("../value/cells.rs"),
         include_bytes!("../value/rows.rs"),
         include_bytes!("../value/string.rs"),
         include_bytes!("../object/traits.rs"),

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::records::Op;
-use super::{Builtin, CallArguments, Eval, Frame, Raised};
+use super::{Body, Builtin, CallArguments, Eval, Frame, Raised, TURNS_BETWEEN_CHECKS};
 use crate::error::closest_name;
 use crate::value::{Callee, Closure, Function, Lazy, List, Slot, TailCall, Value, truth};
 
@@ -212,9 +212,14 @@ fn call_builtin<'v>(cx: &Frame<'v>, builtin: &Builtin, slots: &[Slot<'v>]) -> Ev
 
 #[inline(never)]
 pub(crate) fn finish_tail_calls<'v>(cx: &Frame<'v>, mut result: Value<'v>) -> Eval<Value<'v>> {
-    let mut condition = None;
+    let (mut condition, mut turns) = (None, 0u64);
     while let Some(call) = result.as_tail_call() {
         condition = call.condition.or(condition);
+        turns += 1;
+        if turns.is_multiple_of(TURNS_BETWEEN_CHECKS) {
+            let (site, definition) = (call.closure.site(), &call.closure.signature().definition);
+            cx.watch_loop(turns, Body::Site(site), definition)?;
+        }
         result = call.closure.run(cx, call.arguments, 0)?;
     }
     check_condition(cx, condition, result)

@@ -14,10 +14,22 @@ use crate::limits;
 /// The hint leaves out the rest of a longer cycle.
 const MOST_NAMES: usize = 12;
 
+/// What to make of a repetition that passes through an object's asserts.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Asserts {
+    MayEndIt,
+    /// At the limit on frames the run fails anyway. This names a cycle that makes a new object, with
+    /// new asserts, on each lap.
+    Ignored,
+}
+
 impl<'v> Frame<'v> {
     /// Raises the error for a cycle, if the innermost `searched` frames show one.
-    pub(super) fn name_cycle(&self, searched: usize) -> Option<Raised> {
-        if !has_repeat(self.outwards().take(searched).filter_map(Frame::work)) {
+    pub(super) fn name_cycle(&self, searched: usize, asserts: Asserts) -> Option<Raised> {
+        let work_of = |frame: &Frame| {
+            frame.work().filter(|&work| work != Work::Asserts || asserts == Asserts::MayEndIt)
+        };
+        if !has_repeat(self.outwards().take(searched).filter_map(work_of)) {
             return None;
         }
         // The later laps say nothing new, so the trace ends where the first one closes.
@@ -25,7 +37,7 @@ impl<'v> Frame<'v> {
         frames.reverse();
         let mut entered = FxHashMap::default();
         let (first, second) = frames.iter().enumerate().find_map(|(depth, frame)| {
-            match frame.work()? {
+            match work_of(frame)? {
                 Work::Asserts => entered.clear(),
                 work => return Some((entered.insert(work, depth)?, depth)),
             }

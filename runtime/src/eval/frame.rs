@@ -147,7 +147,7 @@ impl<'v> Frame<'v> {
         unsafe { self.run(module.root(), Scope::empty(), 1) }
     }
 
-    pub(super) fn body(&self) -> Body<'v> {
+    pub(crate) fn body(&self) -> Body<'v> {
         // SAFETY: the constructors store one of these two addresses, told apart by the flag.
         unsafe {
             match self.site & NATIVE {

@@ -33,10 +33,10 @@ impl<'v> Frame<'v> {
         let (arguments, variables) =
             (&self.settings().top_level_arguments, &self.settings().external_variables);
         let unknown = arguments.iter().find(|(name, _)| !function.has_parameter(name));
-        unknown.map(|(name, argument)| argument.is_no_parameter(name)).or_else(|| {
+        unknown.map(|(name, argument)| argument.advise_variable(name)).or_else(|| {
             let mut missing =
                 function.required_names().filter(|name| find(arguments, name).is_none());
-            missing.find_map(|name| Some(find(variables, name)?.is_no_argument(name)))
+            missing.find_map(|name| Some(find(variables, name)?.advise_argument(name)))
         })
     }
 
@@ -76,7 +76,7 @@ impl<'v> Frame<'v> {
             None => {
                 let argument = find(&self.settings().top_level_arguments, name);
                 let help =
-                    (argument.map(|argument| argument.is_no_parameter(name))).or_else(|| {
+                    (argument.map(|argument| argument.advise_variable(name))).or_else(|| {
                         closest_name(name, variables.iter().map(|(known, _)| known.as_str()))
                     });
                 Err(self.error_with_help(format!("Undefined external variable: {name}"), help))
@@ -136,14 +136,14 @@ impl Variable {
         }
     }
 
-    fn is_no_parameter(&self, name: &str) -> String {
+    fn advise_variable(&self, name: &str) -> String {
         let (given, wanted) = (self.flag("tla"), self.flag("ext"));
         format!(
             "`{name}` was given with {given}, which sets a parameter. For std.extVar, use {wanted}"
         )
     }
 
-    fn is_no_argument(&self, name: &str) -> String {
+    fn advise_argument(&self, name: &str) -> String {
         let (given, wanted) = (self.flag("ext"), self.flag("tla"));
         format!(
             "`{name}` was given with {given}, which is for std.extVar. To set a parameter, use {wanted}"

@@ -1,15 +1,18 @@
 //! The one check that running code makes, and all that hangs on it.
 //!
-//! Entering a frame, a turn of a `tailstrict` loop and a level of recursive Rust code each ask the
+//! Entering a frame, a long `tailstrict` loop and a level of recursive Rust code each ask the
 //! same question: is the native stack below the *tripwire*, or the budget of frames spent? That
 //! is two comparisons, so every rare event is made to look like a stack that has grown too deep,
 //! and [`Frame::interrupt`] finds out which it was:
 //!
 //! - The stack really has reached its floor, or the budget is spent. That is the frame error.
 //! - The stack has passed a checkpoint. The tripwire usually lies a little below the running code,
-//!   so a recursion that keeps descending is looked at regularly. See [`super::runaway`].
+//!   so a recursion that keeps descending is looked at regularly. See [`super::watch`].
 //! - The alarm thread has *rung*, by moving the tripwire above every address. It does so when the
 //!   profiler wants a sample, or when it is time to stop.
+//!
+//! Taking a new block of the heap also calls [`Frame::interrupt`], which lays the tripwire anew after
+//! a deep recursion has returned.
 //!
 //! So compiled code is the same with or without a profiler or a deadline, and a run that has
 //! neither starts no thread. [`Frame::check_depth`] is the check, and `Translator::check_depth` in
@@ -18,8 +21,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
+use super::cycle::Asserts;
 use super::{Eval, Frame, Raised};
-use crate::limits;
+use crate::{limits, platform};
 
 /// How far below the running code the tripwire is laid.
 const CHECKPOINT_STEP: usize = 8 << 10;
@@ -72,8 +76,12 @@ impl<'v> Frame<'v> {
     #[inline(never)]
     pub(crate) fn interrupt(&self, budget: i64) -> Eval<()> {
         let (stack, position) = (&self.evaluation().stack, stack_position());
+        // Every collection comes through here first, and must find its roots on this stack.
+        assert!(position < stack.top, "a frame is used only on its own evaluation's stack");
         if budget < 0 || position < stack.floor {
-            return Err(self.name_cycle(usize::MAX).unwrap_or_else(|| self.too_deep()));
+            return Err(self
+                .name_cycle(usize::MAX, Asserts::Ignored)
+                .unwrap_or_else(|| self.too_deep()));
         }
         if stack.tripwire.swap(stack.floor.max(position - CHECKPOINT_STEP), Relaxed) == RUNG {
             self.sample();
@@ -87,12 +95,17 @@ impl<'v> Frame<'v> {
 
     #[cold]
     pub(crate) fn too_deep(&self) -> Raised {
-        let help = format!(
+        let mut help = format!(
             "the recursion may be endless, or a value may contain itself. Otherwise raise \
              --max-stack, whose default allows {} frames and {} levels of output",
             limits::DEFAULT_STACK_FRAMES,
             limits::OUTPUT_NESTING
         );
+        if platform::address_space_limit().is_some()
+            && stack_position() < self.evaluation().stack.floor
+        {
+            help += ". The stack also takes at most half of what ulimit -v allows";
+        }
         self.error_with_help(limits::FRAME_ERROR.to_owned(), Some(help))
     }
 }

@@ -19,9 +19,13 @@ impl Frame<'_> {
         let evaluation = self.evaluation();
         // A program that allocates is looked at even if its stack is not growing.
         self.interrupt(0)?;
-        let cell = (evaluation.heap.allocate(bytes, contents, evaluation))
-            .map_err(|refusal| self.error_with_help(refusal, self.blame_recursion()))?;
-        evaluation.heap.take_census().map_or(Ok(()), |live| self.judge_memory(live))?;
-        Ok(cell)
+        (evaluation.heap.allocate(bytes, contents, evaluation))
+            .map_err(|refusal| self.error_with_help(refusal, self.blame_recursion()))
+    }
+
+    /// Whether more than `bytes` are in use, garbage aside.
+    pub(super) fn holds_more_than(&self, bytes: usize) -> Eval<bool> {
+        self.interrupt(0)?;
+        Ok(self.evaluation().heap.holds_more_than(bytes, self.evaluation()))
     }
 }

@@ -17,6 +17,7 @@ mod settings;
 mod sizes;
 mod state;
 mod trace;
+mod watch;
 
 pub use alarm::Stopping;
 pub(crate) use alarm::with_alarm;
@@ -28,7 +29,9 @@ pub(crate) use interrupt::StackBounds;
 pub use profile::Profile;
 pub(crate) use raise::Failure;
 pub use raise::{Eval, Raised};
-pub(crate) use runaway::Watch;
+pub(crate) use runaway::{Expense, LARGE_LAYER, Spending};
 pub(crate) use scope::{CallArguments, Scope};
 pub use settings::{Builtin, Native, Settings, SpecialImport, Variable};
 pub(crate) use state::{ENTRY_SLOTS, Evaluation, Once};
+pub use watch::TURNS_BETWEEN_CHECKS;
+pub(crate) use watch::Watch;

@@ -3,6 +3,7 @@
 //! Machine code is shared by every body of the same shape; all that differs between them is here.
 //! Links are distances from the link itself, so the data needs no relocation and is used where it
 //! is mapped. The compiler writes these records, and the runtime trusts them: see [`LoadedModule::at`].
+//! A link means nothing once it is copied, so the runtime holds records only by reference.
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
-use super::{Eval, Failure, Frame, Loader, Settings, StackBounds, Watch};
+use super::{Eval, Failure, Frame, Loader, Settings, Spending, StackBounds, Watch};
 use crate::heap::{Heap, Owner};
 use crate::object::Candidate;
 use crate::text::template::Template;
@@ -33,6 +33,7 @@ pub(crate) struct Evaluation<'v> {
     pub entries: [usize; ENTRY_SLOTS],
     pub started: Instant,
     pub watch: Watch<'v>,
+    pub spending: Spending,
     pub longest_string: usize,
     pub settings: &'v Settings<'v>,
     pub loader: &'v dyn Loader,

@@ -48,8 +48,6 @@ struct Books {
     live: usize,
     allocated: usize,
     allowance: usize,
-    /// What survived the last collection, until the owner asks.
-    census: Option<usize>,
     /// Every cell in use, kept only when collecting at every allocation.
     watched: Vec<Range<usize>>,
 }
@@ -129,9 +127,12 @@ impl Heap {
         cell.ok_or_else(|| "out of memory: the system refused to enlarge the heap".to_owned())
     }
 
-    /// The live bytes, if there has been a collection since the last call.
-    pub fn take_census(&self) -> Option<usize> {
-        self.books.borrow_mut().census.take()
+    pub fn holds_more_than(&self, bytes: usize, owner: &impl Owner) -> bool {
+        let mut books = self.books.borrow_mut();
+        if books.live + books.allocated > bytes {
+            self.collect(owner, &mut books);
+        }
+        books.live > bytes
     }
 
     /// Allocates without collecting.
@@ -180,7 +181,6 @@ impl Heap {
         });
         let scanned = books.live + (self.stack_top - (&raw const owner) as usize);
         books.allocated = 0;
-        books.census = Some(books.live);
         let usual = (scanned * GROWTH).clamp(*USUAL_ALLOWANCE.start(), *USUAL_ALLOWANCE.end());
         books.allowance = within_address_space(usual.max(scanned));
     }

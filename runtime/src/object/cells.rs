@@ -7,7 +7,7 @@ use super::build::{computed_keys, fill_comprehension};
 use super::keys::slot_count;
 use super::traits::{LayerTraits, Names};
 use crate::eval::records::ObjectSite;
-use crate::eval::{Eval, Frame, Scope};
+use crate::eval::{Eval, Frame, LARGE_LAYER, Scope};
 use crate::heap::Contents;
 use crate::value::{Buffer, Lazy, Run, Slot, Str, Value, after, trailing};
 use crate::word;
@@ -231,7 +231,7 @@ impl<'v> Object<'v> {
             return cx.fail(format!("an object may be the sum of at most {limit} objects"));
         }
         if total > crate::limits::ORDINARY_DEPTH {
-            cx.judge_layers(total)?;
+            cx.judge_building(total, 0)?;
         }
         // SAFETY: an object's layers are a window on its buffer, if it has one. `concat` keeps only
         // what it copies or what is already in a buffer, so the rest need not outlive the call.
@@ -301,7 +301,11 @@ impl Key {
 impl Keys {
     #[inline]
     pub fn with_capacity<'v>(cx: &Frame<'v>, capacity: usize) -> Eval<&'v Keys> {
-        cx.check_array_length(capacity)?;
+        if capacity >= LARGE_LAYER {
+            cx.check_array_length(capacity)?;
+            // A key, its position, its share of the hash table and its slot.
+            cx.judge_building(capacity, capacity * 40)?;
+        }
         let header = Keys {
             filter: Cell::new(0),
             count: Cell::new(0),

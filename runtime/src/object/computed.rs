@@ -19,7 +19,7 @@ use super::cells::{Layer, Object};
 use super::traits::HAS_WIDE_LAYER;
 use super::{Candidate, Definition};
 use crate::eval::records::{Area, Plan};
-use crate::eval::{Eval, Frame, Scope};
+use crate::eval::{Eval, Expense, Frame, Scope};
 use crate::heap::Contents;
 use crate::value::{Lazy, Slot, Value, trailing};
 
@@ -197,6 +197,8 @@ impl<'v> Object<'v> {
     fn change_to_rows(self, cx: &Frame<'v>, table: &Table<'v>) -> Eval<()> {
         self.0.cache.set(None);
         self.0.needs_row.set(1);
+        let layers = self.layer_count();
+        cx.spend(layers, || Expense::Remember { values: layers, bytes: layers * 16 });
         self.visible_fields_slot(cx)?.set(table.visible_fields.get());
         (table.entries()).try_for_each(|(definition, value)| {
             self.remember(cx, self.layer(definition), definition, value)
@@ -220,9 +222,11 @@ impl<'v> Object<'v> {
         while room(capacity) < count as usize + extra {
             capacity *= 2;
         }
+        let bytes = capacity * size_of::<Pair>();
+        cx.spend(self.layer_count(), || Expense::Remember { values: capacity / 4, bytes });
         let visible_fields = Cell::new(old.and_then(|old| old.visible_fields.get()));
         let table = Table { visible_fields, count: Cell::new(count), mask: capacity as u32 - 1 };
-        let table = cx.place(table, capacity * size_of::<Pair>(), Contents::Words)?;
+        let table = cx.place(table, bytes, Contents::Words)?;
         for Pair(id, value) in old.map_or(&[][..], Table::pairs) {
             if id.get() != 0 {
                 let pair = table.pair(id.get());
@@ -313,9 +317,10 @@ impl<'v> Object<'v> {
     #[inline(never)]
     pub(super) fn run_asserts(self, cx: &Frame<'v>) -> Eval<()> {
         self.0.start_asserts();
-        cx.count_layer_walk(self.layer_count(), self.layer_count() * 2);
+        cx.spend(self.layer_count(), || Expense::PassLayers(self.layer_count()));
         for (position, layer) in self.layers().iter().enumerate().rev() {
             let Some(extras) = layer.site.and_then(|site| site.extras.get()) else { continue };
+            cx.spend(self.layer_count(), || Expense::RunMembers(extras.asserts.get().len()));
             for assert in extras.asserts.get() {
                 let arguments = self.arguments(position as u32);
                 // SAFETY: an assert is compiled as a field that uses the object locals is.

@@ -9,7 +9,7 @@ use super::cells::{Key, Keys};
 use super::computed::Listing;
 use super::traits::HAS_REMOVAL;
 use super::{Definition, Visibility};
-use crate::eval::{Eval, Frame};
+use crate::eval::{Eval, Expense, Frame};
 use crate::value::Str;
 
 /// Up to this many names, comparing hashes in turn beats a hash table.
@@ -153,7 +153,8 @@ impl<'v> Object<'v> {
     fn merge(self, cx: &Frame<'v>, with_hidden: bool, in_source_order: bool) -> Eval<&'v Listing> {
         let mut found = cx.evaluation().candidates.take();
         self.gather(&mut found);
-        cx.count_layer_walk(self.layer_count(), self.layer_count() / 4 + found.len() * 4);
+        cx.spend(self.layer_count(), || Expense::PassLayers(self.layer_count()));
+        cx.spend(self.layer_count(), || Expense::ListFields(found.len()));
         if self.0.traits & HAS_REMOVAL != 0 {
             for candidate in &mut found {
                 let name = candidate.name;

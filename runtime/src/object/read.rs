@@ -5,7 +5,7 @@ use super::traits::READS_SUPER;
 use super::{Definition, Field, Selection};
 use crate::error::closest_name;
 use crate::eval::records::{FieldSite, Op};
-use crate::eval::{Eval, Frame, Raised};
+use crate::eval::{Eval, Expense, Frame, Raised};
 use crate::value::{Lazy, List, Str, Value, add};
 
 /// What a stack trace calls the addition that a `+:` field makes.
@@ -130,7 +130,7 @@ impl<'v> Object<'v> {
             current = Addend { definition: lower, own: self.own_value(cx, lower, layer)? };
             cx.at.set(field.plus.get());
         };
-        cx.count_layer_walk(waiting, waiting);
+        cx.spend(waiting, || Expense::RunMembers(waiting));
         if keeps_partial_sums {
             self.expect_values(cx, waiting + 1)?;
         }
