@@ -74,6 +74,7 @@ pub fn evaluate<R>(
         stack: StackBounds::new(stack.base().get(), stack.limit().get() + STACK_MARGIN),
         entries: entry_addresses(),
         started,
+        allocations_unwatched: Cell::new(0),
         spending: Spending::default(),
         watch: Watch::new(started),
         longest_string: limits::STRING_BYTES.min(settings.max_memory.unwrap_or(usize::MAX)),

@@ -15,7 +15,7 @@ use crate::eval::records::{Area, Bindings, Op, Plan};
 use crate::eval::{CallArguments, ENTRY_SLOTS, Eval, Frame, ImportKind, finish_tail_calls};
 use crate::heap::Contents;
 use crate::object::Object;
-use crate::value::{Array, Function, Lazy, List, Slot, Str, Value};
+use crate::value::{Array, Function, Lazy, List, Str, Value};
 use crate::{ops, platform};
 
 /// An argument of a builtin, unless it was left out.
@@ -120,9 +120,9 @@ entries! { 'v |cx, op|
         callable(cx, function)?.tail_call(cx, CallArguments::new(cx, op.operand.target()), Some(op))
     }
     /// Calls with the operand's number of arguments, which generated code has made.
-    CallWith(function: Value<'v>, arguments: *const Slot<'v>) {
-        let arguments = std::slice::from_raw_parts(arguments, count(op));
-        callable(cx, function)?.call_with_slots(cx, arguments)
+    CallWith(function: Value<'v>, arguments: *mut Lazy<'v>) {
+        let arguments = std::slice::from_raw_parts_mut(arguments, count(op));
+        callable(cx, function)?.call_with(cx, arguments)
     }
     /// Generated code that calls itself failed the check of depth.
     Interrupt() { cx.interrupt(cx.budget - 1).map(|()| Value::NULL) }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::records::Op;
 use super::{Body, Builtin, CallArguments, Eval, Frame, Raised, TURNS_BETWEEN_CHECKS};
 use crate::error::closest_name;
-use crate::value::{Callee, Closure, Function, Lazy, List, Slot, TailCall, Value, truth};
+use crate::value::{Callee, Function, Lazy, List, Slot, TailCall, Value, truth};
 
 /// Up to this many arguments are kept on the stack.
 const FEW: usize = 6;
@@ -78,28 +78,31 @@ impl<'v> Function<'v> {
     }
 
     #[inline(always)]
-    pub fn call<const N: usize>(self, cx: &Frame<'v>, arguments: [Lazy<'v>; N]) -> Eval<Value<'v>> {
-        self.call_with_slots(cx, &arguments.map(|argument| Cell::new(Some(argument))))
+    pub fn call<const N: usize>(
+        self,
+        cx: &Frame<'v>,
+        mut arguments: [Lazy<'v>; N],
+    ) -> Eval<Value<'v>> {
+        self.call_with(cx, &mut arguments)
     }
 
-    /// The callee may overwrite the slots.
+    /// The callee may replace each argument by its value.
     #[inline(always)]
-    pub(crate) fn call_with_slots(self, cx: &Frame<'v>, arguments: &[Slot<'v>]) -> Eval<Value<'v>> {
+    pub(crate) fn call_with(self, cx: &Frame<'v>, arguments: &mut [Lazy<'v>]) -> Eval<Value<'v>> {
         match self.callee() {
             Callee::Closure(closure) if closure.parameter_count() == arguments.len() => {
-                enter(cx, closure, arguments, 1)
+                finish(cx, closure.run(cx, arguments, 1)?)
             }
             Callee::Builtin(builtin) if builtin.parameters.len() == arguments.len() => {
-                call_builtin(cx, builtin, arguments)
+                call_builtin(cx, builtin, |at| arguments.get(at).copied())
             }
             _ => self.call_with_defaults(cx, arguments),
         }
     }
 
     #[inline(never)]
-    fn call_with_defaults(self, cx: &Frame<'v>, arguments: &[Slot<'v>]) -> Eval<Value<'v>> {
-        let argument = |at: usize| Ok(arguments[at].get().expect("the caller set each slot"));
-        self.call_by_name(cx, arguments.len(), std::iter::empty(), argument, false)
+    fn call_with_defaults(self, cx: &Frame<'v>, arguments: &[Lazy<'v>]) -> Eval<Value<'v>> {
+        self.call_by_name(cx, arguments.len(), std::iter::empty(), |at| Ok(arguments[at]), false)
     }
 
     #[inline(always)]
@@ -114,9 +117,9 @@ impl<'v> Function<'v> {
             && count <= FEW
             && arguments.names().len() == 0
         {
-            let mut made = [None; FEW];
+            let mut made = [Lazy::from(Value::NULL); FEW];
             arguments.make_into(&mut made)?;
-            return enter(cx, closure, Cell::from_mut(&mut made[..count]).as_slice_of_cells(), 1);
+            return finish(cx, closure.run(cx, &mut made[..count], 1)?);
         }
         if let Callee::Builtin(builtin) = callee
             && (builtin.required..=builtin.parameters.len()).contains(&count)
@@ -156,8 +159,10 @@ impl<'v> Function<'v> {
         };
         bind_arguments(cx, callee, slots, count, names, argument, strict)?;
         match callee {
-            Callee::Closure(closure) => enter(cx, closure, slots, (!strict).into()),
-            Callee::Builtin(builtin) => call_builtin(cx, builtin, slots),
+            Callee::Closure(closure) => {
+                finish(cx, closure.run_in_slots(cx, slots, (!strict).into())?)
+            }
+            Callee::Builtin(builtin) => call_builtin(cx, builtin, |at| slots.get(at)?.get()),
             Callee::Native(native) => {
                 let mut values = List::with_capacity(cx, slots.len())?;
                 for argument in slots.iter().filter_map(Cell::get) {
@@ -193,21 +198,20 @@ impl<'v> Function<'v> {
     }
 }
 
+/// Makes any tail call that a body gave as its result.
 #[inline(always)]
-fn enter<'v>(
-    cx: &Frame<'v>,
-    closure: Closure<'v>,
-    arguments: &[Slot<'v>],
-    cost: i64,
-) -> Eval<Value<'v>> {
-    let result = closure.run(cx, arguments, cost)?;
+fn finish<'v>(cx: &Frame<'v>, result: Value<'v>) -> Eval<Value<'v>> {
     if result.as_tail_call().is_some() { finish_tail_calls(cx, result) } else { Ok(result) }
 }
 
-fn call_builtin<'v>(cx: &Frame<'v>, builtin: &Builtin, slots: &[Slot<'v>]) -> Eval<Value<'v>> {
+fn call_builtin<'v>(
+    cx: &Frame<'v>,
+    builtin: &Builtin,
+    argument: impl Fn(usize) -> Option<Lazy<'v>>,
+) -> Eval<Value<'v>> {
     // A builtin may be given itself as a callback, with no frame in between.
     cx.poll()?;
-    (builtin.call)(cx, &std::array::from_fn(|at| slots.get(at).and_then(Cell::get)))
+    (builtin.call)(cx, &std::array::from_fn(argument))
 }
 
 #[inline(never)]
@@ -220,7 +224,7 @@ pub(crate) fn finish_tail_calls<'v>(cx: &Frame<'v>, mut result: Value<'v>) -> Ev
             let (site, definition) = (call.closure.site(), &call.closure.signature().definition);
             cx.watch_loop(turns, Body::Site(site), definition)?;
         }
-        result = call.closure.run(cx, call.arguments, 0)?;
+        result = call.closure.run_in_slots(cx, call.arguments, 0)?;
     }
     check_condition(cx, condition, result)
 }

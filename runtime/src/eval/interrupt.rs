@@ -11,7 +11,7 @@
 //! - The alarm thread has *rung*, by moving the tripwire above every address. It does so when the
 //!   profiler wants a sample, or when it is time to stop.
 //!
-//! Taking a new block of the heap also calls [`Frame::interrupt`], which lays the tripwire anew after
+//! Allocating also now and then calls [`Frame::interrupt`], which lays the tripwire anew after
 //! a deep recursion has returned.
 //!
 //! So compiled code is the same with or without a profiler or a deadline, and a run that has
@@ -22,11 +22,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::cycle::Asserts;
-use super::{Eval, Frame, Raised};
+use super::{Eval, Evaluation, Frame, Raised};
 use crate::{limits, platform};
 
 /// How far below the running code the tripwire is laid.
 const CHECKPOINT_STEP: usize = 8 << 10;
+/// Counts those that miss the fast path, and a large one as many.
+const ALLOCATIONS_BETWEEN_LOOKS: usize = 64;
 /// Above every address, and still positive for the signed test in generated code.
 const RUNG: usize = isize::MAX as usize;
 
@@ -71,12 +73,26 @@ impl<'v> Frame<'v> {
         self.check_depth(stack_position(), 0)
     }
 
+    /// Called before each allocation that may collect, so that a program is looked at now and then
+    /// even if its stack is not growing.
+    #[inline(always)]
+    pub(super) fn note_allocation(&self, bytes: usize) -> Eval<()> {
+        let Evaluation { stack, allocations_unwatched, .. } = self.evaluation();
+        allocations_unwatched.update(|count| count + 1 + bytes / 1024);
+        let is_on_stack = (stack.floor..stack.top).contains(&stack_position());
+        if allocations_unwatched.get() < ALLOCATIONS_BETWEEN_LOOKS && is_on_stack {
+            return Ok(());
+        }
+        allocations_unwatched.set(0);
+        self.interrupt(0)
+    }
+
     /// The slow path of the check. It may be called at any time.
     #[cold]
     #[inline(never)]
     pub(crate) fn interrupt(&self, budget: i64) -> Eval<()> {
         let (stack, position) = (&self.evaluation().stack, stack_position());
-        // Every collection comes through here first, and must find its roots on this stack.
+        // A collection looks for roots only on this stack.
         assert!(position < stack.top, "a frame is used only on its own evaluation's stack");
         if budget < 0 || position < stack.floor {
             return Err(self

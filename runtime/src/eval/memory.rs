@@ -17,8 +17,7 @@ impl Frame<'_> {
     #[inline(never)]
     fn allocate_slowly(&self, bytes: usize, contents: Contents) -> Eval<usize> {
         let evaluation = self.evaluation();
-        // A program that allocates is looked at even if its stack is not growing.
-        self.interrupt(0)?;
+        self.note_allocation(bytes)?;
         (evaluation.heap.allocate(bytes, contents, evaluation))
             .map_err(|refusal| self.error_with_help(refusal, self.blame_recursion()))
     }

@@ -242,10 +242,10 @@ impl<'a, 'v> CallArguments<'a, 'v> {
 
     /// Makes them in order, as far as `places` go.
     #[inline(always)]
-    pub fn make_into(self, places: &mut [Option<Lazy<'v>>]) -> Eval<()> {
+    pub fn make_into(self, places: &mut [impl From<Lazy<'v>>]) -> Eval<()> {
         for (recipe, place) in self.site.arguments.get().iter().zip(places) {
             // SAFETY: the promise made to `new`.
-            *place = Some(unsafe { self.cx.make(recipe, &self.cx.scope) }?);
+            *place = unsafe { self.cx.make(recipe, &self.cx.scope) }?.into();
         }
         Ok(())
     }
@@ -257,13 +257,23 @@ impl<'v> Closure<'v> {
         self.signature().parameters.get().len()
     }
 
-    /// Runs the body, which may overwrite its arguments and may give a tail call instead of a value.
+    /// Runs the body, which may replace each argument by its value, and may give a tail call.
     #[inline(always)]
-    pub fn run(self, cx: &Frame<'v>, arguments: &[Slot<'v>], cost: i64) -> Eval<Value<'v>> {
-        let is_bound = arguments.iter().all(|argument| argument.get().is_some());
-        assert!(is_bound && arguments.len() == self.parameter_count(), "each parameter is bound");
-        // SAFETY: a closure holds its site's captures, and the arguments were just checked.
-        unsafe { cx.run(self.site(), Scope::of(self.captures(), arguments.as_ptr()), cost) }
+    pub fn run(self, cx: &Frame<'v>, arguments: &mut [Lazy<'v>], cost: i64) -> Eval<Value<'v>> {
+        assert!(arguments.len() == self.parameter_count(), "each parameter has an argument");
+        // SAFETY: a closure holds its site's captures, and a `Lazy` has the layout of a bound slot.
+        unsafe {
+            cx.run(self.site(), Scope::of(self.captures(), arguments.as_mut_ptr().cast()), cost)
+        }
+    }
+
+    /// The same, for arguments that were bound one by one.
+    #[inline(always)]
+    pub fn run_in_slots(self, cx: &Frame<'v>, slots: &[Slot<'v>], cost: i64) -> Eval<Value<'v>> {
+        let is_bound = slots.iter().all(|slot| slot.get().is_some());
+        assert!(is_bound && slots.len() == self.parameter_count(), "each parameter is bound");
+        // SAFETY: a closure holds its site's captures, and the slots were just checked.
+        unsafe { cx.run(self.site(), Scope::of(self.captures(), slots.as_ptr()), cost) }
     }
 
     /// Gives each empty slot its parameter's default.

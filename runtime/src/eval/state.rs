@@ -33,6 +33,7 @@ pub(crate) struct Evaluation<'v> {
     pub entries: [usize; ENTRY_SLOTS],
     pub started: Instant,
     pub watch: Watch<'v>,
+    pub allocations_unwatched: Cell<usize>,
     pub spending: Spending,
     pub longest_string: usize,
     pub settings: &'v Settings<'v>,

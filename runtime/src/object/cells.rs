@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use super::build::{computed_keys, fill_comprehension};
 use super::keys::slot_count;
-use super::traits::{LayerTraits, Names};
+use super::traits::{HAS_WIDE_LAYER, LayerTraits, Names};
 use crate::eval::records::ObjectSite;
 use crate::eval::{Eval, Frame, LARGE_LAYER, Scope};
 use crate::heap::Contents;
@@ -14,14 +14,17 @@ use crate::word;
 
 /// Up to this many layers are copied into the object itself.
 const SHORT: usize = 6;
+/// A longer chain starts out remembering its values in a table.
+const LONGEST_WITH_ROWS: usize = 32;
+pub(super) const IN_TABLE: u8 = 2;
 
 #[repr(C)]
 pub(super) struct Header<'v> {
     layer_count: u32,
     pub traits: u8,
     asserts_pending: Cell<u8>,
-    /// For a layer, see [`Layer::needs_row`]. For a chain, that it has left its table for rows.
-    pub needs_row: Cell<u8>,
+    /// Zero, or else one for a layer that needs a row, or `IN_TABLE` for a chain that has a table.
+    pub storage: Cell<u8>,
     names: u8,
     pub cache: Slot<'v>,
 }
@@ -66,7 +69,7 @@ impl<'v> Layer<'v> {
     /// A final object may have more than one thing to remember for this layer.
     #[inline(always)]
     pub fn needs_row(&self) -> bool {
-        self.header.needs_row.get() != 0
+        self.header.storage.get() != 0
     }
 }
 
@@ -87,8 +90,8 @@ impl<'v> Header<'v> {
     fn new(layer_count: usize, known: LayerTraits) -> Header<'v> {
         let LayerTraits { traits, asserts_pending, needs_row, names } = known;
         let (layer_count, asserts_pending) = (layer_count as u32, Cell::new(asserts_pending));
-        let needs_row = Cell::new(needs_row);
-        Header { layer_count, traits, asserts_pending, needs_row, names, cache: Slot::default() }
+        let storage = Cell::new(needs_row);
+        Header { layer_count, traits, asserts_pending, storage, names, cache: Slot::default() }
     }
 
     #[inline(always)]
@@ -214,6 +217,9 @@ impl<'v> Object<'v> {
         let (lower, upper) = (self.layers(), top.layers());
         let total = lower.len() + upper.len();
         let header = Header::new(total, LayerTraits::plain(self.0.traits | top.0.traits));
+        if total > LONGEST_WITH_ROWS || header.traits & HAS_WIDE_LAYER != 0 {
+            header.storage.set(IN_TABLE);
+        }
         if total <= SHORT {
             let chain = Chain { header, start: Cell::new(0), buffer: None };
             let chain = cx.place(chain, total * 8, Contents::Words)?;

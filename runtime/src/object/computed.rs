@@ -1,7 +1,7 @@
 //! What a final object computes once and remembers: field values, object locals and its list of fields.
 //!
-//! A [`Definition`] that comes here must have been found in the same object, and a layer that comes
-//! with it must be its own. Nothing outside `object` can make either.
+//! A [`Definition`] that comes here must have been found in the same object, and a layer or field that
+//! comes with it must be its own. Nothing outside `object` can make any of them.
 //!
 //! Each layer has an *entry*. For a layer of one field that is the field's value. For any other it is
 //! the address of a row of slots, one for each name and a last for the object locals.
@@ -15,15 +15,12 @@
 use std::cell::Cell;
 use std::ptr::null;
 
-use super::cells::{Layer, Object};
-use super::traits::HAS_WIDE_LAYER;
+use super::cells::{IN_TABLE, Layer, Object};
 use super::{Candidate, Definition};
-use crate::eval::records::{Area, Plan};
+use crate::eval::records::{Area, FieldSite, Plan};
 use crate::eval::{Eval, Expense, Frame, Scope};
 use crate::heap::Contents;
 use crate::value::{Lazy, Slot, Value, trailing};
-
-const SHORT_CHAIN: usize = 32;
 
 /// Followed by a power of two of pairs.
 #[repr(C)]
@@ -102,9 +99,7 @@ fn row_in<'v>(cx: &Frame<'v>, holder: &Slot<'v>, length: usize) -> Eval<Lazy<'v>
 impl<'v> Object<'v> {
     #[inline(always)]
     fn has_table(self) -> bool {
-        let is_large = self.layer_count() > SHORT_CHAIN
-            || (self.0.traits & HAS_WIDE_LAYER != 0 && self.layer_count() > 1);
-        is_large && self.0.needs_row.get() == 0
+        self.0.storage.get() == IN_TABLE
     }
 
     #[inline(always)]
@@ -196,7 +191,7 @@ impl<'v> Object<'v> {
     #[cold]
     fn change_to_rows(self, cx: &Frame<'v>, table: &Table<'v>) -> Eval<()> {
         self.0.cache.set(None);
-        self.0.needs_row.set(1);
+        self.0.storage.set(0);
         let layers = self.layer_count();
         cx.spend(layers, || Expense::Remember { values: layers, bytes: layers * 16 });
         self.visible_fields_slot(cx)?.set(table.visible_fields.get());
@@ -277,7 +272,7 @@ impl<'v> Object<'v> {
         // so, the object locals.
         let value = unsafe {
             match (field.plus.get(), field.value.plan()) {
-                (Some(plus), _) => self.sum_of_layers(cx, definition, plus)?,
+                (Some(plus), _) => self.sum_of_layers(cx, definition, field, plus)?,
                 (None, Plan::Constant(value)) => return Ok(value),
                 // A captured thunk remembers its own value.
                 (None, Plan::Variable(var)) if matches!(var.area(), Area::Captures) => {
@@ -287,7 +282,7 @@ impl<'v> Object<'v> {
                     let arguments = self.arguments(definition.layer);
                     cx.run(site, Scope::of(layer.captures(definition), arguments.as_ptr()), 1)?
                 }
-                (None, _) => self.own_value(cx, definition, layer)?,
+                (None, _) => self.own_value(cx, definition, layer, field)?,
             }
         };
         self.remember(cx, layer, definition, value.into())?;
@@ -301,8 +296,8 @@ impl<'v> Object<'v> {
         cx: &Frame<'v>,
         definition: Definition,
         layer: &'v Layer<'v>,
+        field: &'v FieldSite,
     ) -> Eval<Value<'v>> {
-        let field = layer.field(definition).expect("a layer of values needs no computing");
         let arguments = self.arguments(definition.layer);
         // SAFETY: as in `compute`.
         unsafe {

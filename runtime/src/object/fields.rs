@@ -116,7 +116,7 @@ pub(super) fn sort_keys(keys: &[Key], positions: &[Cell<u32>]) {
 
 impl<'v> Object<'v> {
     /// Runs no assert and evaluates no field.
-    #[inline]
+    #[inline(always)]
     pub fn fields(self, cx: &Frame<'v>, selection: Selection) -> Eval<Fields<'v>> {
         let include_hidden = selection == Selection::All;
         let in_source_order = selection == Selection::Output && cx.settings().preserve_order;

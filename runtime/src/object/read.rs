@@ -95,16 +95,23 @@ impl<'v> Object<'v> {
         self,
         cx: &Frame<'v>,
         top: Definition,
+        field: &'v FieldSite,
         plus: &'v Op,
     ) -> Eval<Value<'v>> {
-        cx.in_native_frame(&PLUS, None, 0, |cx| self.add_up(cx, top, plus))
+        cx.in_native_frame(&PLUS, None, 0, |cx| self.add_up(cx, top, field, plus))
     }
 
     #[inline(always)]
-    fn add_up(self, cx: &Frame<'v>, top: Definition, plus: &'v Op) -> Eval<Value<'v>> {
+    fn add_up(
+        self,
+        cx: &Frame<'v>,
+        top: Definition,
+        field: &'v FieldSite,
+        plus: &'v Op,
+    ) -> Eval<Value<'v>> {
         let name = self.layer(top).keys.keys()[top.key as usize].name();
         let mut current =
-            Addend { definition: top, own: self.own_value(cx, top, self.layer(top))? };
+            Addend { definition: top, own: self.own_value(cx, top, self.layer(top), field)? };
         cx.at.set(Some(plus));
         let keeps_partial_sums = self.0.traits & READS_SUPER != 0;
         // The first few wait on the stack, which is all that most chains need.
@@ -127,7 +134,7 @@ impl<'v> Object<'v> {
                 None => further.push(cx, current)?,
             }
             waiting += 1;
-            current = Addend { definition: lower, own: self.own_value(cx, lower, layer)? };
+            current = Addend { definition: lower, own: self.own_value(cx, lower, layer, field)? };
             cx.at.set(field.plus.get());
         };
         cx.spend(waiting, || Expense::RunMembers(waiting));

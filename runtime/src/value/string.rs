@@ -23,7 +23,7 @@ pub(super) fn count_chars(text: &str) -> usize {
 }
 
 impl<'v> Str<'v> {
-    #[inline]
+    #[inline(always)]
     pub fn new(cx: &Frame<'v>, text: &str) -> Eval<Str<'v>> {
         Str::copy(cx, [text], count_chars(text))
     }

@@ -122,7 +122,10 @@ impl<'v, S: Style> Writer<'v, '_, S> {
     ) -> Eval<()> {
         let is_empty = items.len() == 0;
         self.out.push(brackets[0]);
-        for (index, item) in items.enumerate() {
+        // With `enumerate`, getting the next field would be a call.
+        let mut index = 0;
+        #[allow(clippy::explicit_counter_loop)]
+        for item in items {
             self.cx
                 .check_output(depth, self.out.len() + self.style.indent_width() * (depth + 1))?;
             match index {
@@ -130,6 +133,7 @@ impl<'v, S: Style> Writer<'v, '_, S> {
                 _ => self.style.separate(self.out, depth + 1),
             }
             write(self, index, item)?;
+            index += 1;
         }
         if is_empty && !S::IS_CUSTOM {
             self.out.push(' ');
