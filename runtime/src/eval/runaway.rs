@@ -64,7 +64,7 @@ impl Frame<'_> {
             Expense::PassLayers(layers) => (layers * 2, 0),
             Expense::RunMembers(members) => (members * 40, 0),
             Expense::ListFields(fields) => (fields * 55, fields * 8),
-            Expense::Remember { values, bytes } => (values * 100, bytes),
+            Expense::Remember { values, bytes } => (values * 150, bytes),
         };
         let spending = &self.evaluation().spending.0;
         spending.update(|account| Account {
