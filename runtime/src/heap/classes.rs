@@ -27,3 +27,24 @@ static CLASS_BY_WORDS: [u8; LARGEST_CELL / 8 + 1] = {
 pub fn class_of(bytes: usize) -> usize {
     usize::from(CLASS_BY_WORDS[bytes.div_ceil(8)])
 }
+
+/// Which cell of a block holds the byte at `offset`. Marking asks too often to divide.
+#[inline(always)]
+pub fn cell_at(offset: usize, class: usize) -> usize {
+    const RECIPROCALS: [usize; SIZES.len()] = {
+        let (mut table, mut class) = ([0; SIZES.len()], 0);
+        while class < table.len() {
+            table[class] = (1 << 32) / SIZES[class] + 1;
+            class += 1;
+        }
+        table
+    };
+    (offset * RECIPROCALS[class]) >> 32
+}
+
+#[test]
+fn multiplying_finds_the_cell_that_dividing_does() {
+    for (class, size) in SIZES.into_iter().enumerate() {
+        (0..BLOCK).for_each(|offset| assert_eq!(cell_at(offset, class), offset / size));
+    }
+}

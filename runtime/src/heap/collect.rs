@@ -7,9 +7,11 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use super::Contents;
-use super::classes::{BLOCK, SIZES};
+use super::classes::{BLOCK, SIZES, cell_at};
 use super::space::{Marks, Space, Use};
-use crate::word;
+use crate::{platform, word};
+
+const LOOKAHEAD: usize = 8;
 
 pub struct Marker<'a> {
     space: &'a Space,
@@ -51,7 +53,7 @@ impl<'a> Marker<'a> {
         let (cell, size) = match block.usage {
             Use::Cells { class } => {
                 let size = SIZES[usize::from(class)];
-                let cell = ((address - base) as u32 / size as u32) as usize;
+                let cell = cell_at(address - base, class.into());
                 if (cell + 1) * size > BLOCK {
                     return;
                 }
@@ -67,8 +69,15 @@ impl<'a> Marker<'a> {
 
     /// Marks all that the roots lead to.
     pub fn finish(mut self) {
-        while let Some(cell) = self.unscanned.pop() {
-            for word in cell {
+        // Most cells are not in the CPU's cache, so each is asked for a few turns before it is read.
+        let mut fetching = <[&[Cell<u64>]; LOOKAHEAD]>::default();
+        for turn in (0..LOOKAHEAD).cycle() {
+            let next = self.unscanned.pop().unwrap_or_default();
+            if next.is_empty() && fetching.iter().all(|cell| cell.is_empty()) {
+                return;
+            }
+            platform::prefetch(next);
+            for word in std::mem::replace(&mut fetching[turn], next) {
                 self.mark(word.get());
             }
         }

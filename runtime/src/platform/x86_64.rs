@@ -89,3 +89,11 @@ pub(crate) fn json_special_bytes(chunk: &[u8; 16]) -> u32 {
         _mm_movemask_epi8(_mm_or_si128(_mm_or_si128(equal(b'"'), equal(b'\\')), control)) as u32
     }
 }
+
+/// Starts to bring the first of `items` into the cache.
+#[inline(always)]
+pub(crate) fn prefetch<T>(items: &[T]) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    // SAFETY: every x86-64 CPU has SSE, and a prefetch of any address is harmless.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().cast()) }
+}
