@@ -68,7 +68,9 @@ fn go_may_accept(error: &serde_json::Error) -> bool {
 /// Returns whether the text is JSON.
 fn check(text: &str, path: usize) -> bool {
     let ours = rendered(limited(&PARSE).ext_str("text", text).to_value());
-    match (&ours, serde_json::from_str::<Value>(text)) {
+    let theirs = serde_json::from_str::<Value>(text);
+    let is_strict_json = theirs.is_ok();
+    match (&ours, theirs) {
         (Ok(ours), Ok(theirs)) => assert!(same(ours, &theirs), "{ours} is not {theirs}"),
         (Ok(_), Err(error)) => assert!(go_may_accept(&error), "accepted despite: {error}"),
         (Err(error), Ok(_)) => panic!("refused valid JSON: {error}"),
@@ -95,8 +97,9 @@ fn check(text: &str, path: usize) -> bool {
                     .map_err(|error| error.message().to_owned())
             });
             assert_eq!(lazy, compiled);
-            // Only `std.parseJson` takes repeated keys.
-            if let Ok(compiled) = compiled {
+            // Only `std.parseJson` takes repeated keys. As in go-jsonnet, it also keeps the escape
+            // after a lone surrogate, which a string literal drops.
+            if is_strict_json && let Ok(compiled) = compiled {
                 assert_eq!(
                     start(&PARSE_AND_READ).ext_str("text", text).to_json().unwrap(),
                     compiled
