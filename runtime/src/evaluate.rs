@@ -78,6 +78,7 @@ pub fn evaluate<R>(
         spending: Spending::default(),
         watch: Watch::new(started),
         longest_string: limits::STRING_BYTES.min(settings.max_memory.unwrap_or(usize::MAX)),
+        effects: Cell::new(0),
         settings,
         loader,
         failure: RefCell::default(),

@@ -168,6 +168,7 @@ impl<'v> Function<'v> {
                 for argument in slots.iter().filter_map(Cell::get) {
                     values.push(cx, argument.force(cx)?)?;
                 }
+                cx.note_effect();
                 (native.call)(cx, &values)
             }
         }

@@ -142,6 +142,7 @@ impl<'v> Frame<'v> {
 
     /// Prints a line for `std.trace`.
     pub fn print_trace(&self, message: &str) {
+        self.note_effect();
         let place = self.trace().find_map(|(_, _, op)| {
             let source = self.evaluation().loader.source(address(op))?;
             Some(format!("{}:{}", source.name, crate::error::line_of(source.text, op.span.start)))

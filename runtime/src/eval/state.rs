@@ -36,6 +36,7 @@ pub(crate) struct Evaluation<'v> {
     pub allocations_unwatched: Cell<usize>,
     pub spending: Spending,
     pub longest_string: usize,
+    pub effects: Cell<u64>,
     pub settings: &'v Settings<'v>,
     pub loader: &'v dyn Loader,
     pub failure: RefCell<Option<Failure<'v>>>,
@@ -65,6 +66,19 @@ impl<'v> Owner for Evaluation<'v> {
 }
 
 impl<'v> Frame<'v> {
+    /// How many lines `std.trace` has printed, and how many natives have been called.
+    ///
+    /// Nothing else that a program does can be seen but through its value. So work that succeeded and
+    /// left this count alone would do so again, with an equal result.
+    #[inline(always)]
+    pub fn effects(&self) -> u64 {
+        self.evaluation().effects.get()
+    }
+
+    pub(super) fn note_effect(&self) {
+        self.evaluation().effects.update(|count| count + 1);
+    }
+
     pub(crate) fn once(&self, key: Once, make: impl FnOnce() -> Eval<Lazy<'v>>) -> Eval<Lazy<'v>> {
         if let Some(&known) = self.evaluation().once.borrow().get(&key) {
             return Ok(known);
