@@ -83,6 +83,7 @@ pub fn evaluate<R>(
         loader,
         failure: RefCell::default(),
         missing_natives: RefCell::default(),
+        line_indexes: RefCell::default(),
         json_scratch: Cell::default(),
         once: RefCell::default(),
         type_names: Cell::default(),

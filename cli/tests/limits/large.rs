@@ -82,3 +82,53 @@ fn chains_of_calls_and_fields() {
     let builder = "{ n: 0, add(k):: self { n+: k } }";
     works(&format!("{builder}{}.n", ".add(x)".repeat(5000)), 5000);
 }
+
+#[test]
+fn named_arguments() {
+    let parameters = join(5000, ", ", |n| format!("p{n}={}", n % 2));
+    let function = format!("local g({parameters}) = p0 + p1 + p2 + p2500 + p4999;");
+    let arguments = join(4998, ", ", |n| format!("p{0}=x * {0}", 4999 - n));
+    works(&format!("{function} g({arguments})"), 1 + 2 + 2500 + 4999);
+
+    let call = |last| run(&format!("local x = 1; {function} g(0, {arguments}, {last}=0)"));
+    call("p0").stops_at("Argument p0 already provided");
+    call("p2500").stops_at("Argument p2500 already provided");
+    call("p5000").stops_at("function has no parameter p5000");
+}
+
+#[test]
+fn traces_from_a_long_file() {
+    let rows = join(20_000, "", |n| format!("{n},\n"));
+    let outcome =
+        run(&format!("local rows = [\n{rows}];\nstd.sum([std.trace('' + n, 1) for n in rows])"));
+    outcome.gives(20_000);
+    let traces = join(20_000, "", |n| format!("TRACE: main.jsonnet:20003 {n}\n"));
+    outcome.expect(0, outcome.output.stderr == traces.as_bytes(), "a trace of each row");
+}
+
+#[test]
+fn traces_from_a_long_line() {
+    let outcome =
+        run(&format!("\nstd.sum([{}])", join(20_000, ", ", |n| format!("std.trace('{n}', 1)"))));
+    outcome.gives(20_000);
+    let traces = join(20_000, "", |n| format!("TRACE: main.jsonnet:2 {n}\n"));
+    outcome.expect(0, outcome.output.stderr == traces.as_bytes(), "a trace of each element");
+}
+
+#[test]
+fn an_error_under_distinct_frames() {
+    // Each field takes 20 bytes with its separator.
+    let fields = |separator| join(5000, separator, |n| format!("f{:04}: self.f{n:04}, ", n + 1));
+    let source = |separator| format!("{{ f0000: error 'deep',\n{} }}.f5000", fields(separator));
+    let has_frames = |separator, place: &dyn Fn(usize) -> (usize, usize)| {
+        let outcome = Project::new(&source(separator)).run(&["--max-trace", "0"]);
+        let frames = join(5000, "", |n| {
+            let (line, column) = place(n);
+            format!("\tmain.jsonnet:{line}:{column}-{}\tfield <f{:04}>\n", column + 10, n + 1)
+        });
+        let stderr = String::from_utf8_lossy(&outcome.output.stderr);
+        outcome.expect(1, stderr.contains(&frames), "the place of each frame");
+    };
+    has_frames("\n", &|n| (2 + n, 8));
+    has_frames(" ", &|n| (2, 8 + 20 * n));
+}

@@ -1,11 +1,12 @@
 //! Errors as data, and the one place that turns them into text.
 
+mod lines;
 mod place;
 mod render;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use place::line_of;
+pub(crate) use lines::LineIndex;
 pub use place::{Place, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::LineIndex;
+
 /// How much of a long line is kept on each side of a place's start.
 const CONTEXT: usize = 200;
 
@@ -28,26 +30,26 @@ pub struct Place {
     pub excerpt_line: u32,
 }
 
-pub(crate) fn line_of(text: &[u8], offset: u32) -> u32 {
-    memchr::memchr_iter(b'\n', &text[..text.len().min(offset as usize)]).count() as u32 + 1
-}
-
-fn position(text: &[u8], offset: usize) -> Position {
-    let line_start = memchr::memrchr(b'\n', &text[..offset]).map_or(0, |newline| newline + 1);
-    Position { line: line_of(text, offset as u32), column: (offset - line_start) as u32 + 1 }
-}
-
 impl Place {
     pub fn new(file: &str, text: &[u8], span: Range<u32>) -> Place {
+        Place::indexed(file, text, span, &mut LineIndex::default())
+    }
+
+    /// The same, for one of many places in `text`.
+    pub(crate) fn indexed(
+        file: &str,
+        text: &[u8],
+        span: Range<u32>,
+        lines: &mut LineIndex,
+    ) -> Place {
         let [start, end] = [span.start, span.end].map(|offset| text.len().min(offset as usize));
-        let (first, last) = (position(text, start), position(text, end));
+        let (first, last) = (lines.position(text, start), lines.position(text, end));
         // The end of a file is shown after its last word, not on an empty line.
         let start = if start == text.len() { text.trim_ascii_end().len() } else { start };
-        let shown_at = position(text, start);
-        let line_end =
-            memchr::memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |n| start + n);
-        let shown =
-            start - (shown_at.column as usize - 1).min(CONTEXT)..line_end.min(start + CONTEXT);
+        let shown_at = lines.position(text, start);
+        let ahead = &text[start..text.len().min(start + CONTEXT)];
+        let shown_end = start + memchr::memchr2(b'\n', b'\r', ahead).unwrap_or(ahead.len());
+        let shown = start - (shown_at.column as usize - 1).min(CONTEXT)..shown_end;
         let mark_end = end.clamp(start, shown.end);
         let [before, marked, after] = [shown.start..start, start..mark_end, mark_end..shown.end]
             .map(|part| String::from_utf8_lossy(&text[part]));

@@ -2,13 +2,18 @@
 
 use std::cell::Cell;
 
+use rustc_hash::FxHashMap;
+
 use super::records::Op;
 use super::{Body, Builtin, CallArguments, Eval, Frame, Raised, TURNS_BETWEEN_CHECKS};
 use crate::error::closest_name;
-use crate::value::{Callee, Function, Lazy, List, Slot, TailCall, Value, truth};
+use crate::value::{Callee, Function, Lazy, List, Slot, TailCall, Value, same_bytes, truth};
 
 /// Up to this many arguments are kept on the stack.
 const FEW: usize = 6;
+
+/// With more named arguments than this, hashing every parameter beats searching for each name.
+const MOST_SEARCHED_NAMES: usize = 16;
 
 impl<'v> Callee<'v> {
     #[inline(always)]
@@ -44,12 +49,25 @@ impl<'v> Callee<'v> {
     }
 
     /// Of two parameters with one name, the later wins, as in go-jsonnet.
+    #[inline(always)]
     fn position_of(self, name: &str) -> Option<usize> {
         match self {
-            Callee::Closure(closure) => (closure.signature().parameters.get().iter())
-                .rposition(|parameter| parameter.name.text().is_some_and(|own| &*own == name)),
+            Callee::Closure(closure) => {
+                (closure.signature().parameters.get().iter()).rposition(|parameter| {
+                    parameter.name.text().is_some_and(|own| {
+                        own.len() == name.len() && same_bytes(own.as_bytes(), name.as_bytes())
+                    })
+                })
+            }
             _ => (0..self.parameter_count()).find(|&at| self.names(at).any(|own| own == name)),
         }
+    }
+
+    /// [`Self::position_of`] for every name.
+    #[cold]
+    fn positions(self) -> FxHashMap<&'v str, usize> {
+        let positions = 0..self.parameter_count();
+        positions.flat_map(|at| self.names(at).map(move |name| (name, at))).collect()
     }
 }
 
@@ -263,13 +281,20 @@ fn bind_arguments<'v, 'a>(
     for (at, slot) in slots[..positional].iter().enumerate() {
         slot.set(Some(argument(at)?));
     }
+    let positions = (names.len() > MOST_SEARCHED_NAMES).then(|| callee.positions());
     for (at, name) in (positional..).zip(names) {
-        let position = callee.position_of(name).ok_or_else(|| no_parameter(cx, callee, name))?;
+        let position = match &positions {
+            Some(positions) => positions.get(name).copied(),
+            None => callee.position_of(name),
+        };
+        let position = position.ok_or_else(|| no_parameter(cx, callee, name))?;
         if slots[position].replace(Some(argument(at)?)).is_some() {
             return cx.fail(format!("Argument {name} already provided"));
         }
     }
-    if count < slots.len() {
+    let is_complete = count == slots.len()
+        || matches!(callee, Callee::Closure(closure) if closure.bind_constant_defaults(slots));
+    if !is_complete {
         bind_defaults(cx, callee, slots)?;
     }
     if strict {

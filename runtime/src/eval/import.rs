@@ -145,7 +145,7 @@ impl<'v> Frame<'v> {
         self.note_effect();
         let place = self.trace().find_map(|(_, _, op)| {
             let source = self.evaluation().loader.source(address(op))?;
-            Some(format!("{}:{}", source.name, crate::error::line_of(source.text, op.span.start)))
+            Some(format!("{}:{}", source.name, self.line_of(source, op)))
         });
         let line = format!("TRACE: {} {message}", place.unwrap_or_default());
         match &self.settings().on_trace {

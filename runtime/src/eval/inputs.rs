@@ -1,5 +1,7 @@
 //! What the caller gives a program: top-level arguments, external variables and natives.
 
+use rustc_hash::FxHashSet;
+
 use super::{Content, Eval, Frame, ImportKind, Once, Raised, Variable};
 use crate::error::closest_name;
 use crate::text::escape::quoted;
@@ -18,8 +20,10 @@ impl<'v> Frame<'v> {
         let Some(function) = value.as_function() else { return Ok(value) };
         let (given, first) =
             (&self.settings().top_level_arguments, self.settings().external_variables.len());
-        let is_last = |at: &usize| given[at + 1..].iter().all(|(name, _)| *name != given[*at].0);
-        let used: Vec<usize> = (0..given.len()).filter(is_last).collect();
+        let mut seen = FxHashSet::default();
+        let mut used: Vec<_> =
+            (0..given.len()).rev().filter(|&at| seen.insert(&given[at].0)).collect();
+        used.reverse();
         let names = used.iter().map(|&at| given[at].0.as_str());
         static CALL: &str = "top-level function call";
         let called = self.in_native_frame(&CALL, function.definition(), 0, |cx| {

@@ -120,17 +120,12 @@ impl<'v> Frame<'v> {
         let mut notes = notes.into_iter().peekable();
         let note_frame = |(_, name): (usize, String)| TraceFrame { place: None, name };
         // Endless recursion repeats a few steps many times.
-        let mut places = FxHashMap::<usize, Option<Place>>::default();
+        let mut places = FxHashMap::<*const Op, Option<Place>>::default();
         for (frame, body, op) in steps {
             // The stack grows downwards, so inner frames have lower addresses.
             let inner = std::iter::from_fn(|| notes.next_if(|(noted, _)| *noted <= frame));
             error.frames.extend(inner.map(note_frame));
-            let step = std::ptr::from_ref(op) as usize;
-            let place = places.entry(step).or_insert_with(|| {
-                let source =
-                    self.evaluation().loader.source(step).filter(|source| !source.is_library)?;
-                Some(Place::new(source.name, source.text, op.span.start..op.span.end))
-            });
+            let place = places.entry(op).or_insert_with(|| self.place_of(op));
             if place.is_some() {
                 error.frames.push(TraceFrame { place: place.clone(), name: body.describe() });
             }

@@ -276,6 +276,22 @@ impl<'v> Closure<'v> {
         unsafe { cx.run(self.site(), Scope::of(self.captures(), slots.as_ptr()), cost) }
     }
 
+    /// Fills each empty slot whose default is a constant, as most are. Tells whether none is left.
+    #[inline(always)]
+    pub fn bind_constant_defaults(self, slots: &[Slot<'v>]) -> bool {
+        let mut is_complete = true;
+        for (parameter, slot) in self.signature().parameters.get().iter().zip(slots) {
+            if slot.get().is_none() {
+                // SAFETY: a default is a recipe.
+                match (parameter.has_default != 0).then(|| unsafe { parameter.default.plan() }) {
+                    Some(Plan::Constant(value)) => slot.set(Some(value.into())),
+                    _ => is_complete = false,
+                }
+            }
+        }
+        is_complete
+    }
+
     /// Gives each empty slot its parameter's default.
     pub fn bind_defaults(self, cx: &Frame<'v>, slots: &[Slot<'v>]) -> Eval<()> {
         let parameters = self.signature().parameters.get();

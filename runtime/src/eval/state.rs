@@ -7,6 +7,7 @@ use std::time::Instant;
 use rustc_hash::FxHashMap;
 
 use super::{Eval, Failure, Frame, Loader, Settings, Spending, StackBounds, Watch};
+use crate::error::LineIndex;
 use crate::heap::{Heap, Owner};
 use crate::object::Candidate;
 use crate::text::template::Template;
@@ -42,6 +43,8 @@ pub(crate) struct Evaluation<'v> {
     pub failure: RefCell<Option<Failure<'v>>>,
     /// What `std.native` was asked for in vain, latest first.
     pub missing_natives: RefCell<Vec<String>>,
+    /// By the address of a source file's text.
+    pub line_indexes: RefCell<FxHashMap<usize, LineIndex>>,
     /// This and the next are the only roots outside the stack.
     pub once: RefCell<FxHashMap<Once, Lazy<'v>>>,
     pub json_scratch: Cell<Option<&'v JsonScratch<'v>>>,

@@ -1,14 +1,37 @@
 //! Frames as a user sees them.
 
+use std::cell::RefMut;
+
 use super::records::{Op, SiteKind};
-use super::{Body, Frame};
+use super::{Body, Frame, Source};
+use crate::error::{LineIndex, Place};
 
 impl<'v> Frame<'v> {
+    fn line_index(&self, source: Source) -> RefMut<'_, LineIndex> {
+        let indexes = self.evaluation().line_indexes.borrow_mut();
+        RefMut::map(indexes, |indexes| indexes.entry(source.text.as_ptr() as usize).or_default())
+    }
+
+    /// The line on which a step of `source` starts.
+    pub(super) fn line_of(&self, source: Source, op: &Op) -> u32 {
+        self.line_index(source).position(source.text, op.span.start as usize).line
+    }
+
+    /// Where a step is, unless it is inside `std`.
+    pub(super) fn place_of(&self, op: &Op) -> Option<Place> {
+        let (source, span) = (self.own_source(op)?, op.span.start..op.span.end);
+        Some(Place::indexed(source.name, source.text, span, &mut self.line_index(source)))
+    }
+
+    fn own_source(&self, op: &Op) -> Option<Source<'v>> {
+        let source = self.evaluation().loader.source(std::ptr::from_ref(op) as usize);
+        source.filter(|source| !source.is_library)
+    }
+
     /// A step as a profile or a hint names it, unless it is inside `std`.
     pub(super) fn label(&self, body: Body<'v>, op: &Op) -> Option<String> {
-        let source = self.evaluation.loader.source(std::ptr::from_ref(op) as usize);
-        let source = source.filter(|source| !source.is_library)?;
-        let line = crate::error::line_of(source.text, op.span.start);
+        let source = self.own_source(op)?;
+        let line = self.line_of(source, op);
         Some(format!("{} {}:{line}", body.describe(), source.name).trim().to_owned())
     }
 
