@@ -12,6 +12,10 @@ use libtest_mimic::{Arguments, Failed, Trial};
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Mode {
     Run,
+    /// No code is ever hot enough for machine code.
+    Stepped,
+    /// Code changes over while the program runs.
+    SoonCompiled,
     Built,
     Unoptimised,
     CollectAlways,
@@ -24,6 +28,8 @@ fn execute(program: &Path, mode: Mode) -> Result<Output, Failed> {
     command.arg("--no-cache").arg(program.file_name().unwrap());
     match mode {
         Mode::Run => {}
+        Mode::Stepped => _ = command.env("JITSONNET_COMPILE_AFTER", u32::MAX.to_string()),
+        Mode::SoonCompiled => _ = command.env("JITSONNET_COMPILE_AFTER", "1"),
         Mode::Unoptimised => _ = command.arg("--no-optimise"),
         Mode::CollectAlways => _ = command.env("JITSONNET_COLLECT_ALWAYS", "1"),
         Mode::Built => {
@@ -86,7 +92,14 @@ fn main() -> ExitCode {
         }
         // A collection at every allocation would take hours on a deep stack or a large heap.
         let is_large = program.starts_with(root.join("large"));
-        for mode in [Mode::Run, Mode::Built, Mode::Unoptimised, Mode::CollectAlways] {
+        for mode in [
+            Mode::Run,
+            Mode::Stepped,
+            Mode::SoonCompiled,
+            Mode::Built,
+            Mode::Unoptimised,
+            Mode::CollectAlways,
+        ] {
             let name = format!("{}::{mode:?}", program.strip_prefix(&root).unwrap().display());
             let program = program.clone();
             if !(is_large && mode == Mode::CollectAlways) {

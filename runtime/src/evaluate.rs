@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use corosensei::stack::{DefaultStack, Stack};
 
-use crate::abi::entry_addresses;
+use crate::abi::{entry_addresses, stepper_address};
 use crate::error::Error;
 use crate::eval::{
     Content, Eval, Evaluation, Frame, Loader, Settings, Spending, StackBounds, Watch, with_alarm,
@@ -20,6 +20,8 @@ const MOST_STACK: usize = 2 << 30;
 const STACK_PER_FRAME: usize = 1024;
 /// Kept free below the limit, for builtins and native callbacks.
 const STACK_MARGIN: usize = 2 << 20;
+/// Stepping through a shape this often wastes about as much time as compiling it takes.
+const RUNS_BEFORE_COMPILING: u32 = 10_000;
 
 fn reserve_stack(frames: u32) -> Result<DefaultStack, Error> {
     let wanted = (frames as usize * STACK_PER_FRAME).clamp(LEAST_STACK, MOST_STACK);
@@ -73,6 +75,8 @@ pub fn evaluate<R>(
     let evaluation = Evaluation {
         stack: StackBounds::new(stack.base().get(), stack.limit().get() + STACK_MARGIN),
         entries: entry_addresses(),
+        stepper: stepper_address(),
+        compile_after: settings.compile_after.unwrap_or(RUNS_BEFORE_COMPILING),
         started,
         allocations_unwatched: Cell::new(0),
         spending: Spending::default(),

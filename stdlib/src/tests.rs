@@ -1,7 +1,6 @@
 //! Calls builtins on JSON arguments, collecting garbage at every allocation. Whatever needs
 //! Jsonnet source is tested by the programs in `testdata/std`.
 
-use jitsonnet_runtime::abi::CodeSlot;
 use jitsonnet_runtime::json::{self, Document};
 use jitsonnet_runtime::{
     Content, Error, Eval, Frame, ImportKind, Lazy, Loader, Native, Settings, Source, Value,
@@ -29,10 +28,6 @@ impl Loader for NoFiles {
 
     fn source(&self, _: usize) -> Option<Source<'_>> {
         None
-    }
-
-    fn compile(&self, _: &CodeSlot) -> Result<(), Error> {
-        unreachable!()
     }
 }
 

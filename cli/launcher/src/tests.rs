@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Command};
-use jitsonnet_runtime::abi::CodeSlot;
 use jitsonnet_runtime::{Content, Error, ImportKind, Loader, Profile, Source, Variable, json};
 
 use crate::execute::execute;
@@ -45,10 +44,6 @@ impl Loader for Data<'_> {
 
     fn source(&self, _: usize) -> Option<Source<'_>> {
         None
-    }
-
-    fn compile(&self, _: &CodeSlot) -> Result<(), Error> {
-        unreachable!()
     }
 }
 

@@ -8,7 +8,7 @@ const LOADER: &str = "/lib64/ld-linux-x86-64.so.2";
 const UNSUPPORTED: i32 = 77;
 
 #[test]
-fn an_executable_runs_where_no_code_may_be_made() {
+fn programs_run_where_no_code_may_be_made() {
     if lacks("cc") {
         return;
     }
@@ -26,8 +26,10 @@ fn an_executable_runs_where_no_code_may_be_made() {
         confined("./jitsonnet build main.jsonnet").prints("");
         confined("./main").prints("500499\n");
         confined("./main --tla-code n=0").prints("499500\n");
-        for line in ["./main --tla-code n=1+1", "./jitsonnet main.jsonnet"] {
-            confined(line).fails(&["may not make machine code", "jitsonnet build"]);
+        for (line, sum) in
+            [("./main --tla-code n=1+1", "501498\n"), ("./jitsonnet main.jsonnet", "500499\n")]
+        {
+            confined(line).env("JITSONNET_COMPILE_AFTER", "0").prints(sum);
         }
     }
 }

@@ -25,7 +25,7 @@ pub fn compile(source: &SourceFile, options: Options, timings: &Timings) -> Resu
             uses_library: split.shapes.iter().any(uses_library),
             parameters: parameters(file),
         };
-        Module::new(&split, &summary)
+        Module::new(split, &summary)
     })
 }
 

@@ -1,6 +1,7 @@
 //! A compiled file as one block of memory, which is also its entry in the cache.
 //!
-//! The block is: a slot for each shape, the sites, the encoded shapes and summary, and a trailer.
+//! The block is: a slot for each shape, the sites, the routines, the encoded shapes and summary, and
+//! a trailer.
 //!
 //! The runtime follows the sites' offsets and calls the slots' code without a check, so all of the
 //! compiler's `unsafe` is here. Safe code can get a module or its code only by compiling, and a slot
@@ -18,7 +19,7 @@ use memmap2::Mmap;
 use serde::{Deserialize, Serialize};
 
 use super::code::{EncodedShape, MappedCode, ShapeKey};
-use crate::sites::{Shape, Split};
+use crate::sites::{Assembler, Shape, Split};
 
 /// What the build needs to know of a file without running it.
 #[derive(Serialize, Deserialize)]
@@ -35,7 +36,9 @@ struct Trailer {
     slots: u32,
     data_length: u32,
     root: u32,
+    shapes_start: u32,
     summary_start: u32,
+    padding: u32,
 }
 
 pub struct Module {
@@ -59,24 +62,33 @@ impl Drop for Module {
 }
 
 impl Module {
-    pub(super) fn new(split: &Split, summary: &Summary) -> Module {
-        let shapes: Vec<Vec<u8>> = split.shapes.iter().map(Shape::encode).collect();
-        let mut notes = postcard::to_allocvec(&shapes).expect("shapes are plain data");
+    pub(super) fn new(split: Split, summary: &Summary) -> Module {
+        let Split { data: mut bytes, root, shapes } = split;
+        let (data_length, mut assembler) = (bytes.len() as u32, Assembler::default());
+        let mut slots = vec![CodeSlot::unused(0); shapes.len()];
+        for (position, (shape, slot)) in shapes.iter().zip(slots.iter_mut().rev()).enumerate() {
+            *slot = CodeSlot::unused(((position + 1) * size_of::<CodeSlot>() + bytes.len()) as u32);
+            assembler.assemble(shape, &mut bytes);
+        }
+        let shapes_start = bytes.len() as u32;
+        let encoded: Vec<Vec<u8>> = shapes.iter().map(Shape::encode).collect();
+        bytes = postcard::to_extend(&encoded, bytes).expect("shapes are plain data");
         let trailer = Trailer {
             slots: shapes.len() as u32,
-            data_length: split.data.len() as u32,
-            root: split.root as u32,
-            summary_start: (split.data.len() + notes.len()) as u32,
+            data_length,
+            root: root as u32,
+            shapes_start,
+            summary_start: bytes.len() as u32,
+            padding: 0,
         };
-        notes = postcard::to_extend(summary, notes).expect("a summary is plain data");
-        notes.resize(notes.len().next_multiple_of(8), 0);
-        notes.extend_from_slice(bytemuck::bytes_of(&trailer));
+        bytes = postcard::to_extend(summary, bytes).expect("a summary is plain data");
+        bytes.resize(bytes.len().next_multiple_of(8), 0);
+        bytes.extend_from_slice(bytemuck::bytes_of(&trailer));
 
-        let mut words = vec![0u64; shapes.len() + (split.data.len() + notes.len()) / 8];
-        let (data, rest) =
-            bytemuck::cast_slice_mut(&mut words[shapes.len()..]).split_at_mut(split.data.len());
-        data.copy_from_slice(&split.data);
-        rest.copy_from_slice(&notes);
+        let mut words = vec![0u64; slots.len() * CodeSlot::WORDS + bytes.len() / 8];
+        let (start, rest) = words.split_at_mut(slots.len() * CodeSlot::WORDS);
+        start.copy_from_slice(slots.as_flattened());
+        bytemuck::cast_slice_mut(rest).copy_from_slice(&bytes);
         // SAFETY: the block was just laid out from the compiler's own sites, with empty slots.
         unsafe { Module::from_entry(words) }
     }
@@ -94,9 +106,13 @@ impl Module {
         }
     }
 
-    /// The two parts of the cache entry: empty slots, and the rest.
-    pub fn entry(&self) -> (Vec<u8>, &[u8]) {
-        (vec![0; self.slot_count() * 8], self.after_slots())
+    /// The two parts of the cache entry: unused slots, and the rest.
+    pub fn entry(&self) -> (Vec<u64>, &[u8]) {
+        // SAFETY: the block starts with the slots, which may be shared.
+        let slots = unsafe {
+            std::slice::from_raw_parts(self.words.as_ptr().cast::<CodeSlot>(), self.slot_count())
+        };
+        (slots.iter().flat_map(CodeSlot::as_unused).collect(), self.after_slots())
     }
 
     pub fn slot_count(&self) -> usize {
@@ -108,8 +124,8 @@ impl Module {
     }
 
     fn after_slots(&self) -> &[u8] {
-        let (start, length) =
-            (self.start() + self.slot_count() * 8, (self.words.len() - self.slot_count()) * 8);
+        let slots = self.slot_count() * size_of::<CodeSlot>();
+        let (start, length) = (self.start() + slots, self.words.len() * 8 - slots);
         // SAFETY: this part of the block never changes.
         unsafe { std::slice::from_raw_parts(start as *const u8, length) }
     }
@@ -124,8 +140,8 @@ impl Module {
 
     /// The shapes, in the order of their slots.
     pub fn shapes(&self) -> Vec<EncodedShape<'_>> {
-        let shapes: Vec<&[u8]> = postcard::from_bytes(&self.after_slots()[self.data().len()..])
-            .expect("shapes follow the data");
+        let encoded = &self.after_slots()[self.trailer.shapes_start as usize..];
+        let shapes: Vec<&[u8]> = postcard::from_bytes(encoded).expect("the shapes are there");
         shapes.into_iter().rev().map(EncodedShape).collect()
     }
 
@@ -134,8 +150,8 @@ impl Module {
             .expect("the summary is there")
     }
 
-    pub fn contains(&self, address: usize) -> bool {
-        address.wrapping_sub(self.start()) < self.words.len() * 8
+    pub fn addresses(&self) -> Range<usize> {
+        self.start()..self.start() + self.words.len() * 8
     }
 
     pub fn loaded(&self) -> abi::LoadedModule<'_> {
@@ -143,19 +159,19 @@ impl Module {
         unsafe { abi::LoadedModule::at(self.data().as_ptr() as usize + self.root()) }
     }
 
-    /// Points one of this module's slots at the code that `code_of` gives for the slot's shape.
+    /// Points one of this module's slots at the code that `code_of` gives for the slot's shape, if any.
     ///
     /// # Panics
     /// If the slot is another module's, or the code is another shape's.
-    pub fn fill<E>(
+    pub fn fill(
         &self,
         slot: &CodeSlot,
-        code_of: impl FnOnce(ShapeKey, EncodedShape) -> Result<MappedCode, E>,
-    ) -> Result<(), E> {
-        let position = slot.address().wrapping_sub(self.start()) / 8;
+        code_of: impl FnOnce(ShapeKey, EncodedShape) -> Option<MappedCode>,
+    ) {
+        let position = slot.address().wrapping_sub(self.start()) / size_of::<CodeSlot>();
         let shape = *self.shapes().get(position).expect("the slot is in this module");
         let key = shape.key();
-        let code = code_of(key, shape)?;
+        let Some(code) = code_of(key, shape) else { return };
         assert!(code.key == key, "the code is that of another shape");
         let address = code.bytes().as_ptr() as usize;
         let mut kept = self.code_pages.lock().unwrap_or_else(PoisonError::into_inner);
@@ -165,7 +181,6 @@ impl Module {
         // SAFETY: the keys show that the code is the slot's shape, and this module, which holds the
         // slot, now holds the code's pages too.
         unsafe { slot.fill(address) };
-        Ok(())
     }
 }
 

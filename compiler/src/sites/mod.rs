@@ -6,18 +6,20 @@
 mod code;
 mod heat;
 mod recipe;
+mod routine;
 mod shape;
 mod variables;
 mod writer;
 
 use std::mem::offset_of;
 
-use jitsonnet_runtime::abi::{Entry, Site, SiteKind, Span};
+use jitsonnet_runtime::abi::{CodeSlot, Entry, Site, SiteKind, Span};
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Expr, File, Function};
 use code::Position;
 use heat::Heat;
+pub use routine::Assembler;
 pub use shape::{Shape, Step};
 use variables::Variables;
 use writer::{At, Draft, Offset, Row, Writer};
@@ -161,8 +163,9 @@ impl<'a> Splitter<'a> {
         captures: Row,
     ) -> Offset {
         let name = name.map(|name| self.writer.string(name));
+        let slot = -(((code.shape + 1) * size_of::<CodeSlot>()) as Offset);
         let site = self.writer.record(|at| Site {
-            code: at.field(offset_of!(Site, code)).rel(Some(-8 * (code.shape as Offset + 1))),
+            code: at.field(offset_of!(Site, code)).rel(Some(slot)),
             kind: kind as u32,
             name: at.field(offset_of!(Site, name)).rel(name),
             signature: at.field(offset_of!(Site, signature)).rel(signature),

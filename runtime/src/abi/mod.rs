@@ -1,6 +1,8 @@
 //! The contract between the compiler and the runtime: each layout and entry point, defined once.
 
 mod entry;
+mod routine;
+mod stepper;
 
 pub use crate::eval::TURNS_BETWEEN_CHECKS;
 pub use crate::eval::records::{
@@ -10,16 +12,19 @@ pub use crate::eval::records::{
 pub use crate::word;
 pub use entry::Entry;
 pub(crate) use entry::entry_addresses;
+pub use routine::{Action, Instruction, Routine};
+pub(crate) use stepper::stepper_address;
 
 pub use crate::object::{Features, LayerTraits, Names, encode_keys};
 pub use crate::value::encode_string;
 
 /// Changes with the files that define this contract, so that code and runtime can be matched.
 pub const FINGERPRINT: u64 = {
-    let files: [&[u8]; 14] = [
+    let files: [&[u8]; 15] = [
         include_bytes!("mod.rs"),
         include_bytes!("../eval/records.rs"),
         include_bytes!("entry.rs"),
+        include_bytes!("routine.rs"),
         include_bytes!("../word.rs"),
         include_bytes!("../eval/frame.rs"),
         include_bytes!("../eval/interrupt.rs"),

@@ -97,11 +97,8 @@ impl<'v> Frame<'v> {
     ) -> Eval<Value<'v>> {
         let frame = self.child(std::ptr::from_ref(site) as usize, None, scope, cost);
         self.check_depth(frame.address(), frame.budget)?;
-        let code = match site.code_slot().code() {
-            Some(code) => code,
-            None => self.compile(site)?,
-        };
-        // SAFETY: the code is the site's, and the caller vouches for the scope.
+        let code = site.code_slot().code().unwrap_or_else(|| self.evaluation.stepper);
+        // SAFETY: the code is the site's or stands in for it, and the caller vouches for the scope.
         match unsafe {
             platform::enter::<{ offset_of!(Frame, landing) }>(code, (&raw const frame).cast())
         } {
@@ -109,13 +106,6 @@ impl<'v> Frame<'v> {
             // SAFETY: generated code returns a value, or a tail call to a caller that expects one.
             word => Ok(unsafe { Value::from_word(word) }),
         }
-    }
-
-    #[cold]
-    fn compile(&self, site: &Site) -> Eval<usize> {
-        let slot = site.code_slot();
-        self.evaluation.loader.compile(slot).map_err(|error| self.raise(error))?;
-        Ok(slot.code().expect("the loader filled the slot"))
     }
 
     /// Does `work` in a frame of its own, on behalf of `at`. `thunk` is the address of the thunk that

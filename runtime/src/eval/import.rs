@@ -54,8 +54,8 @@ pub trait Loader {
 
     fn source(&self, address: usize) -> Option<Source<'_>>;
 
-    /// Fills a slot whose shape has not been compiled yet.
-    fn compile(&self, slot: &CodeSlot) -> Result<(), Error>;
+    /// Fills the slot of a shape that runs often, if machine code can be had.
+    fn compile(&self, _: &CodeSlot) {}
 }
 
 fn address(op: &Op) -> usize {

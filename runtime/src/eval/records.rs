@@ -7,7 +7,7 @@
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
-use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::atomic::{AtomicI64, AtomicU32, Ordering};
 
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
@@ -88,25 +88,60 @@ impl<'a> LoadedModule<'a> {
     }
 }
 
-/// Where the code of one shape is: its distance from the slot, or zero before it is compiled.
-#[repr(transparent)]
-pub struct CodeSlot(AtomicI64);
+/// How to run one shape: by its machine code, or by its routine until it has some.
+#[repr(C)]
+pub struct CodeSlot {
+    /// The distance of the code from the slot, or zero before it is compiled.
+    code: AtomicI64,
+    /// The distance of the routine. An executable has code for every shape, and so no routines.
+    routine: u32,
+    runs: AtomicU32,
+}
 
 impl CodeSlot {
+    pub const WORDS: usize = size_of::<CodeSlot>() / 8;
+
+    /// A slot whose shape has never run, and whose routine lies `routine` bytes after it.
+    pub fn unused(routine: u32) -> [u64; CodeSlot::WORDS] {
+        bytemuck::cast([0, 0, routine, 0])
+    }
+
+    /// This slot as it was before its shape ran.
+    pub fn as_unused(&self) -> [u64; CodeSlot::WORDS] {
+        CodeSlot::unused(self.routine)
+    }
+
     pub fn address(&self) -> usize {
         std::ptr::from_ref(self) as usize
     }
 
     #[inline(always)]
     pub(crate) fn code(&self) -> Option<usize> {
-        let distance = self.0.load(Ordering::Acquire);
+        let distance = self.code.load(Ordering::Acquire);
         (distance != 0).then(|| self.address().wrapping_add_signed(distance as isize))
+    }
+
+    #[inline(always)]
+    pub(crate) fn routine(&self) -> usize {
+        self.address() + self.routine as usize
+    }
+
+    /// Gives the total so far. Threads that race may lose some, which only delays the compiler.
+    #[inline(always)]
+    pub(crate) fn count_runs(&self, more: u32) -> u32 {
+        let runs = self.runs.load(Ordering::Relaxed).saturating_add(more);
+        self.runs.store(runs, Ordering::Relaxed);
+        runs
+    }
+
+    pub(crate) fn forget_runs(&self) {
+        self.runs.store(0, Ordering::Relaxed);
     }
 
     /// # Safety
     /// `code` must be the slot's shape, compiled, and must stay executable as long as the slot is.
     pub unsafe fn fill(&self, code: usize) {
-        self.0.store(code.wrapping_sub(self.address()) as i64, Ordering::Release);
+        self.code.store(code.wrapping_sub(self.address()) as i64, Ordering::Release);
     }
 }
 
@@ -269,6 +304,14 @@ impl Site {
     pub(crate) fn code_slot(&self) -> &CodeSlot {
         // SAFETY: every site links to a slot.
         unsafe { follow(&self.code, self.code.0) }
+    }
+
+    /// # Safety
+    /// The site must have more ops than `position`.
+    #[inline(always)]
+    pub(crate) unsafe fn op(&self, position: u32) -> &Op {
+        // SAFETY: the caller's promise.
+        unsafe { &*(crate::value::after(self) as *const Op).add(position as usize) }
     }
 
     /// # Safety

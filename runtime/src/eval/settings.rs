@@ -77,6 +77,8 @@ pub struct Settings<'a> {
     pub max_memory: Option<usize>,
     /// Collect garbage at every allocation, and overwrite it, to find faults in the runtime.
     pub collect_always: bool,
+    /// How often a shape is stepped through before it gets machine code.
+    pub compile_after: Option<u32>,
     /// Receives each line of `std.trace` in place of standard error.
     pub on_trace: Option<TraceReceiver<'a>>,
     /// Receives a remark about a run that is taking long.

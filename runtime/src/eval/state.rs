@@ -32,6 +32,9 @@ pub(crate) enum Once {
 pub(crate) struct Evaluation<'v> {
     pub stack: StackBounds,
     pub entries: [usize; ENTRY_SLOTS],
+    /// The code for shapes that have none of their own.
+    pub stepper: usize,
+    pub compile_after: u32,
     pub started: Instant,
     pub watch: Watch<'v>,
     pub allocations_unwatched: Cell<usize>,

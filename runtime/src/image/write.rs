@@ -12,7 +12,7 @@ use crate::json::Extent;
 pub enum PackedCode<'a> {
     /// The file is only read by `importstr` or `importbin`.
     None,
-    /// The data follows the slots, and `root` is an offset in it.
+    /// The data follows `slots` words for the slots, and `root` is an offset in it.
     Module {
         slots: usize,
         data: &'a [u8],

@@ -93,7 +93,7 @@ impl Loader for ImageLoader<'_> {
             .or_else(|| self.fallback.source(address))
     }
 
-    fn compile(&self, slot: &CodeSlot) -> Result<(), Error> {
-        self.fallback.compile(slot)
+    fn compile(&self, slot: &CodeSlot) {
+        self.fallback.compile(slot);
     }
 }

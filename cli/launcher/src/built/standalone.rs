@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use jitsonnet_runtime::abi::CodeSlot;
 use jitsonnet_runtime::json::{Document, Extent, Rules, validate};
 use jitsonnet_runtime::{Content, Error, ImportKind, Loader, Source};
 use jitsonnet_syntax::SourceFile;
@@ -78,9 +77,5 @@ impl Loader for JsonOnly {
 
     fn source(&self, _: usize) -> Option<Source<'_>> {
         None
-    }
-
-    fn compile(&self, _: &CodeSlot) -> Result<(), Error> {
-        unreachable!("the linker filled every slot of the image")
     }
 }

@@ -35,6 +35,7 @@ pub struct Options {
     timeout: Option<Duration>,
     preserve_order: bool,
     collect_always: bool,
+    compile_after: Option<u32>,
 
     output_file: Option<PathBuf>,
     multi_dir: Option<PathBuf>,
@@ -90,6 +91,9 @@ impl Options {
             max_memory: matches.get_one("max-memory").copied(),
             timeout: matches.get_one("timeout").copied(),
             preserve_order: matches.get_flag("preserve-order"),
+            compile_after: env::var("JITSONNET_COMPILE_AFTER")
+                .ok()
+                .and_then(|runs| runs.parse().ok()),
             collect_always: env::var_os("JITSONNET_COLLECT_ALWAYS")
                 .is_some_and(|value| value == "1"),
             output_file: path("output-file"),
@@ -121,6 +125,7 @@ impl Options {
             max_stack: self.max_stack,
             max_memory: self.max_memory,
             collect_always: self.collect_always,
+            compile_after: self.compile_after,
             on_notice: Some(process::print_notice),
             stopping: Stopping {
                 timeout: self.timeout,

@@ -8,12 +8,12 @@ use serde_json::json;
 
 use crate::support::{Expect, Printed, Project, assert_mentions};
 
-const ANSWER: &str = "25005000\n";
+const ANSWER: &str = "400020000\n";
 
 /// Three files, with a loop that is worth machine code.
 fn project() -> Project {
     Project::new(&[
-        ("main.jsonnet", "(import 'sum.libsonnet')(5000) * (import 'factor.libsonnet').n"),
+        ("main.jsonnet", "(import 'sum.libsonnet')(20000) * (import 'factor.libsonnet').n"),
         ("lib/sum.libsonnet", "function(n) std.foldl(function(a, b) a + b, std.range(1, n), 0)"),
         ("lib/factor.libsonnet", "{ n: 1 + 1 }"),
     ])
@@ -186,7 +186,7 @@ fn sixteen_processes_share_an_empty_cache() {
     let children: Vec<_> = (0..16).map(start).collect();
     for (n, child) in children.into_iter().enumerate() {
         let printed = Printed::with_status(0, child.wait_with_output().unwrap(), &n);
-        assert_eq!((printed.stdout, printed.stderr), (format!("{}\n", 25005000 + n), "".into()));
+        assert_eq!((printed.stdout, printed.stderr), (format!("{}\n", 400020000 + n), "".into()));
     }
     assert_eq!(compiled(&project, RUN)[0], 0);
     project.jitsonnet(RUN).prints(ANSWER);

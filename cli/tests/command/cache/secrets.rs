@@ -5,7 +5,7 @@ use crate::support::{Expect, Project, lacks};
 
 /// Its loop is hot, so the number becomes part of the machine code.
 const SECRET: &str =
-    "local f(n) = if n == 0 then std.length('hunter2') else f(n - 1) * 73519 % 2; f(3)";
+    "local f(n) = if n == 0 then std.length('hunter2') else f(n - 1) * 73519 % 2; f(30000)";
 
 fn holds_the_secret(project: &Project) -> bool {
     let traces = [&b"hunter2"[..], &73519f64.to_le_bytes()];

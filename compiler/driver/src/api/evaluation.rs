@@ -138,6 +138,13 @@ impl<'a> Evaluation<'a> {
         self
     }
 
+    /// For tests: how often a body is stepped through before it gets machine code.
+    #[doc(hidden)]
+    pub fn compile_after(mut self, runs: u32) -> Self {
+        self.settings.compile_after = Some(runs);
+        self
+    }
+
     /// Evaluates to the JSON that the command line prints, final newline included.
     pub fn to_json(self) -> Result<String, Error> {
         Ok(self.run(|cx, value| {

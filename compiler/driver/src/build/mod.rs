@@ -7,6 +7,7 @@ mod reach;
 
 use jitsonnet_compiler::target::{self, Contents};
 use jitsonnet_compiler::timings::Stage;
+use jitsonnet_runtime::abi::CodeSlot;
 use jitsonnet_runtime::image::{self, PackedCode, PackedFile, Packing};
 use jitsonnet_runtime::{Error, Source};
 use jitsonnet_syntax::SourceFile;
@@ -96,10 +97,10 @@ impl<'a> Build<'a> {
                 search_paths: &workspace.configuration.search_paths,
                 parameters: self.parameters(),
             })?;
-            let slots = slot_starts
-                .into_iter()
-                .zip(functions_by_file)
-                .flat_map(|(start, functions)| (start..).step_by(8).zip(functions));
+            let slots =
+                slot_starts.into_iter().zip(functions_by_file).flat_map(|(start, functions)| {
+                    (start..).step_by(size_of::<CodeSlot>()).zip(functions)
+                });
             let contents = Contents { image, functions: &functions, slots: slots.collect() };
             target::object_file(contents, with_main)
                 .map_err(|cause| Error::io(format!("cannot write the object file: {cause}")))
@@ -112,7 +113,7 @@ fn packed<'a>(file: &'a Reached) -> PackedFile<'a> {
         None => PackedCode::None,
         Some(Ok(Compiled::Json(extents))) => PackedCode::Json(extents),
         Some(Ok(Compiled::Module(module))) => PackedCode::Module {
-            slots: module.slot_count(),
+            slots: module.slot_count() * CodeSlot::WORDS,
             data: module.data(),
             root: module.root(),
         },

@@ -31,7 +31,7 @@ pub fn read_module(store: &Store, name: &ModuleName) -> Option<Module> {
 
 pub fn write_module(store: &Store, name: &ModuleName, module: &Module) {
     let (slots, rest) = module.entry();
-    store.write(name.as_str(), &[&slots, rest]);
+    store.write(name.as_str(), &[bytemuck::cast_slice(&slots), rest]);
 }
 
 #[repr(C)]

@@ -63,11 +63,13 @@ impl Loader for View<'_> {
         self.unit_at(address).map(|unit| unit.source.as_source(unit.is_library))
     }
 
-    fn compile(&self, slot: &CodeSlot) -> Result<(), Error> {
-        let (unit, module) = (self.unit_at(slot.address()))
-            .and_then(|unit| Some((unit, unit.module()?)))
-            .ok_or_else(|| Error::io("the code to compile belongs to another program"))?;
-        module.fill(slot, |key, shape| self.workspace.mapped_code(key, shape, unit.cacheable()))
+    fn compile(&self, slot: &CodeSlot) {
+        if let Some(unit) = self.unit_at(slot.address())
+            && let Some(module) = unit.module()
+        {
+            module
+                .fill(slot, |key, shape| self.workspace.mapped_code(key, shape, unit.cacheable()));
+        }
     }
 }
 

@@ -1,12 +1,10 @@
-//! The machine code of shapes: from the cache, or compiled when a shape first runs.
-//!
-//! Most shapes of a loaded file never run, so compiling each on demand beats compiling the file.
+//! The machine code of shapes: from the cache, or compiled once a shape has run often.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
 use jitsonnet_compiler::timings::{Count, Stage};
 use jitsonnet_compiler::{Code, EncodedShape, MappedCode, ShapeKey};
-use jitsonnet_runtime::Error;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::unit::Cacheable;
@@ -20,17 +18,8 @@ pub struct MachineCode {
     compiled: Mutex<FxHashMap<ShapeKey, (Code, MappedCode)>>,
     /// Compiled, fit for the cache, and not yet in it.
     unsaved: Mutex<FxHashMap<ShapeKey, Code>>,
-}
-
-fn cannot_map(cause: std::io::Error) -> Error {
-    Error::io(match cause.kind() {
-        std::io::ErrorKind::PermissionDenied => format!(
-            "this process may not make machine code, as under systemd's MemoryDenyWriteExecute: \
-             {cause}. An executable from `jitsonnet build` runs here, if each of its variables is \
-             a string or plain JSON"
-        ),
-        _ => format!("cannot map compiled code: {cause}"),
-    })
+    /// The process may not make machine code, as under systemd's `MemoryDenyWriteExecute`.
+    is_forbidden: AtomicBool,
 }
 
 impl Workspace {
@@ -78,20 +67,25 @@ impl Workspace {
         key: ShapeKey,
         shape: EncodedShape,
         cacheable: Cacheable,
-    ) -> Result<MappedCode, Error> {
+    ) -> Option<MappedCode> {
+        if self.machine_code.is_forbidden.load(Relaxed) {
+            return None;
+        }
         if let Some(code) = self.cached_code(key) {
-            return Ok(code);
+            return Some(code);
         }
         if let Some((code, mapped)) = lock(&self.machine_code.compiled).get(&key) {
             // The file that needed it first may have come from a pipe.
             self.offer_to_cache(shape, code, cacheable);
-            return Ok(mapped.clone());
+            return Some(mapped.clone());
         }
         let code = self.compile_shape(shape);
         self.offer_to_cache(shape, &code, cacheable);
-        let mapped = self.timings.time(Stage::Link, || code.map()).map_err(cannot_map)?;
+        let mapped = self.timings.time(Stage::Link, || code.map());
+        let mapped =
+            mapped.inspect_err(|_| self.machine_code.is_forbidden.store(true, Relaxed)).ok()?;
         lock(&self.machine_code.compiled).insert(key, (code, mapped.clone()));
-        Ok(mapped)
+        Some(mapped)
     }
 
     pub(super) fn save_machine_code(&self, cache: &Cache) {

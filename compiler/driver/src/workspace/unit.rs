@@ -62,7 +62,7 @@ impl Unit {
     }
 
     pub(super) fn contains(&self, address: usize) -> bool {
-        self.module().is_some_and(|module| module.contains(address))
+        self.module().is_some_and(|module| module.addresses().contains(&address))
     }
 
     /// Empty until the file is compiled.
