@@ -21,7 +21,7 @@ static ENTRIES: LazyLock<Vec<(PathBuf, Vec<u8>)>> = LazyLock::new(|| {
         .map(|path| (path.strip_prefix(&root).unwrap().to_owned(), fs::read(&path).unwrap()))
         .collect();
     entries.sort();
-    assert!(entries.len() >= 4, "two modules, the machine code and the ledger");
+    assert!(entries.len() >= 4, "the modules, their index, the machine code and the ledger");
     entries
 });
 
@@ -37,7 +37,7 @@ fn run(root: &Path) {
         _ => "function(n) n * 2 + 2".into(),
     });
     let program = Compiler::new().importer(files).cache(root).file("main").unwrap();
-    assert_eq!(limited(&program).to_json().unwrap(), "42\n");
+    assert_eq!(limited(&program).compile_after(0).to_json().unwrap(), "42\n");
     program.flush_cache();
 }
 

@@ -107,8 +107,8 @@ fn it_holds_neither_results_nor_paths() {
 fn any_damaged_entry_is_rebuilt() {
     let project = project();
     project.jitsonnet(RUN).prints(ANSWER);
-    let names = entries(&project);
-    assert!(names.len() > 3, "{names:?}");
+    let (names, before) = (entries(&project), project.snapshot("../cache"));
+    assert!(names.len() >= 3, "{names:?}");
     for (name, other) in names.iter().zip(names.iter().cycle().skip(1)) {
         let sound = project.bytes(name);
         let flipped = |at: usize| {
@@ -128,10 +128,22 @@ fn any_damaged_entry_is_rebuilt() {
         ] {
             project.write(name, &damaged);
             project.jitsonnet(RUN).prints(ANSWER);
-            assert!(project.bytes(name) != damaged, "{name} is still damaged");
+            assert_eq!(compiled(&project, RUN), [0, 0], "{name}");
+            before.iter().for_each(|(name, bytes)| project.write(name, bytes));
         }
     }
-    assert_eq!(compiled(&project, RUN), [0, 0]);
+}
+
+#[test]
+fn a_long_index_forgets_its_oldest_records() {
+    let project = project();
+    project.jitsonnet(RUN).prints(ANSWER);
+    let index = own_folder(&project) + "/index";
+    project.write(&index, [vec![0; 2 << 20], project.bytes(&index)].concat());
+    project.write("factor.libsonnet", "{ n: 4 / 2 }");
+    assert_eq!(compiled(&project, RUN)[0], 1);
+    assert!(project.bytes(&index).len() < 3 << 19);
+    assert_eq!(compiled(&project, RUN)[0], 0);
 }
 
 #[test]

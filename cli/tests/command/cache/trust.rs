@@ -62,10 +62,10 @@ fn a_folder_that_others_can_write_to_is_neither_read_nor_written() {
 #[test]
 fn an_entry_that_others_can_write_to_is_replaced() {
     let project = filled();
-    for name in entries(&project) {
+    for name in entries(&project).into_iter().rev() {
         project.set_mode(&name, 0o660);
         warns(&project, &[last_part(&name), "writable by other users"]);
-        assert_eq!(project.mode(&name), 0o600);
+        project.jitsonnet(RUN).prints(ANSWER);
     }
     entries(&project).iter().for_each(|name| project.set_mode(name, 0o606));
     warns(&project, &["writable by other users"]);
@@ -83,7 +83,8 @@ fn what_another_user_owns_is_refused() {
     }
     let give = |name: &str, user| lchown(project.path(name), Some(user), None).unwrap();
     let folder = own_folder(&project);
-    for name in entries(&project).iter().chain([&folder, &"../cache".into()]) {
+    // The index is spoilt last, since the bundles that it named are then never opened.
+    for name in entries(&project).iter().rev().chain([&folder, &"../cache".into()]) {
         give(name, NOBODY);
         warns(&project, &[last_part(name), "owned by another user (uid 65534)"]);
         give(name, owner);

@@ -1,37 +1,102 @@
-//! What entries hold: a module, or the machine code of many shapes.
+//! What entries hold: a bundle of modules, or the machine code of many shapes.
 //!
 //! This is where bytes from disk become code that is run, so all of the driver's `unsafe` is here. It
-//! rests on two facts. [`Store::read`] gives only what this user and this build wrote under the same
-//! name. And only this module writes, from types that nothing but the compiler can make.
+//! rests on three facts. [`Store::open`] gives only what this user and this build wrote. A checksum shows
+//! that the bytes are unaltered, and are the ones that were asked for. And only this module makes
+//! checksums, from types that nothing but the compiler can make.
 #![allow(unsafe_code)]
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::IoSliceMut;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use bytemuck::{Pod, Zeroable};
 use jitsonnet_compiler::target::FUNCTION_ALIGNMENT;
 use jitsonnet_compiler::{Code, MappedCode, Module, ShapeKey};
 use memmap2::{Mmap, MmapOptions};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::Xxh3;
 
-use super::names::{ModuleName, SHAPES};
+use super::index::{self, Index, Record};
+use super::names::{self, ModuleKey, SHAPES};
 use super::store::Store;
 
 /// Every run reads the whole pack. Past this size it starts again from the shapes of one run.
 const LARGEST_PACK: u64 = 2 << 20;
+const MOST_OPEN_BUNDLES: usize = 16;
 
-pub fn read_module(store: &Store, name: &ModuleName) -> Option<Module> {
-    let allocate =
-        |length: usize| (length.is_multiple_of(8) && length != 0).then(|| vec![0u64; length / 8]);
-    let words = store.read(name.as_str(), allocate, |words| bytemuck::cast_slice_mut(words))?;
-    // SAFETY: only `write_module` writes under a module's name.
-    Some(unsafe { Module::from_entry(words) })
+type Checksum = [u8; 8];
+
+/// Depends on the label too, so that one thing is not taken for another.
+fn checksum(label: &[u8], parts: &[&[u8]]) -> Checksum {
+    let mut hasher = Xxh3::new();
+    hasher.update(label);
+    parts.iter().for_each(|part| hasher.update(part));
+    hasher.digest().to_le_bytes()
 }
 
-pub fn write_module(store: &Store, name: &ModuleName, module: &Module) {
-    let (slots, rest) = module.entry();
-    store.write(name.as_str(), &[bytemuck::cast_slice(&slots), rest]);
+/// Fills `bytes` from `start`, if they are there and their checksum follows them.
+fn read_checked(file: &File, start: u32, label: &[u8], bytes: &mut [u8]) -> Option<()> {
+    let mut stored = Checksum::default();
+    let mut parts = [IoSliceMut::new(bytes), IoSliceMut::new(&mut stored)];
+    let length = rustix::io::preadv(file, &mut parts, start.into()).ok()?;
+    (length == bytes.len() + stored.len() && stored == checksum(label, &[bytes])).then_some(())
+}
+
+/// The modules that were in the cache when the first was asked for.
+#[derive(Default)]
+pub struct Bundles {
+    index: OnceLock<Index>,
+    open: Mutex<FxHashMap<u32, Option<Arc<(File, u64)>>>>,
+}
+
+impl Bundles {
+    fn open(&self, store: &Store, number: u32) -> Option<Arc<(File, u64)>> {
+        let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
+        if open.len() > MOST_OPEN_BUNDLES {
+            open.clear();
+        }
+        open.entry(number)
+            .or_insert_with(|| store.open(&names::bundle(number)).map(Arc::new))
+            .clone()
+    }
+
+    pub fn read_module(&self, store: &Store, key: ModuleKey) -> Option<Module> {
+        let Record { bundle, start, length, .. } =
+            self.index.get_or_init(|| Index::read(store)).find(key)?;
+        let (file, size) = &*self.open(store, bundle)?;
+        if length == 0 || u64::from(length) > *size {
+            return None;
+        }
+        let mut words = vec![0u64; length as usize / 8];
+        read_checked(file, start, bytemuck::bytes_of(&key), bytemuck::cast_slice_mut(&mut words))?;
+        // SAFETY: only `write_bundle` makes a checksum with a module's key.
+        Some(unsafe { Module::from_entry(words) })
+    }
+}
+
+pub fn write_bundle(store: &Store, modules: &[(ModuleKey, Arc<Module>)]) {
+    let bundle = names::random() as u32;
+    let (mut records, mut entries, mut end) = (Vec::new(), Vec::new(), 0);
+    for (key, module) in modules {
+        let (start, length) = (end, module.addresses().len());
+        // One that is too large for the cache does not keep the others out.
+        if (start + length + size_of::<Checksum>()) as u64 > store.largest_entry() {
+            continue;
+        }
+        end += length + size_of::<Checksum>();
+        records.push(Record { key: *key, bundle, start: start as u32, length: length as u32 });
+        let (slots, rest) = module.entry();
+        let sum = checksum(bytemuck::bytes_of(key), &[bytemuck::cast_slice(&slots), rest]);
+        entries.push((slots, rest, sum));
+    }
+    let parts =
+        entries.iter().flat_map(|(slots, rest, sum)| [bytemuck::cast_slice(slots), *rest, sum]);
+    if store.write(&names::bundle(bundle), &parts.collect::<Vec<_>>()) {
+        index::add(store, &records);
+    }
 }
 
 #[repr(C)]
@@ -53,10 +118,12 @@ pub struct Pack(Arc<Mmap>);
 
 impl Pack {
     pub(super) fn read(store: &Store) -> Option<Pack> {
-        let allocate = |length| {
-            MmapOptions::new().len(length).populate().map_anon().ok().filter(|_| length >= 8)
-        };
-        Some(Pack(Arc::new(store.read(SHAPES, allocate, |map| map)?.make_exec().ok()?)))
+        let (file, size) = store.open(SHAPES)?;
+        let length =
+            (size as usize).checked_sub(size_of::<Checksum>()).filter(|&rest| rest >= 8)?;
+        let mut pages = MmapOptions::new().len(length).populate().map_anon().ok()?;
+        read_checked(&file, 0, SHAPES.as_bytes(), &mut pages)?;
+        Some(Pack(Arc::new(pages.make_exec().ok()?)))
     }
 
     fn index(&self) -> &[PackedShape] {
@@ -102,6 +169,7 @@ impl Pack {
             functions.resize(functions.len().next_multiple_of(FUNCTION_ALIGNMENT), 0);
         }
         let count = (index.len() as u64).to_le_bytes();
-        store.write(SHAPES, &[&functions, bytemuck::cast_slice(&index), &count]);
+        let pack = [&functions, bytemuck::cast_slice(&index), &count].concat();
+        store.write(SHAPES, &[&pack, &checksum(SHAPES.as_bytes(), &[&pack])]);
     }
 }

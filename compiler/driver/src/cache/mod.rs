@@ -1,76 +1,55 @@
 //! The compile cache: modules by the content of their files, and machine code by shape.
 //!
-//! It holds code and never results. Every entry appears whole and ends in a checksum, so
-//! processes can share the cache, and any failure here costs only speed.
+//! It holds code and never results. Every module appears whole and ends in a checksum, as does the
+//! machine code, so processes can share the cache, and any failure here costs only speed.
 
 mod directory;
 mod entries;
 mod eviction;
+mod index;
 mod ledger;
 mod names;
 mod settings;
 mod store;
+mod writer;
 
-use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::JoinHandle;
 
 use jitsonnet_compiler::{Code, Module, ShapeKey};
 use rustc_hash::FxHashSet;
 
+use entries::Bundles;
 pub(crate) use entries::Pack;
 pub use eviction::clean;
-pub(crate) use names::ModuleName;
+pub(crate) use names::ModuleKey;
 pub use settings::Settings;
 use store::Store;
+use writer::Writer;
 
 /// Warns if the cache's folders would be refused.
 pub fn check(settings: &Settings) {
     Store::new(settings.clone()).check();
 }
 
-/// Writes modules on another thread, while the program runs.
-struct Writer {
-    jobs: Sender<(ModuleName, Arc<Module>)>,
-    thread: JoinHandle<()>,
-}
-
-impl Writer {
-    /// `None` if the system refuses a thread.
-    fn start(store: Arc<Store>) -> Option<Writer> {
-        let (jobs, received) = channel::<(ModuleName, Arc<Module>)>();
-        let write = move || {
-            for (name, module) in received {
-                entries::write_module(&store, &name, &module);
-            }
-        };
-        Some(Writer { jobs, thread: std::thread::Builder::new().spawn(write).ok()? })
-    }
-}
-
 pub(crate) struct Cache {
     store: Arc<Store>,
-    writer: Mutex<Option<Writer>>,
+    bundles: Bundles,
+    writer: Mutex<Writer>,
 }
 
 impl Cache {
     /// Touches nothing on disk yet.
     pub fn new(settings: Settings) -> Cache {
-        Cache { store: Arc::new(Store::new(settings)), writer: Mutex::new(None) }
+        let store = Arc::new(Store::new(settings));
+        Cache { store, bundles: Bundles::default(), writer: Mutex::default() }
     }
 
-    pub fn module(&self, name: &ModuleName) -> Option<Module> {
-        entries::read_module(&self.store, name)
+    pub fn module(&self, key: ModuleKey) -> Option<Module> {
+        self.bundles.read_module(&self.store, key)
     }
 
-    pub fn store_module(&self, name: ModuleName, module: Arc<Module>) {
-        let mut writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
-        if writer.is_none() {
-            *writer = Writer::start(self.store.clone());
-        }
-        if let Some(writer) = &*writer {
-            _ = writer.jobs.send((name, module));
-        }
+    pub fn store_module(&self, key: ModuleKey, module: Arc<Module>) {
+        self.writer.lock().unwrap_or_else(PoisonError::into_inner).add(&self.store, key, module);
     }
 
     pub fn pack(&self) -> Option<Pack> {
@@ -88,11 +67,9 @@ impl Cache {
 
     /// Waits for the entries to be written, and keeps the cache within its size.
     pub fn finish(&self) {
-        let writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner).take();
-        if let Some(Writer { jobs, thread }) = writer {
-            drop(jobs);
-            _ = thread.join();
-        }
+        let writer =
+            std::mem::take(&mut *self.writer.lock().unwrap_or_else(PoisonError::into_inner));
+        writer.finish(&self.store);
         self.store.keep_within_size();
     }
 }

@@ -1,32 +1,42 @@
 //! The names of all that the cache makes. Nothing with another name is ever removed.
 //!
-//! The root holds a folder for each build of the compiler. That holds an entry for each module, one
-//! for all shapes, and a ledger. Where a file cannot be written without a name, it has a temporary one.
+//! The root holds a folder for each build of the compiler. That holds bundles of modules, their index,
+//! an entry for all shapes, and a ledger. Where a file cannot be written without a name, it has a
+//! temporary one.
 
 use std::hash::{BuildHasher, RandomState};
 
+use bytemuck::{Pod, Zeroable};
 use jitsonnet_compiler::Options;
 
 pub const SHAPES: &str = "shapes";
+pub const INDEX: &str = "index";
 pub const LEDGER: &str = "ledger";
 const BUILD_PREFIX: &str = "build-";
+const BUNDLE_PREFIX: &str = "modules-";
 const TEMPORARY_PREFIX: &str = ".tmp-";
-const MODULE_HASH_DIGITS: usize = 40;
 
-/// The name of a module's entry. Paths and imports are bound at load, so they are no part of it.
-pub struct ModuleName(String);
+/// What a module is found by. Paths and imports are bound at load, so they are no part of it.
+#[repr(transparent)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Pod, Zeroable)]
+pub struct ModuleKey([u8; 20]);
 
-impl ModuleName {
-    pub fn new(text: &str, options: Options) -> ModuleName {
-        let hash = blake3::hash(text.as_bytes()).to_hex();
+impl ModuleKey {
+    pub fn new(text: &str, options: Options) -> ModuleKey {
         let Options { optimise, custom_std } = options;
-        let switches = [optimise, custom_std].map(|is_on| if is_on { "1" } else { "0" });
-        ModuleName(format!("{}-{}", &hash[..MODULE_HASH_DIGITS], switches.concat()))
+        let mut key =
+            *blake3::hash(text.as_bytes()).as_bytes().first_chunk().expect("it is longer");
+        key[0] = u8::from(optimise) << 1 | u8::from(custom_std);
+        ModuleKey(key)
     }
 
-    pub(super) fn as_str(&self) -> &str {
-        &self.0
+    pub(super) fn prefix(self) -> u64 {
+        u64::from_le_bytes(*self.0.first_chunk().expect("the key is longer"))
     }
+}
+
+pub fn bundle(number: u32) -> String {
+    format!("{BUNDLE_PREFIX}{number:08x}")
 }
 
 pub fn this_build() -> String {
@@ -36,9 +46,13 @@ pub fn this_build() -> String {
     format!("{BUILD_PREFIX}{id:016x}")
 }
 
-/// Random, because containers that share a cache may all have the same process id.
+/// Not the process id, which containers that share a cache may all have in common.
+pub fn random() -> u64 {
+    RandomState::new().hash_one(())
+}
+
 pub fn temporary() -> String {
-    format!("{TEMPORARY_PREFIX}{:016x}", RandomState::new().hash_one(()))
+    format!("{TEMPORARY_PREFIX}{:016x}", random())
 }
 
 fn is_hexadecimal(text: &str, digits: usize) -> bool {
@@ -51,12 +65,14 @@ pub fn is_build(name: &str) -> bool {
 
 /// Includes a temporary file, which a process that was killed may have left.
 pub fn is_entry(name: &str) -> bool {
+    // Earlier builds gave each module a file of its own.
     let is_module = |(hash, switches): (&str, &str)| {
-        is_hexadecimal(hash, MODULE_HASH_DIGITS)
+        is_hexadecimal(hash, 40)
             && !switches.is_empty()
             && switches.bytes().all(|switch| matches!(switch, b'0' | b'1'))
     };
-    name == SHAPES
+    [SHAPES, INDEX].contains(&name)
+        || name.strip_prefix(BUNDLE_PREFIX).is_some_and(|number| is_hexadecimal(number, 8))
         || name.split_once('-').is_some_and(is_module)
         || name.strip_prefix(TEMPORARY_PREFIX).is_some_and(|id| is_hexadecimal(id, 16))
 }

@@ -1,31 +1,21 @@
 //! Reading and writing the entries of this build's folder, once it is known to be private.
 
 use std::fs::{DirBuilder, File, Metadata};
-use std::io::{self, IoSliceMut, Read, Write};
+use std::io::{self, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Once, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use rustix::fs::{OFlags, Timespec, Timestamps, UTIME_NOW};
-use xxhash_rust::xxh3::Xxh3;
 
 use super::directory::{Directory, Fault};
 use super::ledger::{self, Ledger};
 use super::names::{self, LEDGER};
 use super::{Settings, eviction};
 
-const CHECKSUM: usize = 8;
 const LARGEST_ENTRY: u64 = 1 << 30;
 const DAY: Duration = Duration::from_hours(24);
-
-/// Depends on the name too, so that an entry under another's name is not believed.
-fn checksum(name: &str, parts: &[&[u8]]) -> [u8; CHECKSUM] {
-    let mut hasher = Xxh3::new();
-    hasher.update(name.as_bytes());
-    parts.iter().for_each(|part| hasher.update(part));
-    hasher.digest().to_le_bytes()
-}
 
 struct Folders {
     root: Directory,
@@ -104,28 +94,13 @@ impl Store {
         }
     }
 
-    /// Reads an entry into a buffer that `allocate` makes for its length, without the checksum.
-    ///
-    /// Only this user can have written the bytes, and they are what [`Store::write`] was given.
-    pub fn read<B>(
-        &self,
-        name: &str,
-        allocate: impl FnOnce(usize) -> Option<B>,
-        bytes: fn(&mut B) -> &mut [u8],
-    ) -> Option<B> {
+    /// Opens an entry that only this user can have written, and gives its size.
+    pub fn open(&self, name: &str) -> Option<(File, u64)> {
         let folder = &self.folders(false)?.build;
         let opened = folder.trusted_file(name, OFlags::RDONLY);
-        let (mut file, metadata) = opened.inspect_err(|fault| self.warn_of_file(fault)).ok()?;
-        let size = Some(metadata.len()).filter(|&size| size <= LARGEST_ENTRY)? as usize;
-        let (mut buffer, mut stored) = (allocate(size.checked_sub(CHECKSUM)?)?, [0; CHECKSUM]);
-        let mut parts = [IoSliceMut::new(bytes(&mut buffer)), IoSliceMut::new(&mut stored)];
-        if file.read_vectored(&mut parts).ok()? != size
-            || stored != checksum(name, &[bytes(&mut buffer)])
-        {
-            return None;
-        }
+        let (file, metadata) = opened.inspect_err(|fault| self.warn_of_file(fault)).ok()?;
         self.mark_used(folder, &file, &metadata);
-        Some(buffer)
+        Some((file, metadata.len())).filter(|&(_, size)| size <= LARGEST_ENTRY)
     }
 
     /// Eviction goes by modification time, because many file systems keep no access time.
@@ -161,36 +136,54 @@ impl Store {
         Some(ledger)
     }
 
-    /// Names an entry once it is whole, so that no reader sees half of it. A failure costs only speed.
-    pub fn write(&self, name: &str, parts: &[&[u8]]) {
-        let Some(folders @ Folders { build, .. }) = self.folders(true) else { return };
-        let Some(ledger) = self.ledger.get_or_init(|| self.open_ledger(folders)) else { return };
-        let size = (parts.iter().map(|part| part.len()).sum::<usize>() + CHECKSUM) as u64;
-        if size > self.settings.most_bytes.min(LARGEST_ENTRY)
-            || ledger.add(ledger::units(size)).is_err()
-        {
-            return;
-        }
+    /// Counts `size` more bytes, and gives the folder, unless they cannot be written.
+    fn reserve(&self, size: usize) -> Option<&Directory> {
+        let folders = self.folders(true)?;
+        let ledger = self.ledger.get_or_init(|| self.open_ledger(folders)).as_ref()?;
+        let size = Some(size as u64).filter(|size| (1..=self.largest_entry()).contains(size))?;
+        ledger.add(ledger::units(size)).ok()?;
         self.has_grown.store(true, Relaxed);
+        Some(&folders.build)
+    }
 
-        let checksum = checksum(name, parts);
+    pub fn largest_entry(&self) -> u64 {
+        self.settings.most_bytes.min(LARGEST_ENTRY)
+    }
+
+    /// Names an entry once it is whole, so that no reader sees half of it. Says whether it did.
+    pub fn write(&self, name: &str, parts: &[&[u8]]) -> bool {
+        let Some(build) = self.reserve(parts.iter().map(|part| part.len()).sum()) else {
+            return false;
+        };
         let fill = |file: &File| {
             let mut file = io::BufWriter::with_capacity(32 << 10, file);
-            parts.iter().try_for_each(|part| file.write_all(part))?;
-            file.write_all(&checksum).and_then(|()| file.flush())
+            parts.iter().try_for_each(|part| file.write_all(part)).and_then(|()| file.flush())
         };
         // A file without a name leaves nothing behind, however the process ends.
         let unnamed = build.create_unnamed_file();
         if unnamed.and_then(|file| fill(&file).and_then(|()| build.give_name(&file, name))).is_ok()
         {
-            return;
+            return true;
         }
         // Some file systems, such as NFS, have no such files, and a sandbox may lack `/proc`.
         let temporary = names::temporary();
-        let Ok(file) = build.create_file(&temporary) else { return };
-        if fill(&file).is_err() || rustix::fs::renameat(build, &temporary, build, name).is_err() {
+        let Ok(file) = build.create_file(&temporary) else { return false };
+        let is_written =
+            fill(&file).is_ok() && rustix::fs::renameat(build, &temporary, build, name).is_ok();
+        if !is_written {
             _ = build.remove_file(&temporary);
         }
+        is_written
+    }
+
+    /// Adds to the end of an entry, or makes it, if `accepts` its size. Says whether it did.
+    pub fn append(&self, name: &str, bytes: &[u8], accepts: impl FnOnce(u64) -> bool) -> bool {
+        let flags = OFlags::WRONLY | OFlags::APPEND | OFlags::CREATE;
+        let opened =
+            self.reserve(bytes.len()).and_then(|build| build.trusted_file(name, flags).ok());
+        opened.is_some_and(|(mut file, metadata)| {
+            accepts(metadata.len()) && file.write_all(bytes).is_ok()
+        })
     }
 
     pub fn keep_within_size(&self) {

@@ -9,7 +9,7 @@ use jitsonnet_runtime::{Content, Error, ImportKind};
 use jitsonnet_syntax::SourceFile;
 
 use super::Workspace;
-use crate::cache::ModuleName;
+use crate::cache::ModuleKey;
 
 pub enum Compiled {
     Module(Arc<Module>),
@@ -91,8 +91,8 @@ impl Unit {
         let cache = workspace.cache.as_ref().filter(|_| self.cacheable() == Cacheable::All);
         let entry = cache.map(|cache| {
             timings.time(Stage::Read, || {
-                let name = ModuleName::new(text, options);
-                (cache, cache.module(&name), name)
+                let key = ModuleKey::new(text, options);
+                (cache, cache.module(key), key)
             })
         });
         if let Some((_, Some(module), _)) = entry {
@@ -101,8 +101,8 @@ impl Unit {
         }
         let module = Arc::new(jitsonnet_compiler::compile(&self.source, options, timings)?);
         timings.count(Count::FilesCompiled);
-        if let Some((cache, _, name)) = entry {
-            cache.store_module(name, module.clone());
+        if let Some((cache, _, key)) = entry {
+            cache.store_module(key, module.clone());
         }
         Ok(Compiled::Module(module))
     }
