@@ -12,6 +12,9 @@ use crate::types::{self, Type};
 /// Lengths on either side of the sizes at which a representation is likely to change.
 const LENGTHS: [usize; 17] = [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65];
 
+/// The share of programs that are built around one template of [`grammar::FAST_PATHS`].
+const FAST_PATH_PERCENT: u8 = 40;
+
 pub struct Generator {
     pub rng: Rng,
     /// Whether to plant errors that may be read, and arguments of the wrong type.
@@ -23,12 +26,16 @@ pub fn generate(seed: u64) -> Tree {
     let mut rng = Rng::with_seed(seed);
     let faulty = rng.u8(..100) < 35;
     let mut generator = Generator { rng, faulty, names: 0 };
-    let parts = (0..generator.rng.usize(1..=3))
-        .map(|_| {
-            let fuel = generator.rng.usize(2..50);
-            generator.expression(&Type::Any, &Scope::default(), fuel)
-        })
-        .collect();
+    let parts = if generator.chance(FAST_PATH_PERCENT) {
+        vec![generator.fast_path()]
+    } else {
+        (0..generator.rng.usize(1..=3))
+            .map(|_| {
+                let fuel = generator.rng.usize(2..50);
+                generator.expression(&Type::Any, &Scope::default(), fuel)
+            })
+            .collect()
+    };
     Tree::expression(sequence!["[", Tree::list(parts, ",\n "), "]"], Vec::new())
 }
 
@@ -69,16 +76,24 @@ impl Generator {
             0..12 if *ty == Type::String => {
                 return Tree::expression(self.format(scope, fuel), vec![ty.simplest()]);
             }
-            0..45 => Some(&grammar::LIBRARY),
-            45..65 => Some(&grammar::OPERATORS),
-            65..85 => Some(&grammar::CONTROL),
-            85..96 if !scope.repeated => Some(&grammar::GROWTH),
+            0..42 => Some(&grammar::LIBRARY),
+            42..60 => Some(&grammar::OPERATORS),
+            60..77 => Some(&grammar::CONTROL),
+            77..86 => Some(&grammar::CONSTANTS),
+            86..95 if !scope.repeated => Some(&grammar::GROWTH),
+            95 if !scope.repeated => Some(&grammar::FAST_PATHS),
             _ => None,
         };
         let body = rules
             .and_then(|rules| self.apply_rule(rules, ty, scope, fuel))
             .unwrap_or_else(|| self.literal(ty, scope, fuel));
         Tree::expression(body, vec![ty.simplest()])
+    }
+
+    fn fast_path(&mut self) -> Tree {
+        let rule = &grammar::FAST_PATHS[self.rng.usize(..grammar::FAST_PATHS.len())];
+        let (template, fuel) = (self.pick(&rule.templates), self.rng.usize(2..16));
+        Tree::expression(self.fill(template, Vec::new(), &Scope::default(), fuel), Vec::new())
     }
 
     /// A variable, a field of one, or a call of one.

@@ -35,7 +35,18 @@ pub static CONTROL: Rules = LazyLock::new(|| parse(include_str!("grammar/control
 pub static GROWTH: Rules = LazyLock::new(|| parse(include_str!("grammar/growth.txt")));
 pub static LIBRARY: Rules = LazyLock::new(|| parse(include_str!("grammar/library.txt")));
 pub static OPERATORS: Rules = LazyLock::new(|| parse(include_str!("grammar/operators.txt")));
-pub static POOLS: Rules = LazyLock::new(|| parse(include_str!("grammar/pools.txt")));
+pub static CONSTANTS: Rules = LazyLock::new(|| parse(include_str!("grammar/constants.txt")));
+/// These aim at paths that only large values or many turns of a loop reach.
+pub static FAST_PATHS: Rules = LazyLock::new(|| {
+    parse(concat!(
+        include_str!("grammar/hot.txt"),
+        include_str!("grammar/collections.txt"),
+        include_str!("grammar/text.txt")
+    ))
+});
+pub static POOLS: Rules = LazyLock::new(|| {
+    parse(concat!(include_str!("grammar/pools.txt"), include_str!("grammar/fast_path_pools.txt")))
+});
 
 fn parse(text: &'static str) -> Vec<Rule> {
     text.lines()

@@ -5,8 +5,7 @@
 //! |`JITSONNET_SEED`|The first program's seed; each later program takes the next|
 //! |`JITSONNET_PROGRAMS`|How many programs to run|
 //! |`JITSONNET_GO_PYTHON`|A Python interpreter that has the `gojsonnet` package|
-//!
-//! Pass `--nocapture` to see disagreements as they are found.
+//! |`JITSONNET_BASELINE`|The executable of these tests from an earlier commit, to compare with too|
 
 mod campaign;
 mod formats;
@@ -14,56 +13,110 @@ mod generator;
 mod grammar;
 mod objects;
 mod outcome;
-mod reference;
 mod scope;
 mod shrink;
 mod subject;
 mod tree;
 mod types;
+mod worker;
+
+use std::env;
+use std::process::ExitCode;
+
+use libtest_mimic::{Arguments, Trial};
 
 use campaign::Verdict;
-use outcome::Outcome;
-use reference::GoJsonnet;
+use outcome::{Outcome, Run};
 use subject::Mode;
+use worker::Worker;
 
-#[test]
+fn main() -> ExitCode {
+    if env::args().nth(1).is_some_and(|argument| argument == subject::SERVE) {
+        subject::serve();
+        return ExitCode::SUCCESS;
+    }
+    let trial = |name, test: fn()| {
+        Trial::test(name, move || {
+            test();
+            Ok(())
+        })
+    };
+    let mut trials = vec![
+        trial("shrinking", shrink::keeps_only_what_the_disagreement_needs),
+        trial("modes_agree", modes_agree),
+        // It needs the Python package.
+        trial("agrees_with_go_jsonnet", agrees_with_go_jsonnet).with_ignored_flag(true),
+    ];
+    if env::var_os("JITSONNET_BASELINE").is_some() {
+        trials.push(trial("agrees_with_baseline", agrees_with_baseline));
+    }
+    // Each campaign uses every core.
+    let arguments = Arguments { test_threads: Some(1), ..Arguments::from_args() };
+    libtest_mimic::run(&arguments, trials).exit_code()
+}
+
+fn ours() -> Worker {
+    Worker::jitsonnet(env::current_exe().unwrap())
+}
+
 fn modes_agree() {
-    campaign::run("modes_agree", 300, |source| {
-        let expected = subject::run(source, Mode::Unoptimised);
-        for mode in [Mode::Optimised, Mode::CollectAlways] {
-            let actual = subject::run(source, mode);
-            if actual != expected || matches!(actual.outcome, Outcome::Crashed(_)) {
-                let (left, right) = (expected.outcome.kind(), actual.outcome.kind());
-                return Verdict::Disagreed {
-                    kind: format!("{left} when Unoptimised, {right} when {mode:?}"),
-                    details: format!("Unoptimised: {expected}\n{mode:?}: {actual}"),
-                };
+    campaign::run(300, ours, |ours, seed, source| {
+        let expected = ours.run(source, Mode::Default);
+        // It costs more than the other modes together.
+        let collecting = (seed % 4 == 0).then_some(Mode::CollectAlways);
+        let modes = [Mode::Unoptimised, Mode::CompiledAtOnce, Mode::CompiledSoon];
+        for mode in modes.into_iter().chain(collecting) {
+            let actual = ours.run(source, mode);
+            let agreed = match mode {
+                Mode::Unoptimised => actual.behaves_like(&expected),
+                _ => actual == expected,
+            };
+            if !agreed || matches!(actual.outcome, Outcome::Crashed(_)) {
+                return disagreement(("Default", &expected), (&format!("{mode:?}"), &actual));
             }
         }
         Verdict::Agreed(expected.outcome)
     });
 }
 
-#[test]
-#[ignore = "needs the gojsonnet Python package: set JITSONNET_GO_PYTHON"]
 fn agrees_with_go_jsonnet() {
-    let mut go = GoJsonnet::start();
-    campaign::run("agrees_with_go_jsonnet", 2000, |source| {
-        let theirs = go.run(source);
-        let ours = subject::run(source, Mode::Optimised).outcome;
-        let agreed = match (&theirs, &ours) {
+    let python = env::var_os("JITSONNET_GO_PYTHON").unwrap_or_else(|| "python3".into());
+    let start = || (Worker::go_jsonnet(&python), ours());
+    campaign::run(2000, start, |(go, ours), _, source| {
+        let (theirs, ours) = (go.run(source, Mode::Default), ours.run(source, Mode::Default));
+        let agreed = match (&theirs.outcome, &ours.outcome) {
             (_, Outcome::Crashed(_)) => false,
             (Outcome::Crashed(_), _) => return Verdict::Unknown,
             (Outcome::Failed(_), Outcome::Failed(_)) => true,
             (Outcome::Rejected(_), Outcome::Rejected(_) | Outcome::Failed(_)) => true,
-            _ => theirs == ours,
+            // We may trace a message less often, and in another order.
+            (left, right) => left == right && theirs.traced_messages() == ours.traced_messages(),
         };
-        if agreed {
-            return Verdict::Agreed(theirs);
-        }
-        Verdict::Disagreed {
-            kind: format!("{} in go-jsonnet, {} here", theirs.kind(), ours.kind()),
-            details: format!("go-jsonnet: {theirs}\njitsonnet: {ours}"),
+        match agreed {
+            true => Verdict::Agreed(theirs.outcome),
+            false => disagreement(("go-jsonnet", &theirs), ("jitsonnet", &ours)),
         }
     });
+}
+
+/// Every mode shares the fast paths of the runtime, and go-jsonnet differs in its messages and in
+/// how often it traces. So only an earlier commit can show that a fast path changed one of those.
+fn agrees_with_baseline() {
+    let baseline = env::var_os("JITSONNET_BASELINE").unwrap();
+    let start = || (Worker::jitsonnet(&baseline), ours());
+    campaign::run(2000, start, |(baseline, ours), _, source| {
+        let (before, now) = (baseline.run(source, Mode::Default), ours.run(source, Mode::Default));
+        match now.behaves_like(&before) {
+            true => Verdict::Agreed(now.outcome),
+            false => disagreement(("the baseline", &before), ("this commit", &now)),
+        }
+    });
+}
+
+fn disagreement((left_name, left): (&str, &Run), (right_name, right): (&str, &Run)) -> Verdict {
+    let (left_kind, right_kind) = (left.outcome.kind(), right.outcome.kind());
+    Verdict::Disagreed {
+        kind: format!("{left_kind} in {left_name}, {right_kind} in {right_name}"),
+        details: format!("{left_name}: {left}\n{right_name}: {right}"),
+    }
 }

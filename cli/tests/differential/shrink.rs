@@ -100,8 +100,7 @@ fn subexpressions(tree: &Tree, depth: usize, found: &mut Vec<Tree>) {
     }
 }
 
-#[test]
-fn keeps_only_what_the_disagreement_needs() {
+pub fn keeps_only_what_the_disagreement_needs() {
     let disagrees = |source: &str| source.contains("std.length(");
     let programs = (0..200).map(crate::generator::generate);
     let shrunk: Vec<_> = programs
