@@ -171,7 +171,7 @@ impl<'v> Object<'v> {
     }
 
     #[inline(always)]
-    fn address(self) -> usize {
+    pub(crate) fn address(self) -> usize {
         std::ptr::from_ref(self.0) as usize
     }
 

@@ -358,6 +358,17 @@ impl<'v> Object<'v> {
         Ok(locals.as_ptr())
     }
 
+    /// A chain's visible fields, if they have been listed.
+    #[inline(always)]
+    pub(super) fn kept_listing(self) -> Option<&'v [Definition]> {
+        assert!(self.layer_count() > 1, "the object is a chain");
+        // SAFETY: a chain's row and its table both start with that slot, which only `list_fields` fills.
+        unsafe {
+            let listing = slot_in(self.0.cache.get()?, 0).get()?;
+            Some((*listing.internal_address::<Listing>()).definitions())
+        }
+    }
+
     /// The definitions that `merge` lists, and whether it had to be called. `is_kept` says that they
     /// are the visible fields in order of name, which a chain remembers.
     pub(super) fn list_fields(
@@ -366,9 +377,8 @@ impl<'v> Object<'v> {
         is_kept: bool,
         merge: impl FnOnce() -> Eval<&'v Listing>,
     ) -> Eval<(&'v [Definition], bool)> {
-        if is_kept && let Some(known) = self.visible_fields_slot(cx)?.get() {
-            // SAFETY: the slot holds only what is stored below.
-            return Ok((unsafe { &*known.internal_address::<Listing>() }.definitions(), false));
+        if is_kept && let Some(known) = self.kept_listing() {
+            return Ok((known, false));
         }
         let listing = merge()?;
         if is_kept {

@@ -142,18 +142,26 @@ impl<'v> Object<'v> {
         })
     }
 
-    /// How many fields are visible.
-    pub fn len(self, cx: &Frame<'v>) -> Eval<usize> {
-        match self.only_layer() {
-            Some(layer) => Ok(layer.keys.visible_count()),
-            None => Ok(self.fields(cx, Selection::Visible)?.len()),
-        }
+    /// Whether both are one layer with the very same table of names.
+    #[inline(always)]
+    pub(crate) fn shares_names_with(self, other: Object<'v>) -> bool {
+        let layers = self.only_layer().zip(other.only_layer());
+        layers.is_some_and(|(own, other)| std::ptr::eq(own.keys, other.keys))
     }
 
     fn merge(self, cx: &Frame<'v>, with_hidden: bool, in_source_order: bool) -> Eval<&'v Listing> {
         let mut found = cx.evaluation().candidates.take();
-        self.gather(&mut found);
-        cx.spend(self.layer_count(), || Expense::PassLayers(self.layer_count()));
+        let index = self.index(cx)?;
+        let is_sorted = index.is_some();
+        if let Some(index) = index {
+            index.list(cx, |name, definition, visibility| {
+                found.push(Candidate { name, definition, rank: 0, visibility });
+            })?;
+        } else {
+            self.gather(&mut found);
+            self.note_walk(2 * (self.layer_count() + found.len()));
+            cx.spend(self.layer_count(), || Expense::PassLayers(self.layer_count()));
+        }
         cx.spend(self.layer_count(), || Expense::ListFields(found.len()));
         if self.0.traits & HAS_REMOVAL != 0 {
             for candidate in &mut found {
@@ -170,7 +178,7 @@ impl<'v> Object<'v> {
         });
         if in_source_order {
             self.sort_by_first_definition(&mut found);
-        } else {
+        } else if !is_sorted {
             found.iter_mut().for_each(|candidate| candidate.rank = prefix(&candidate.name));
             found.sort_unstable_by(|a, b| a.rank.cmp(&b.rank).then_with(|| a.name.cmp(&b.name)));
         }

@@ -5,6 +5,7 @@ use std::cell::Cell;
 
 use super::Visibility;
 use super::cells::{Key, Keys, RELATIVE};
+use super::visibility::Marking;
 use crate::value::{Str, hash_text};
 
 /// Up to this many names, comparing hashes in turn beats a hash table.
@@ -19,6 +20,11 @@ impl Key {
     #[inline(always)]
     pub fn visibility(&self) -> Visibility {
         Visibility::from_bits(self.info.get())
+    }
+
+    #[inline(always)]
+    pub(super) fn marking(&self) -> Marking {
+        Marking(self.info.get())
     }
 
     #[inline(always)]

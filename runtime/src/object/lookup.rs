@@ -2,16 +2,12 @@
 
 use super::cells::Key;
 use super::cells::Object;
-use super::index::Indexed;
+use super::index::NEARBY;
 use super::traits::{HAS_HIDDEN, HAS_REMOVAL};
+use super::visibility::{Marking, Sought, settle};
 use super::{Definition, Visibility};
 use crate::eval::{Eval, Frame};
 use crate::value::Str;
-
-/// Layers that a lookup tries in turn before it considers an index.
-const NEARBY: usize = 12;
-/// Building an index costs about as much as this many walks down the whole chain.
-const WALKS_PER_INDEX: usize = 6;
 
 type Found<'v> = Option<(Definition, &'v Key)>;
 
@@ -39,15 +35,37 @@ impl<'v> Object<'v> {
 
     #[inline(never)]
     fn search_far(self, cx: &Frame<'v>, name: Str<'v>, hash: u32, below: usize) -> Eval<Found<'v>> {
-        let buffer = self.buffer().expect("a long chain is in a buffer");
-        let has_paid = || buffer.walked.get() as usize > WALKS_PER_INDEX * self.layer_count();
-        if let Some(index) = Indexed::of(cx, self, buffer, has_paid)? {
-            return Ok(index.find(name, hash, below));
+        if let Some(index) = self.index(cx)? {
+            return Ok(index.find(name, hash, below).map(|found| (found, self.key(found))));
         }
         let found = self.walk(name, hash, 0..below);
-        let walked = below as u32 - found.map_or(0, |(definition, _)| definition.layer);
-        buffer.walked.set(buffer.walked.get().saturating_add(walked));
+        self.note_walk(below - found.map_or(0, |(definition, _)| definition.layer as usize));
         Ok(found)
+    }
+
+    /// The highest layer under `below` whose key for `name` is not a plain `:`.
+    fn search_marked(
+        self,
+        cx: &Frame<'v>,
+        name: Str<'v>,
+        below: usize,
+    ) -> Eval<Option<(usize, Marking)>> {
+        if let Some(index) = self.index(cx)? {
+            return Ok(index.find_marked(name, below));
+        }
+        let hash = name.hash();
+        let found =
+            self.layers()[..below].iter().enumerate().rev().find_map(|(position, layer)| {
+                let (_, key) = layer.keys.find(name, hash)?;
+                (key.visibility() != Visibility::Inherited).then(|| (position, key.marking()))
+            });
+        self.note_walk(below - found.map_or(0, |(position, _)| position));
+        Ok(found)
+    }
+
+    #[inline(always)]
+    pub(super) fn key(self, definition: Definition) -> &'v Key {
+        &self.layer(definition).keys.keys()[definition.key as usize]
     }
 
     /// The field that `name` reads from the layers under `below`.
@@ -104,19 +122,11 @@ impl<'v> Object<'v> {
         name: Str<'v>,
         layers: std::ops::Range<usize>,
     ) -> Eval<Option<Visibility>> {
-        let (mut below, mut visibility) = (layers.end, None);
-        while let Some((definition, key)) = self.search(cx, name, below)? {
-            below = definition.layer as usize;
-            match key.visibility() {
-                _ if below < layers.start => break,
-                Visibility::Removed => below -= key.field(),
-                Visibility::Inherited if self.0.traits & HAS_HIDDEN != 0 => {
-                    visibility = Some(Visibility::Inherited);
-                }
-                settled => return Ok(Some(settled)),
-            }
-        }
-        Ok(visibility)
+        settle(layers, self.0.traits & HAS_HIDDEN != 0, |sought, below| match sought {
+            Sought::Marked => self.search_marked(cx, name, below),
+            Sought::Any => Ok((self.search(cx, name, below)?)
+                .map(|(definition, key)| (definition.layer as usize, key.marking()))),
+        })
     }
 
     /// Runs no assert and evaluates no field.

@@ -7,12 +7,15 @@
 mod build;
 mod cells;
 mod computed;
+mod count;
 mod fields;
 mod index;
 mod keys;
 mod lookup;
+mod occurrences;
 mod read;
 mod traits;
+mod visibility;
 
 pub use build::ObjectBuilder;
 pub(crate) use cells::Keys;
@@ -22,35 +25,7 @@ pub use fields::{Field, Fields, Selection};
 pub(crate) use index::ChainIndex;
 pub use keys::encode_keys;
 pub use traits::{Features, LayerTraits, Names};
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Visibility {
-    /// `:`, which keeps the visibility of the field that it overrides.
-    Inherited,
-    /// `::`
-    Hidden,
-    /// `:::`
-    Forced,
-    /// Not a field: the name was taken out of the layers below by `std.objectRemoveKey`.
-    Removed,
-}
-
-impl Visibility {
-    #[inline(always)]
-    fn from_bits(bits: u32) -> Visibility {
-        match bits & 3 {
-            0 => Visibility::Inherited,
-            1 => Visibility::Hidden,
-            2 => Visibility::Forced,
-            _ => Visibility::Removed,
-        }
-    }
-
-    #[inline(always)]
-    fn is_shown(self) -> bool {
-        matches!(self, Visibility::Inherited | Visibility::Forced)
-    }
-}
+pub use visibility::Visibility;
 
 /// Where a field is defined in an object.
 #[derive(Clone, Copy)]
