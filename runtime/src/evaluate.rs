@@ -93,6 +93,7 @@ pub fn evaluate<R>(
         type_names: Cell::default(),
         templates: RefCell::default(),
         char_indexes: RefCell::default(),
+        verdicts: Default::default(),
         candidates: Cell::default(),
         texts: RefCell::default(),
         open_text: Cell::new(0),

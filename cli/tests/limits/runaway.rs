@@ -100,6 +100,13 @@ fn deep_recursion_that_ends_still_does() {
 }
 
 #[test]
+fn values_that_share_their_parts_compare_each_part_once() {
+    run("local doubled() = std.foldl(function(half, _) [half, { half: half }], std.range(1, 99), 1);
+         doubled() == doubled()")
+    .gives(true);
+}
+
+#[test]
 fn a_slow_recursion_says_which_call_keeps_recurring() {
     let walk = |call: &str| {
         format!(
@@ -137,7 +144,7 @@ fn a_timeout_ends_every_kind_of_loop() {
         "local f() = g() tailstrict, g() = f() tailstrict; f()",
         "local r = std.range(1, 1e4); [0 for a in r for b in r for c in r if false]",
         "local f(n) = if n == 0 then 1 else f(n - 1) + f(n - 1); f(100)",
-        "local a = std.foldl(function(half, _) [half, half], std.range(1, 99), 1); a == a",
+        "local r = std.range(1, 1e5), rest = [r[i:] for i in r]; rest == rest",
     ] {
         let project = Project::new(source);
         for outcome in [project.run(&["--timeout", "0.2"]), project.built(&["--timeout=200ms"])] {

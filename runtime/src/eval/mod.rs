@@ -17,6 +17,7 @@ mod settings;
 mod sizes;
 mod state;
 mod trace;
+mod verdicts;
 mod watch;
 
 pub use alarm::Stopping;
@@ -33,5 +34,6 @@ pub(crate) use runaway::{Expense, LARGE_LAYER, Spending};
 pub(crate) use scope::{CallArguments, Scope};
 pub use settings::{Builtin, Native, Settings, SpecialImport, Variable};
 pub(crate) use state::{ENTRY_SLOTS, Evaluation, Once};
+pub(crate) use verdicts::{Question, Verdicts};
 pub use watch::TURNS_BETWEEN_CHECKS;
 pub(crate) use watch::Watch;

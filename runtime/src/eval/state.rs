@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
-use super::{Eval, Failure, Frame, Loader, Settings, Spending, StackBounds, Watch};
+use super::{Eval, Failure, Frame, Loader, Settings, Spending, StackBounds, Verdicts, Watch};
 use crate::error::LineIndex;
 use crate::heap::{Heap, Owner};
 use crate::object::Candidate;
@@ -54,6 +54,7 @@ pub(crate) struct Evaluation<'v> {
     pub type_names: Cell<&'v [Lazy<'v>]>,
     pub templates: RefCell<FxHashMap<usize, Rc<Template>>>,
     pub char_indexes: RefCell<CharIndexes>,
+    pub verdicts: Verdicts,
     /// Buffers that are kept to spare allocations.
     pub candidates: Cell<Vec<Candidate<'v>>>,
     pub texts: RefCell<Vec<String>>,
@@ -68,6 +69,7 @@ impl<'v> Owner for Evaluation<'v> {
         self.once.borrow().values().for_each(|value| root(value.word()));
         self.json_scratch.get().inspect(|&scratch| root(std::ptr::from_ref(scratch) as u64));
         self.char_indexes.borrow_mut().clear();
+        self.verdicts.clear();
     }
 }
 

@@ -1,86 +1,158 @@
-//! Equality and order. Neither takes a shortcut for a value compared with itself: `[error "x"]`
-//! does not equal itself.
+//! Equality and order. Neither takes a shortcut for a value compared with itself, since `[error "x"]`
+//! does not equal itself. Instead a long comparison is remembered once it has finished.
 
 use std::cmp::Ordering;
 
-use crate::eval::{Eval, Frame};
-use crate::object::Selection;
-use crate::value::{Value, View};
+use crate::eval::{Eval, Frame, Question};
+use crate::object::{Object, Selection};
+use crate::value::{Array, Value, View};
+
+/// A comparison of fewer elements and fields than this, at any depth, is not worth remembering.
+const LONG: usize = 64;
 
 #[inline(always)]
 pub fn equals<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<bool> {
-    if let Some(left) = left.as_string() {
-        return Ok(right.as_string() == Some(left));
-    }
-    if let Some(left) = left.as_number() {
-        return Ok(right.as_number() == Some(left));
-    }
-    if left.is_null() || left.as_boolean().is_some() {
-        return Ok(left.word() == right.word());
-    }
-    containers_equal(cx, left, right)
-}
-
-#[inline(never)]
-fn containers_equal<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<bool> {
-    cx.poll()?;
-    match (left.view(), right.view()) {
-        (View::Array(left), View::Array(right)) if left.len() == right.len() => {
-            for (left, right) in left.elements().iter().zip(right.elements()) {
-                if !equals(cx, left.force(cx)?, right.force(cx)?)? {
-                    return Ok(false);
-                }
-            }
-            Ok(true)
-        }
-        (View::Object(left), View::Object(right)) => {
-            let fields =
-                (left.fields(cx, Selection::Visible)?, right.fields(cx, Selection::Visible)?);
-            if fields.0.len() != fields.1.len() {
-                return Ok(false);
-            }
-            let pairs = fields.0.zip(fields.1);
-            if pairs.clone().any(|(a, b)| a.name != b.name) {
-                return Ok(false);
-            }
-            for (a, b) in pairs {
-                if !equals(cx, a.read(cx)?, b.read(cx)?)? {
-                    return Ok(false);
-                }
-            }
-            Ok(true)
-        }
-        (View::Function(_), View::Function(_)) => cx.fail("Cannot test equality of functions"),
-        _ => Ok(false),
-    }
+    Comparison { cx, steps: 0 }.equals(left, right)
 }
 
 #[inline(always)]
 pub fn compare<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<Ordering> {
-    match left.as_number().zip(right.as_number()) {
-        Some((left, right)) => Ok(left.partial_cmp(&right).unwrap_or(Ordering::Equal)),
-        None => compare_sequences(cx, left, right),
-    }
+    Comparison { cx, steps: 0 }.order(left, right)
 }
 
-#[inline(never)]
-fn compare_sequences<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<Ordering> {
-    match (left.view(), right.view()) {
-        // UTF-8 orders as its code points do.
-        (View::String(left), View::String(right)) => {
-            let first_bytes = left.as_bytes().first().cmp(&right.as_bytes().first());
-            Ok(first_bytes.then_with(|| left.text().cmp(right.text())))
+struct Comparison<'a, 'v> {
+    cx: &'a Frame<'v>,
+    /// The elements and fields that doing it all again would look at.
+    steps: usize,
+}
+
+fn starts(left: Array, right: Array) -> [usize; 2] {
+    [left.elements().as_ptr() as usize, right.elements().as_ptr() as usize]
+}
+
+/// What stands for "not equal" among values that have no order.
+const DIFFERENT: Ordering = Ordering::Less;
+
+impl<'v> Comparison<'_, 'v> {
+    #[inline(always)]
+    fn answer(
+        &mut self,
+        question: Question,
+        work: impl FnOnce(&mut Self) -> Eval<Ordering>,
+    ) -> Eval<Ordering> {
+        self.cx.poll()?;
+        let (verdicts, before) = (&self.cx.evaluation().verdicts, self.steps);
+        if let Some(verdict) = verdicts.get(question) {
+            return Ok(verdict);
         }
-        (View::Array(left), View::Array(right)) => {
-            cx.poll()?;
+        let verdict = work(self)?;
+        if self.steps - before >= LONG {
+            verdicts.insert(question, verdict);
+            self.steps = before;
+        }
+        Ok(verdict)
+    }
+
+    #[inline(always)]
+    fn equals(&mut self, left: Value<'v>, right: Value<'v>) -> Eval<bool> {
+        if let Some(left) = left.as_string() {
+            return Ok(right.as_string() == Some(left));
+        }
+        if let Some(left) = left.as_number() {
+            return Ok(right.as_number() == Some(left));
+        }
+        if left.is_null() || left.as_boolean().is_some() {
+            return Ok(left.word() == right.word());
+        }
+        self.containers_equal(left, right)
+    }
+
+    #[inline(never)]
+    fn containers_equal(&mut self, left: Value<'v>, right: Value<'v>) -> Eval<bool> {
+        let verdict = match (left.view(), right.view()) {
+            (View::Array(left), View::Array(right)) if left.len() == right.len() => {
+                let (starts, length) = (starts(left, right), left.len());
+                self.answer(Question::ArraysEqual { starts, length }, |this| {
+                    this.elements_equal(left, right)
+                })?
+            }
+            (View::Object(left), View::Object(right)) => {
+                let question = Question::ObjectsEqual([left.address(), right.address()]);
+                self.answer(question, |this| this.fields_equal(left, right))?
+            }
+            (View::Function(_), View::Function(_)) => {
+                return self.cx.fail("Cannot test equality of functions");
+            }
+            _ => DIFFERENT,
+        };
+        Ok(verdict.is_eq())
+    }
+
+    #[inline(always)]
+    fn elements_equal(&mut self, left: Array<'v>, right: Array<'v>) -> Eval<Ordering> {
+        for (left, right) in left.elements().iter().zip(right.elements()) {
+            self.steps += 1;
+            if !self.equals(left.force(self.cx)?, right.force(self.cx)?)? {
+                return Ok(DIFFERENT);
+            }
+        }
+        Ok(Ordering::Equal)
+    }
+
+    #[inline(always)]
+    fn fields_equal(&mut self, left: Object<'v>, right: Object<'v>) -> Eval<Ordering> {
+        let cx = self.cx;
+        let count = left.len(cx)?;
+        if count != right.len(cx)? {
+            return Ok(DIFFERENT);
+        }
+        self.steps += count;
+        let pairs = left.fields(cx, Selection::Visible)?.zip(right.fields(cx, Selection::Visible)?);
+        if !left.shares_names_with(right) && pairs.clone().any(|(a, b)| a.name != b.name) {
+            return Ok(DIFFERENT);
+        }
+        for (a, b) in pairs {
+            if !self.equals(a.read(cx)?, b.read(cx)?)? {
+                return Ok(DIFFERENT);
+            }
+        }
+        Ok(Ordering::Equal)
+    }
+
+    #[inline(always)]
+    fn order(&mut self, left: Value<'v>, right: Value<'v>) -> Eval<Ordering> {
+        if let Some((left, right)) = left.as_number().zip(right.as_number()) {
+            return Ok(left.partial_cmp(&right).unwrap_or(Ordering::Equal));
+        }
+        match left.as_string().zip(right.as_string()) {
+            Some((left, right)) => Ok(order_texts(&left, &right)),
+            None => self.order_arrays(left, right),
+        }
+    }
+
+    #[inline(never)]
+    fn order_arrays(&mut self, left: Value<'v>, right: Value<'v>) -> Eval<Ordering> {
+        let Some((left, right)) = left.as_array().zip(right.as_array()) else {
+            let (left, right) = (left.described(), right.described());
+            return self.cx.fail(format!("cannot order {left} and {right}"));
+        };
+        let (starts, length) = (starts(left, right), left.len().min(right.len()));
+        let order = self.answer(Question::ArraysOrder { starts, length }, |this| {
             for (left, right) in left.elements().iter().zip(right.elements()) {
-                let order = compare(cx, left.force(cx)?, right.force(cx)?)?;
+                this.steps += 1;
+                let order = this.order(left.force(this.cx)?, right.force(this.cx)?)?;
                 if order.is_ne() {
                     return Ok(order);
                 }
             }
-            Ok(left.len().cmp(&right.len()))
-        }
-        _ => cx.fail(format!("cannot order {} and {}", left.described(), right.described())),
+            Ok(Ordering::Equal)
+        })?;
+        Ok(order.then(left.len().cmp(&right.len())))
     }
+}
+
+/// UTF-8 orders as its code points do. Most texts differ at once, which spares a call.
+#[inline(always)]
+fn order_texts(left: &str, right: &str) -> Ordering {
+    left.as_bytes().first().cmp(&right.as_bytes().first()).then_with(|| left.cmp(right))
 }
