@@ -15,6 +15,10 @@ pub struct Case {
     pub flags: Vec<String>,
     /// The top-level argument `n`.
     pub size: Option<u64>,
+    /// Whether the job is linear in `n`, so that it is also run at ten times the size.
+    pub scales: bool,
+    /// A standard library for `jitsonnet run` to use in place of its own.
+    pub std: Option<PathBuf>,
     /// A file with go-jsonnet's output. Without one, go-jsonnet is asked.
     pub expected: Option<PathBuf>,
 }

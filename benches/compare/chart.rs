@@ -1,6 +1,5 @@
-//! Each group's headline ratio as an SVG bar chart, on a logarithmic scale.
+//! Each group's headline ratios as an SVG bar chart, on a logarithmic scale.
 
-use crate::group::Group;
 use crate::results::{GroupResult, Ratio, Report};
 
 const WIDTH: f64 = 860.0;
@@ -37,7 +36,11 @@ impl Scale {
 }
 
 pub fn render(report: &Report) -> String {
-    let sections: Vec<_> = report.groups.iter().filter_map(section).collect();
+    let sections: Vec<_> = (report.groups.iter())
+        .flat_map(|result| {
+            result.group.headlines().iter().filter_map(|headline| section(result, headline.label))
+        })
+        .collect();
     let scale = Scale::covering(&sections);
 
     let mut body =
@@ -67,22 +70,17 @@ pub fn render(report: &Report) -> String {
     )
 }
 
-fn section(result: &GroupResult) -> Option<Section<'_>> {
-    // Its ratios are not speed-ups.
-    if result.group == Group::Growth {
-        return None;
-    }
-    let label = result.group.comparisons().first()?.label;
-    let mean = result.geometric_means.get(label)?;
+fn section<'a>(result: &'a GroupResult, label: &str) -> Option<Section<'a>> {
+    let overall = result.overall.get(label)?;
     let mut bars: Vec<_> = result
         .cases
         .iter()
         .filter_map(|row| Some((row.name.as_str(), *row.ratios.get(label)?)))
         .collect();
     if bars.len() > 1 {
-        let complete = mean.cases == result.cases.len();
+        let complete = overall.cases == result.cases.len();
         let name = if complete { "geometric mean" } else { "geometric mean (some cases missing)" };
-        bars.push((name, mean.ratio));
+        bars.push((name, overall.geometric_mean));
     }
     Some(Section { title: format!("{}: {label}", result.name), bars })
 }

@@ -6,11 +6,11 @@ pub const JITSONNET: &str = env!("CARGO_BIN_EXE_jitsonnet");
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Contender {
-    Executable,
-    ExecutableTenfold,
+    RunCold,
     RunWarm,
     RunEdited,
-    RunCold,
+    Executable,
+    ExecutableTenfold,
     Build,
     GoJsonnet,
     Jrsonnet,
@@ -21,11 +21,11 @@ use Contender::*;
 
 impl Contender {
     pub const ALL: [Self; 9] = [
-        Executable,
-        ExecutableTenfold,
+        RunCold,
         RunWarm,
         RunEdited,
-        RunCold,
+        Executable,
+        ExecutableTenfold,
         Build,
         GoJsonnet,
         Jrsonnet,

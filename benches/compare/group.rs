@@ -1,114 +1,92 @@
 //! The groups of cases: who runs in each, and which ratios it reports.
 
-use std::time::Duration;
-
+use crate::comparison::*;
 use crate::contender::Contender::{self, *};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Group {
+    /// The real projects of `--workloads`.
     Workloads,
-    Programs,
-    Motivating,
-    Growth,
+    /// A project of our own, which is kept out of their mean.
+    Kubernetes,
     OneLine,
+    Wide,
+    Programs,
+    Cliffs,
+    Motivating,
     LargeData,
+    CustomStd,
 }
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Metric {
-    Time,
-    Memory,
-}
-
-/// The least of `above`, divided by the sum of `below`.
-pub struct Comparison {
-    pub label: &'static str,
-    pub metric: Metric,
-    pub above: &'static [Contender],
-    pub below: &'static [Contender],
-}
-
-const RUST_PEERS: &[Contender] = &[Jrsonnet, Rsjsonnet];
 
 impl Group {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 9] = [
         Self::Workloads,
-        Self::Programs,
-        Self::Motivating,
-        Self::Growth,
+        Self::Kubernetes,
         Self::OneLine,
+        Self::Wide,
+        Self::Programs,
+        Self::Cliffs,
+        Self::Motivating,
         Self::LargeData,
+        Self::CustomStd,
     ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Workloads => "workloads",
-            Self::Programs => "programs",
-            Self::Motivating => "motivating",
-            Self::Growth => "growth",
+            Self::Kubernetes => "kubernetes",
             Self::OneLine => "one-line",
+            Self::Wide => "wide",
+            Self::Programs => "programs",
+            Self::Cliffs => "cliffs",
+            Self::Motivating => "motivating",
             Self::LargeData => "large-data",
+            Self::CustomStd => "custom-std",
         }
     }
 
     pub fn contenders(self) -> &'static [Contender] {
         match self {
-            Self::Workloads => {
-                &[Executable, RunWarm, RunEdited, RunCold, Build, GoJsonnet, Jrsonnet, Rsjsonnet]
+            Self::Workloads | Self::Kubernetes => {
+                &[RunCold, RunWarm, RunEdited, Executable, Build, GoJsonnet, Jrsonnet, Rsjsonnet]
             }
-            Self::Programs => &[Executable, GoJsonnet, Jrsonnet, Rsjsonnet],
-            Self::Motivating => &[Executable, RunCold, GoJsonnet, Jrsonnet, Rsjsonnet],
-            Self::Growth => &[Executable, ExecutableTenfold],
-            Self::OneLine => &[RunCold, Jrsonnet, Rsjsonnet],
-            Self::LargeData => &[Executable, RunCold, Jrsonnet, Rsjsonnet],
+            Self::OneLine | Self::Wide => &[RunCold, Jrsonnet, Rsjsonnet],
+            Self::Programs => &[Executable, ExecutableTenfold, GoJsonnet, Jrsonnet, Rsjsonnet],
+            Self::Cliffs => &[RunCold, Executable, ExecutableTenfold, Jrsonnet, Rsjsonnet],
+            Self::Motivating => &[RunCold, Executable, GoJsonnet, Jrsonnet, Rsjsonnet],
+            Self::LargeData => &[RunCold, Executable, Jrsonnet, Rsjsonnet],
+            Self::CustomStd => &[RunCold, GoJsonnet],
         }
     }
 
-    /// The first is the group's headline, which the chart shows.
-    pub fn comparisons(self) -> Vec<Comparison> {
-        let time = |label, above, below| Comparison { label, metric: Metric::Time, above, below };
-        let memory =
-            |label, above, below| Comparison { label, metric: Metric::Memory, above, below };
-        let executable = time("Rust peer / executable", RUST_PEERS, &[Executable]);
-        let cold = time("Rust peer / run-cold", RUST_PEERS, &[RunCold]);
-        let peak = memory("jrsonnet / executable, memory", &[Jrsonnet], &[Executable]);
+    /// They start with the [headlines](Self::headlines).
+    pub fn comparisons(self) -> &'static [Comparison] {
         match self {
-            Self::Workloads => vec![
-                executable,
-                time("Rust peer / run-warm", RUST_PEERS, &[RunWarm]),
-                time("Rust peer / run-edited", RUST_PEERS, &[RunEdited]),
-                cold,
-                time("go-jsonnet / (build + executable)", &[GoJsonnet], &[Build, Executable]),
-                peak,
-            ],
-            Self::Programs => {
-                vec![executable, time("go-jsonnet / executable", &[GoJsonnet], &[Executable])]
+            Self::Workloads | Self::Kubernetes => {
+                &[COLD, WARM, BUILT, EDITED, GO_WITH_BUILD, JRSONNET_MEMORY]
             }
-            Self::Motivating => vec![time("go-jsonnet / run-cold", &[GoJsonnet], &[RunCold]), cold],
-            Self::Growth => vec![
-                time("10n / n, time", &[ExecutableTenfold], &[Executable]),
-                memory("10n / n, memory", &[ExecutableTenfold], &[Executable]),
-            ],
-            Self::OneLine => vec![time("jrsonnet / run-cold", &[Jrsonnet], &[RunCold])],
-            Self::LargeData => vec![
-                executable,
-                cold,
-                time("jrsonnet / executable", &[Jrsonnet], &[Executable]),
-                peak,
-            ],
+            Self::OneLine => &[JRSONNET_COLD, COLD],
+            Self::Wide => &[COLD],
+            Self::Programs => &[BUILT, GO_BUILT, GROWTH, MEMORY_GROWTH],
+            Self::Cliffs => &[COLD, BUILT, JRSONNET_BUILT, RSJSONNET_BUILT, GROWTH],
+            Self::Motivating => &[GO_COLD, COLD],
+            Self::LargeData => &[COLD, BUILT, JRSONNET_BUILT, JRSONNET_MEMORY],
+            Self::CustomStd => &[GO_COLD],
         }
+    }
+
+    /// What the chart shows.
+    pub fn headlines(self) -> &'static [Comparison] {
+        &self.comparisons()[..if self == Self::Workloads { 3 } else { 1 }]
     }
 
     /// Slow peers are cut short on small programs, but get to finish real work.
-    pub fn timeout(self, usual: Duration) -> Duration {
-        match self {
-            Self::Workloads | Self::LargeData => usual * 12,
-            _ => usual,
-        }
+    pub fn is_heavy(self) -> bool {
+        matches!(self, Self::Workloads | Self::Kubernetes | Self::LargeData | Self::CustomStd)
     }
 
     /// Whether cases recurse past the default stack limits.
     pub fn is_deep(self) -> bool {
-        matches!(self, Self::Programs | Self::Motivating | Self::Growth)
+        matches!(self, Self::Programs | Self::Cliffs | Self::Motivating)
     }
 }

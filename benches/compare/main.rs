@@ -5,6 +5,7 @@
 mod case;
 mod chart;
 mod check;
+mod comparison;
 mod contender;
 mod group;
 mod large_data;
@@ -17,10 +18,13 @@ mod programs;
 mod results;
 mod runner;
 mod table;
+mod targets;
+mod wide;
 mod workloads;
 
 use std::fs;
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
@@ -41,6 +45,7 @@ fn main() -> Result<()> {
     fs::create_dir_all(&options.output)
         .with_context(|| format!("cannot create {}", options.output.display()))?;
 
+    let started = Instant::now();
     let mut report = Report::new(peers.versions());
     for &group in &options.groups {
         let scratch = tempfile::tempdir_in(scratch_root)?;
@@ -59,13 +64,14 @@ fn main() -> Result<()> {
         }
     }
     ensure!(!report.groups.is_empty(), "no case matches the filters");
+    print!("{}", table::targets(&report));
     println!("{}", table::legend(&report));
 
     let json = options.output.join("results.json");
     let svg = options.output.join("chart.svg");
     fs::write(&json, serde_json::to_string_pretty(&report)? + "\n")?;
     fs::write(&svg, chart::render(&report))?;
-    eprintln!("wrote {} and {}", json.display(), svg.display());
+    eprintln!("wrote {} and {} after {:.0?}", json.display(), svg.display(), started.elapsed());
     ensure!(
         !report.jitsonnet_failed(),
         "jitsonnet did not pass every case: see the notes under the tables"
@@ -75,10 +81,13 @@ fn main() -> Result<()> {
 
 fn cases(group: Group, benches: &Path, scratch: &Path, options: &Options) -> Result<Vec<Case>> {
     match group {
-        Group::Workloads => workloads::cases(&benches.join("kubernetes"), &options.workloads),
-        Group::Programs => programs::sized(&benches.join("programs"), scratch, false),
-        Group::Motivating => programs::motivating(&benches.join("programs/motivating")),
-        Group::Growth => programs::sized(&benches.join("programs"), scratch, true),
+        Group::Workloads => workloads::cases(&options.workloads),
+        Group::Kubernetes => Ok(vec![workloads::load(&benches.join("kubernetes"))?]),
+        Group::Wide => wide::cases(scratch, options),
+        Group::Programs => programs::sized(&benches.join("programs"), scratch),
+        Group::Cliffs => programs::sized(&benches.join("cliffs"), scratch),
+        Group::Motivating => programs::all_in(&benches.join("programs/motivating")),
+        Group::CustomStd => programs::under_std(&benches.join("programs/custom_std"), options),
         Group::OneLine => programs::one_line(scratch),
         Group::LargeData => large_data::cases(scratch, options),
     }

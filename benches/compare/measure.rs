@@ -34,14 +34,23 @@ pub fn case(
     options: &Options,
     scratch: &Path,
 ) -> Result<Row> {
-    let setting =
-        Setting { case, scratch, timeout: group.timeout(options.timeout), deep: group.is_deep() };
+    let setting = Setting {
+        case,
+        scratch,
+        timeout: options.timeout,
+        budget: options.budget,
+        heavy: group.is_heavy(),
+        deep: group.is_deep(),
+    };
     let mut reference =
         case.expected.clone().map(|file| Reference { file, author: Contender::GoJsonnet });
     let mut notes = Vec::new();
+    // Starting a process is most of the one-line case, and its time varies the most.
+    let rounds = options.runs.saturating_mul(if group == Group::OneLine { 10 } else { 1 });
 
     // Peers go first, since one of them may have to supply the reference.
     let mut contenders = group.contenders().to_vec();
+    contenders.retain(|&contender| case.scales || contender != Contender::ExecutableTenfold);
     contenders.sort_by_key(|contender| contender.is_ours());
 
     let mut all_series = Vec::new();
@@ -72,7 +81,7 @@ pub fn case(
             }
         }
         if !skipped {
-            all_series.push(Series::new(runner, first, options));
+            all_series.push(Series::new(runner, first, rounds));
         }
     }
     match &reference {
@@ -83,9 +92,9 @@ pub fn case(
         }
     }
 
-    for round in 0..options.runs {
+    for round in 0..rounds {
         for series in &mut all_series {
-            if series.is_due(round, options.runs) {
+            if series.is_due(round, rounds) {
                 series.run(reference.as_ref())?;
             }
         }
@@ -134,12 +143,12 @@ impl Reference {
 
 impl<'a> Series<'a> {
     /// The first run is a warm-up, unless it is too slow to repeat within the budget.
-    fn new(runner: Runner<'a>, first: Outcome, options: &Options) -> Self {
-        let affordable = first
-            .as_ref()
-            .map_or(0, |sample| (options.budget.as_secs_f64() / sample.seconds) as u32);
+    fn new(runner: Runner<'a>, first: Outcome, rounds: u32) -> Self {
+        let budget = runner.budget();
+        let affordable =
+            first.as_ref().map_or(0, |sample| (budget.as_secs_f64() / sample.seconds) as u32);
         let samples = first.map(|sample| if affordable == 0 { vec![sample] } else { Vec::new() });
-        Self { runner, samples, planned_runs: affordable.min(options.runs) }
+        Self { runner, samples, planned_runs: affordable.min(rounds) }
     }
 
     /// Spreads a slow command's few runs over all the rounds.

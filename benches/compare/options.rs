@@ -12,6 +12,7 @@ use crate::group::Group;
 pub struct Options {
     pub groups: Vec<Group>,
     pub workloads: Vec<PathBuf>,
+    pub std: Option<PathBuf>,
     pub skipped: Vec<Contender>,
     pub runs: u32,
     pub budget: Duration,
@@ -33,6 +34,7 @@ impl Options {
                 .filter(|group| groups.is_empty() || groups.iter().any(|name| name == group.name()))
                 .collect(),
             workloads: all(&matches, "workloads"),
+            std: all(&matches, "std").pop(),
             skipped: Contender::ALL
                 .into_iter()
                 .filter(|contender| skipped.iter().any(|name| name == contender.name()))
@@ -65,6 +67,7 @@ fn command() -> Command {
     Command::new("compare")
         .bin_name("cargo bench --bench compare --")
         .about("Times jitsonnet and other Jsonnet implementations as whole processes")
+        .after_help("Heavy work is the groups workloads, kubernetes, large-data and custom-std.")
         .args_override_self(true)
         .args([
             Arg::new("name")
@@ -82,12 +85,14 @@ fn command() -> Command {
             option("workloads", "DIR", "Add each subfolder that has a file `args`")
                 .action(ArgAction::Append)
                 .value_parser(value_parser!(PathBuf)),
-            number(option("runs", "N", "Timed runs of each command"), "11"),
+            option("std", "FILE", "The std.jsonnet of google/jsonnet, for the group custom-std")
+                .value_parser(|path: &str| Path::new(path).canonicalize()),
+            number(option("runs", "N", "Timed runs of each command; ten times as many for one-line"), "11"),
             number(
                 option(
                     "budget",
                     "SECONDS",
-                    "Make only as many runs of a command as fit in this time",
+                    "Make only as many runs of a command as fit in this time; heavy work gets three times it, and go-jsonnet half",
                 ),
                 "2",
             ),
@@ -95,9 +100,9 @@ fn command() -> Command {
                 option(
                     "timeout",
                     "SECONDS",
-                    "Stop a run after this time; twelve times it for workloads and large data",
+                    "Stop a peer's run after this time; heavy work gets 20 times it, or three for go-jsonnet if the output is known",
                 ),
-                "5",
+                "3",
             ),
             option(
                 "output",

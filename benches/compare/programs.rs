@@ -10,22 +10,21 @@ use serde_json::ser::{PrettyFormatter, Serializer};
 use serde_json::{Value, json};
 
 use crate::case::Case;
+use crate::options::Options;
 
 /// The programs of `sizes.tsv`, each a `function(n)`.
-pub fn sized(folder: &Path, scratch: &Path, only_scaling: bool) -> Result<Vec<Case>> {
+pub fn sized(folder: &Path, scratch: &Path) -> Result<Vec<Case>> {
     let sizes = fs::read_to_string(folder.join("sizes.tsv")).context("cannot read sizes.tsv")?;
     let mut cases = Vec::new();
     for line in sizes.lines().skip(1) {
         let [name, size, scales, value] = line.split('\t').collect::<Vec<_>>()[..] else {
             bail!("sizes.tsv needs four columns: {line}");
         };
-        if only_scaling && scales != "yes" {
-            continue;
-        }
         let context = || format!("bad line in sizes.tsv: {line}");
         let value = serde_json::from_str(value).with_context(context)?;
         cases.push(Case {
             size: Some(size.parse().with_context(context)?),
+            scales: scales == "yes",
             expected: Some(write_expected(scratch, name, &value)?),
             ..Case::new(name, folder, &format!("{name}.jsonnet"))
         });
@@ -33,7 +32,7 @@ pub fn sized(folder: &Path, scratch: &Path, only_scaling: bool) -> Result<Vec<Ca
     Ok(cases)
 }
 
-pub fn motivating(folder: &Path) -> Result<Vec<Case>> {
+pub fn all_in(folder: &Path) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for entry in fs::read_dir(folder)? {
         let file = entry?.file_name();
@@ -44,6 +43,18 @@ pub fn motivating(folder: &Path) -> Result<Vec<Case>> {
     }
     cases.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(cases)
+}
+
+/// The programs in `folder`, which jitsonnet runs with the library of `--std`.
+pub fn under_std(folder: &Path, options: &Options) -> Result<Vec<Case>> {
+    let Some(library) = &options.std else {
+        eprintln!("custom-std is left out: pass --std");
+        return Ok(Vec::new());
+    };
+    Ok(all_in(folder)?
+        .into_iter()
+        .map(|case| Case { std: Some(library.clone()), ..case })
+        .collect())
 }
 
 pub fn one_line(scratch: &Path) -> Result<Vec<Case>> {

@@ -5,8 +5,9 @@ use std::{env, fmt, fs, thread};
 
 use serde::Serialize;
 
+use crate::comparison::{Comparison, Metric};
 use crate::contender::Contender;
-use crate::group::{Comparison, Group, Metric};
+use crate::group::Group;
 use crate::process::{Failure, Sample};
 
 #[derive(Serialize)]
@@ -22,7 +23,7 @@ pub struct GroupResult {
     pub group: Group,
     pub name: &'static str,
     pub cases: Vec<Row>,
-    pub geometric_means: BTreeMap<&'static str, Mean>,
+    pub overall: BTreeMap<&'static str, Overall>,
 }
 
 #[derive(Serialize)]
@@ -56,10 +57,12 @@ pub struct Ratio {
     pub lower_bound: bool,
 }
 
+/// One ratio over several cases.
 #[derive(Serialize)]
-pub struct Mean {
-    #[serde(flatten)]
-    pub ratio: Ratio,
+pub struct Overall {
+    pub geometric_mean: Ratio,
+    pub worst: Ratio,
+    pub worst_case: String,
     /// How many cases have this ratio.
     pub cases: usize,
 }
@@ -86,27 +89,34 @@ impl Report {
 
 impl GroupResult {
     pub fn new(group: Group, cases: Vec<Row>) -> Self {
-        let geometric_means = group
+        let overall = group
             .comparisons()
             .iter()
-            .filter_map(|comparison| {
-                Some((comparison.label, geometric_mean(&cases, comparison.label)?))
-            })
+            .filter_map(|comparison| Some((comparison.label, Overall::of(&cases, comparison)?)))
             .collect();
-        Self { group, name: group.name(), cases, geometric_means }
+        Self { group, name: group.name(), cases, overall }
     }
 }
 
-fn geometric_mean(rows: &[Row], label: &str) -> Option<Mean> {
-    let ratios: Vec<_> = rows.iter().filter_map(|row| row.ratios.get(label)).collect();
-    let logarithms: f64 = ratios.iter().map(|ratio| ratio.value.ln()).sum();
-    (!ratios.is_empty()).then(|| Mean {
-        ratio: Ratio {
+impl Overall {
+    pub fn of<'a>(
+        rows: impl IntoIterator<Item = &'a Row>,
+        comparison: &Comparison,
+    ) -> Option<Self> {
+        let ratios: Vec<_> = rows
+            .into_iter()
+            .filter_map(|row| Some((&row.name, *row.ratios.get(comparison.label)?)))
+            .collect();
+        let merit = |ratio: &Ratio| if comparison.is_cost() { -ratio.value } else { ratio.value };
+        let &(worst_case, worst) =
+            ratios.iter().min_by(|a, b| merit(&a.1).total_cmp(&merit(&b.1)))?;
+        let logarithms: f64 = ratios.iter().map(|(_, ratio)| ratio.value.ln()).sum();
+        let geometric_mean = Ratio {
             value: (logarithms / ratios.len() as f64).exp(),
-            lower_bound: ratios.iter().any(|ratio| ratio.lower_bound),
-        },
-        cases: ratios.len(),
-    })
+            lower_bound: ratios.iter().any(|(_, ratio)| ratio.lower_bound),
+        };
+        Some(Self { geometric_mean, worst, worst_case: worst_case.clone(), cases: ratios.len() })
+    }
 }
 
 impl Row {

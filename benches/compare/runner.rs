@@ -20,6 +20,8 @@ pub struct Setting<'a> {
     pub case: &'a Case,
     pub scratch: &'a Path,
     pub timeout: Duration,
+    pub budget: Duration,
+    pub heavy: bool,
     pub deep: bool,
 }
 
@@ -92,7 +94,28 @@ impl<'a> Runner<'a> {
             RunEdited => self.path("mirror"),
             _ => self.setting.case.folder.clone(),
         });
-        process::run(command, &self.stdout(), &self.path("stderr"), self.setting.timeout)
+        process::run(command, &self.stdout(), &self.path("stderr"), self.timeout())
+    }
+
+    /// A peer that is cut short still gives a bound on a ratio, but a run of ours gives nothing.
+    /// go-jsonnet may take minutes on heavy work, and is waited for only if its output is needed.
+    fn timeout(&self) -> Duration {
+        let Setting { case, timeout, heavy, .. } = *self.setting;
+        match self.contender {
+            _ if !heavy && !self.contender.is_ours() => timeout,
+            GoJsonnet if case.expected.is_some() => timeout * 3,
+            _ => timeout * 20,
+        }
+    }
+
+    /// The time for its repeated runs. Few targets rest on go-jsonnet, which would use all of it.
+    pub fn budget(&self) -> Duration {
+        let Setting { budget, heavy, .. } = *self.setting;
+        match self.contender {
+            GoJsonnet => budget / 2,
+            _ if heavy => budget * 3,
+            _ => budget,
+        }
     }
 
     fn build_command(&self) -> Command {
@@ -113,6 +136,9 @@ impl<'a> Runner<'a> {
         };
         if matches!(self.contender, RunWarm | RunEdited | RunCold) {
             command.arg("run");
+            if let Some(library) = &case.std {
+                command.arg("--std").arg(library);
+            }
         }
         if self.peer.is_some_and(|peer| peer.times_itself) {
             command.arg("--seconds");

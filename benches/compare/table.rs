@@ -2,7 +2,8 @@
 
 use crate::contender::Contender;
 use crate::process::Failure;
-use crate::results::{GroupResult, Measurement, Report, Row, rounded};
+use crate::results::{GroupResult, Measurement, Overall, Report, Row, rounded};
+use crate::targets;
 
 type Cells = Vec<String>;
 
@@ -10,13 +11,39 @@ pub fn render(result: &GroupResult) -> String {
     let notes: String = result.cases.iter().flat_map(notes).collect();
     let sections = [
         format!("### {}\n", result.name),
+        ratios(result),
         measurements(result, "Time, ms", time),
         measurements(result, "Peak memory, MB", memory),
-        ratios(result),
         notes,
     ];
     let sections: Vec<_> = sections.into_iter().filter(|section| !section.is_empty()).collect();
     sections.join("\n")
+}
+
+/// Empty if the run measured nothing that has a target.
+pub fn targets(report: &Report) -> String {
+    let headings =
+        ["Work", "Ratio", "Cases", "Geometric mean", "Worst", "Worst case", "Target", "Verdict"];
+    let mut lines = vec![headings.map(String::from).to_vec()];
+    for target in &targets::ALL {
+        let Some((overall, is_complete)) = target.measured(report) else { continue };
+        let verdict = match (target.is_met(&overall), is_complete) {
+            (false, _) => "missed",
+            (true, false) => "cases are missing",
+            (true, true) => "met",
+        };
+        let cells = [
+            target.comparison.label.into(),
+            overall.cases.to_string(),
+            overall.geometric_mean.to_string(),
+            overall.worst.to_string(),
+            overall.worst_case,
+            target.describe(),
+            verdict.into(),
+        ];
+        lines.push(line(target.work, cells.into_iter()));
+    }
+    if lines.len() == 1 { String::new() } else { format!("### targets\n\n{}\n", markdown(&lines)) }
 }
 
 pub fn legend(report: &Report) -> String {
@@ -30,6 +57,7 @@ pub fn legend(report: &Report) -> String {
     format!(
         "Times are medians, ± half the interquartile range; those without ± rest on one or two runs.\n\
          \"Rust peer\" is the faster of jrsonnet and rsjsonnet on that case.\n\
+         \"over\" marks a run that was stopped at its time limit, and a ratio that uses that limit as the time.\n\
          Through its Python binding, go-jsonnet's time leaves Python out and its memory does not.\n\
          Outputs are checked, except at 10n, where only the exit status is.\n\n\
          Machine: {}. Versions: {}.",
@@ -80,7 +108,7 @@ fn ratios(result: &GroupResult) -> String {
         .comparisons()
         .iter()
         .map(|comparison| comparison.label)
-        .filter(|label| result.geometric_means.contains_key(label))
+        .filter(|label| result.overall.contains_key(label))
         .collect();
     let mut lines = vec![line("Ratio", labels.iter().map(|&label| label.into()))];
     for row in &result.cases {
@@ -91,11 +119,13 @@ fn ratios(result: &GroupResult) -> String {
     }
     let total = result.cases.len();
     if total > 1 {
-        let means = labels.iter().map(|label| match &result.geometric_means[label] {
-            mean if mean.cases == total => format!("**{}**", mean.ratio),
-            mean => format!("**{}** ({} of {total})", mean.ratio, mean.cases),
+        let overall = || labels.iter().map(|label| &result.overall[label]);
+        let means = overall().map(|Overall { geometric_mean, cases, .. }| match *cases == total {
+            true => format!("**{geometric_mean}**"),
+            false => format!("**{geometric_mean}** ({cases} of {total})"),
         });
         lines.push(line("**geometric mean**", means));
+        lines.push(line("**worst**", overall().map(|overall| format!("**{}**", overall.worst))));
     }
     markdown(&lines)
 }

@@ -8,12 +8,15 @@ use anyhow::{Context, Result, ensure};
 
 use crate::case::Case;
 
-pub fn cases(own: &Path, collections: &[PathBuf]) -> Result<Vec<Case>> {
-    let mut folders = vec![own.to_owned()];
+pub fn cases(collections: &[PathBuf]) -> Result<Vec<Case>> {
+    let mut folders = Vec::new();
     for collection in collections {
         let found = subfolders(collection)
             .with_context(|| format!("cannot read workloads in {}", collection.display()))?;
         folders.extend(found);
+    }
+    if folders.is_empty() {
+        eprintln!("real projects are left out: pass --workloads");
     }
     folders
         .iter()
@@ -34,7 +37,7 @@ fn subfolders(collection: &Path) -> Result<Vec<PathBuf>> {
     Ok(folders)
 }
 
-fn load(folder: &Path) -> Result<Case> {
+pub fn load(folder: &Path) -> Result<Case> {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let mut case = Case::new(&name, folder, "");
     case.expected = Some(folder.join("expected.json")).filter(|path| path.is_file());
