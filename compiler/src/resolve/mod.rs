@@ -12,13 +12,8 @@ mod walk;
 use corosensei::stack::DefaultStack;
 use jitsonnet_syntax::Diagnostic;
 use jitsonnet_syntax::ast::{DeclarationId, ImportKind, Name, Node, ReferenceId, Span, Tree};
+use jitsonnet_syntax::nesting::{DEEP_STACK, DEEPEST_NESTING, ORDINARY_NESTING};
 use rustc_hash::FxHashSet;
-
-/// Every stage recurses over the tree or the IR. This many levels fit on any thread's stack.
-const ORDINARY_NESTING: usize = 150;
-/// A file that nests deeper is done again on a stack of its own.
-const DEEPEST_NESTING: usize = 50_000;
-const DEEP_STACK: usize = 384 << 20;
 
 pub struct Resolution<'a> {
     /// In the order in which they were found, which is that of the text except within objects and

@@ -6,6 +6,7 @@ use jitsonnet_syntax::ast::{
     Assertion, BinaryOp, Binding, Clause, Declaration, Kind, Node, Parameter, ReferenceId, Span,
     Tree,
 };
+use jitsonnet_syntax::nesting::too_deep;
 
 use super::names::Names;
 use super::{Import, Meaning, Resolution, Variable};
@@ -64,8 +65,7 @@ impl<'a> Resolver<'a> {
     #[cold]
     fn stop_at(&mut self, node: Node) {
         if self.deepest != 0 {
-            let message = format!("expressions may nest at most {} levels deep", self.deepest);
-            self.reject(node.span, message);
+            self.report(too_deep(node.span, self.deepest));
             (self.resolution.is_too_deep, self.deepest) = (true, 0);
         }
     }

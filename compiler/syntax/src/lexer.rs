@@ -35,7 +35,7 @@ impl Fault {
     }
 
     #[cold]
-    fn diagnostic(self, token: Span, text: &str) -> Box<Diagnostic> {
+    pub(crate) fn diagnostic(self, token: Span, text: &str) -> Box<Diagnostic> {
         let character = text[token.start as usize..].chars().next().unwrap_or_default();
         Box::new(match self.message {
             None => Diagnostic::new(token, format!("unexpected character {character:?}")),
@@ -171,7 +171,7 @@ fn block_comment<'a>(lexer: &mut Lexer<'a, Token<'a>>) -> FilterResult<(), Fault
     FilterResult::Skip
 }
 
-/// Each token between its start and its end. The error is boxed to keep the parser's input small.
+/// Each token between its start and its end.
 pub fn tokens<'a>(
     text: &'a str,
     arena: &'a Bump,

@@ -24,8 +24,7 @@ impl View<'_> {
     }
 
     fn unit_at(&self, address: usize) -> Option<&Unit> {
-        let file = self.workspace.all_units().find(|unit| unit.contains(address));
-        file.or_else(|| self.snippet_at(address))
+        self.workspace.unit_at(address).or_else(|| self.snippet_at(address))
     }
 }
 

@@ -5,6 +5,7 @@ mod machine_code;
 mod unit;
 mod walk;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -53,6 +54,8 @@ pub struct Workspace {
     units: boxcar::Vec<Unit>,
     /// The position in `units` of each path that was tried, if the file is there.
     by_path: Mutex<FxHashMap<String, Option<usize>>>,
+    /// The position in `units` of the module that starts at each address.
+    by_address: Mutex<BTreeMap<usize, usize>>,
     /// What the custom importer gave for each importing file and path.
     answers: Mutex<FxHashMap<(String, String), usize>>,
     library: OnceLock<Result<Vec<Unit>, Error>>,
@@ -71,6 +74,7 @@ impl Workspace {
             timings: Timings::default(),
             units: boxcar::Vec::new(),
             by_path: Mutex::default(),
+            by_address: Mutex::default(),
             answers: Mutex::default(),
             library: OnceLock::new(),
             machine_code: MachineCode::default(),
@@ -88,15 +92,15 @@ impl Workspace {
 
     /// Adds code that no import leads to.
     pub fn add(&self, source: SourceFile) -> usize {
-        self.units.push(Unit::new(source, false))
+        self.units.push_with(|position| Unit::at(position, source))
     }
 
     /// Two threads may read one file, and the first to arrive here wins.
     fn add_file(&self, path: String, source: Option<SourceFile>) -> Option<usize> {
         *lock(&self.by_path).entry(path).or_insert_with(|| {
-            let unit = Unit::new(source?, false);
+            let position = self.add(source?);
             self.timings.count(Count::Files);
-            Some(self.units.push(unit))
+            Some(position)
         })
     }
 
@@ -170,9 +174,21 @@ impl Workspace {
         library.as_deref().map_err(Error::clone)
     }
 
+    /// None until the library is needed.
+    fn library_units(&self) -> impl Iterator<Item = &Unit> {
+        self.library.get().into_iter().flatten().flatten()
+    }
+
     fn all_units(&self) -> impl Iterator<Item = &Unit> {
-        let library = self.library.get().into_iter().flatten().flatten();
-        self.units.iter().map(|(_, unit)| unit).chain(library)
+        self.units.iter().map(|(_, unit)| unit).chain(self.library_units())
+    }
+
+    /// The unit whose module holds `address`.
+    fn unit_at(&self, address: usize) -> Option<&Unit> {
+        let nearest = lock(&self.by_address).range(..=address).next_back().map(|(_, &at)| at);
+        let mut candidates =
+            nearest.map(|at| self.unit(at)).into_iter().chain(self.library_units());
+        candidates.find(|unit| unit.contains(address))
     }
 
     /// Every file read so far.

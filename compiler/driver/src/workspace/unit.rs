@@ -8,7 +8,7 @@ use jitsonnet_runtime::json::{Document, Extent, Rules, validate};
 use jitsonnet_runtime::{Content, Error, ImportKind};
 use jitsonnet_syntax::SourceFile;
 
-use super::Workspace;
+use super::{Workspace, lock};
 use crate::cache::ModuleKey;
 
 pub enum Compiled {
@@ -31,12 +31,18 @@ pub(super) enum Cacheable {
 pub struct Unit {
     pub source: SourceFile,
     pub is_library: bool,
+    /// In the workspace. The library and the code of variables are kept elsewhere.
+    position: Option<usize>,
     compiled: OnceLock<Result<Compiled, Error>>,
 }
 
 impl Unit {
     pub fn new(source: SourceFile, is_library: bool) -> Unit {
-        Unit { source, is_library, compiled: OnceLock::new() }
+        Unit { source, is_library, position: None, compiled: OnceLock::new() }
+    }
+
+    pub(super) fn at(position: usize, source: SourceFile) -> Unit {
+        Unit { position: Some(position), ..Unit::new(source, false) }
     }
 
     pub(super) fn cacheable(&self) -> Cacheable {
@@ -71,7 +77,14 @@ impl Unit {
     }
 
     pub fn compile(&self, workspace: &Workspace) -> Result<Content<'_>, Error> {
-        match self.compiled.get_or_init(|| self.compile_now(workspace)) {
+        let compile = || {
+            let compiled = self.compile_now(workspace);
+            if let (Ok(Compiled::Module(module)), Some(position)) = (&compiled, self.position) {
+                lock(&workspace.by_address).insert(module.addresses().start, position);
+            }
+            compiled
+        };
+        match self.compiled.get_or_init(compile) {
             Ok(Compiled::Module(module)) => Ok(Content::Module(module.loaded())),
             Ok(Compiled::Json(extents)) => {
                 Ok(Content::Json(Document { text: self.source.text(), extents }))

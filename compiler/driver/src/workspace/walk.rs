@@ -40,9 +40,8 @@ impl Workspace {
     pub fn paths_reachable(&self) -> Vec<PathBuf> {
         let compiled = self.units.iter().filter(|(_, unit)| unit.result().is_some());
         let mut seen: FxHashSet<usize> = compiled.map(|(position, _)| position).collect();
-        let library = self.library.get().into_iter().flatten().flatten();
         let mut code: Vec<_> =
-            seen.iter().map(|&position| self.unit(position)).chain(library).collect();
+            seen.iter().map(|&position| self.unit(position)).chain(self.library_units()).collect();
         let mut unread = Vec::new();
         while let Some(unit) = code.pop() {
             _ = unit.compile(self);
