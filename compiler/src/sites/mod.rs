@@ -33,6 +33,8 @@ pub struct Split {
     /// The offset of the file's own site.
     pub root: usize,
     pub shapes: Vec<Shape>,
+    /// How many fields have an import as their whole value.
+    pub imported_fields: usize,
 }
 
 pub fn split<'a>(file: &'a File<'a>, optimise: bool, size_hint: usize) -> Split {
@@ -48,6 +50,7 @@ pub fn split<'a>(file: &'a File<'a>, optimise: bool, size_hint: usize) -> Split 
         drafts: Vec::new(),
         body: Body::default(),
         heat: Heat::Once,
+        imported_fields: 0,
     };
     splitter.writer.data.reserve(size_hint);
     let code = splitter.body_code(&file.body, Position::Inner, None);
@@ -58,6 +61,7 @@ pub fn split<'a>(file: &'a File<'a>, optimise: bool, size_hint: usize) -> Split 
     Split {
         data: splitter.writer.data,
         root,
+        imported_fields: splitter.imported_fields,
         shapes: shapes.into_iter().map(|(shape, _)| shape).collect(),
     }
 }
@@ -76,6 +80,7 @@ struct Splitter<'a> {
     drafts: Vec<Draft>,
     body: Body<'a>,
     heat: Heat,
+    imported_fields: usize,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -2,6 +2,7 @@
 
 mod loader;
 mod machine_code;
+mod prefetch;
 mod unit;
 mod walk;
 
@@ -20,6 +21,7 @@ use crate::cache::{self, Cache};
 use crate::importer::Importer;
 pub use loader::Rooted;
 use machine_code::MachineCode;
+use prefetch::Prefetcher;
 pub use unit::{Compiled, Unit};
 
 /// How to find and compile files.
@@ -60,6 +62,7 @@ pub struct Workspace {
     answers: Mutex<FxHashMap<(String, String), usize>>,
     library: OnceLock<Result<Vec<Unit>, Error>>,
     machine_code: MachineCode,
+    prefetcher: Prefetcher,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -78,6 +81,7 @@ impl Workspace {
             answers: Mutex::default(),
             library: OnceLock::new(),
             machine_code: MachineCode::default(),
+            prefetcher: Prefetcher::default(),
         }
     }
 
