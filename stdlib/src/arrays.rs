@@ -4,6 +4,7 @@ use jitsonnet_runtime::{Array, Eval, Frame, Lazy, List, Str, Value, View, defer,
 
 use crate::declare::{FromValue, Label, Sequence, builtins};
 use crate::general::length_of;
+use crate::splice::{Splice, concatenate};
 
 builtins! {
     "all"("arr") => all,
@@ -21,7 +22,7 @@ builtins! {
     "remove"("arr", "elem") => remove,
     "removeAt"("arr", "i|at|idx") => remove_at,
     "repeat"("what", "count") => repeat,
-    "reverse"("arr|arrs") => reverse,
+    "reverse"("arr|arrs") => |cx: &Frame<'v>, array: Array<'v>| array.reversed(cx),
     "slice"("indexable", "index", "end", "step") => ops::slice,
 }
 
@@ -58,11 +59,6 @@ fn repeat<'v>(cx: &Frame<'v>, what: Sequence<'v>, count: i32) -> Eval<Value<'v>>
             Ok(Array::from_fn(cx, array.len() * count, next)?.into())
         }
     }
-}
-
-fn reverse<'v>(cx: &Frame<'v>, array: Array<'v>) -> Eval<Array<'v>> {
-    let elements = array.elements();
-    Array::from_fn(cx, elements.len(), |index| Ok(elements[elements.len() - 1 - index]))
 }
 
 fn all<'v>(cx: &Frame<'v>, array: Array<'v>) -> Eval<bool> {
@@ -137,8 +133,10 @@ fn remove_at<'v>(cx: &Frame<'v>, array: Array<'v>, index: i32) -> Eval<Array<'v>
 }
 
 fn without<'v>(cx: &Frame<'v>, array: Array<'v>, gap: usize) -> Eval<Array<'v>> {
-    let elements = array.elements();
-    Array::from_fn(cx, elements.len() - 1, |index| Ok(elements[index + usize::from(index >= gap)]))
+    let mut rest = Splice::default();
+    rest.push(cx, array, 0..gap)?;
+    rest.push(cx, array, gap + 1..array.len())?;
+    rest.finish(cx)
 }
 
 /// Appends to a string under construction, within the limit on its length.
@@ -186,56 +184,62 @@ fn join<'v>(cx: &Frame<'v>, separator: Sequence<'v>, parts: Array<'v>) -> Eval<V
 }
 
 fn join_strings<'v>(cx: &Frame<'v>, separator: &str, parts: Array<'v>) -> Eval<Str<'v>> {
-    cx.build_string(|out| {
+    cx.build_around(|out, long| {
         let rule = (Label("join", "arr"), "hold only strings and nulls when `sep` is a string");
         each_part(cx, parts, rule, |part: Str, is_first| {
             append(cx, out, if is_first { "" } else { separator })?;
-            append(cx, out, &part)
+            long.append(cx, out, part)
         })
     })
 }
 
 fn join_arrays<'v>(cx: &Frame<'v>, separator: Array<'v>, parts: Array<'v>) -> Eval<Array<'v>> {
     let rule = (Label("join", "arr"), "hold only arrays and nulls when `sep` is an array");
-    let gap = |is_first| if is_first { &[] } else { separator.elements() };
     let mut length = 0;
     each_part(cx, parts, rule, |part: Array, is_first| {
-        length += gap(is_first).len() + part.len();
+        length += if is_first { 0 } else { separator.len() } + part.len();
         cx.check_array_length(length)
     })?;
-    let mut joined = List::with_capacity(cx, length)?;
-    each_part(cx, parts, rule, |part: Array, is_first| {
-        joined.extend(cx, gap(is_first))?;
-        joined.extend(cx, part.elements())
-    })?;
-    Array::from_list(cx, joined)
+    let arrays = evaluated_arrays(parts.elements());
+    if separator.is_empty() {
+        return concatenate(cx, arrays, length);
+    }
+    concatenate(cx, arrays.flat_map(|part| [separator, part]).skip(1), length)
+}
+
+fn evaluated_arrays<'v>(elements: &[Lazy<'v>]) -> impl Iterator<Item = Array<'v>> + Clone {
+    elements.iter().filter_map(|element| element.ready()?.as_array())
 }
 
 fn lines<'v>(cx: &Frame<'v>, lines: Array<'v>) -> Eval<Str<'v>> {
-    cx.build_string(|out| {
+    cx.build_around(|out, long| {
         let rule = (Label("lines", "arr"), "hold only strings and nulls");
         each_part(cx, lines, rule, |line: Str, _| {
-            append(cx, out, &line)?;
+            long.append(cx, out, line)?;
             append(cx, out, "\n")
         })
     })
 }
 
 fn deep_join<'v>(cx: &Frame<'v>, value: Value<'v>) -> Eval<Str<'v>> {
-    cx.build_string(|out| write_deeply(cx, value, Label("deepJoin", "arr"), out))
+    let label = Label("deepJoin", "arr");
+    cx.build_around(|out, long| {
+        each_string(cx, value, label, &mut |part| long.append(cx, out, part))
+    })
 }
 
-pub fn write_deeply<'v>(
+/// Visits the strings in nested arrays.
+pub fn each_string<'v>(
     cx: &Frame<'v>,
     value: Value<'v>,
     label: Label,
-    out: &mut String,
+    visit: &mut impl FnMut(Str<'v>) -> Eval<()>,
 ) -> Eval<()> {
     cx.poll()?;
     match value.view() {
-        View::String(string) => append(cx, out, &string),
+        View::String(string) => visit(string),
         View::Array(array) => (array.elements().iter())
-            .try_for_each(|element| write_deeply(cx, element.force(cx)?, label, out)),
+            .try_for_each(|element| each_string(cx, element.force(cx)?, label, visit)),
         _ => Err(label.must(cx, "be made of strings and arrays", value)),
     }
 }
@@ -252,11 +256,7 @@ fn flatten_arrays<'v>(cx: &Frame<'v>, parts: Sequence<'v>) -> Eval<Value<'v>> {
             _ => return Err(Label("flattenArrays", "arrs").must(cx, "hold only arrays", value)),
         }
     }
-    let mut flat = List::with_capacity(cx, length)?;
-    for array in parts[..arrays].iter().filter_map(|part| part.ready()?.as_array()) {
-        flat.extend(cx, array.elements())?;
-    }
-    let flat = Array::from_list(cx, flat)?.into();
+    let flat = concatenate(cx, evaluated_arrays(&parts[..arrays]), length)?.into();
     parts[arrays..].iter().try_fold(flat, |sum, part| ops::add(cx, sum, part.force(cx)?))
 }
 

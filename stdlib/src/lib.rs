@@ -8,6 +8,7 @@ mod arrays;
 mod declare;
 mod encoding;
 mod general;
+mod keyed;
 mod manifest;
 mod mapping;
 mod math;
@@ -18,6 +19,7 @@ mod parsing;
 mod plain;
 mod sets;
 mod sorting;
+mod splice;
 mod strings;
 #[cfg(test)]
 #[allow(clippy::disallowed_types, clippy::disallowed_macros, clippy::disallowed_methods)]

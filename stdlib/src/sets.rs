@@ -1,13 +1,14 @@
-//! Sets, which are sorted arrays. Programs also pass unsorted ones and depend on what comes out, so
-//! everything here walks from the front as go-jsonnet does, and nothing bisects.
+//! Sets, which are sorted arrays. On any other array, each function gives what a walk from the front
+//! gives, as in go-jsonnet.
 
 use std::cmp::Ordering;
 
-use jitsonnet_runtime::{Array, Eval, Frame, Lazy, List, Value, ops};
+use jitsonnet_runtime::{Eval, Frame, Lazy, Value, ops};
 
 use crate::arrays::indexed;
 use crate::declare::{Label, builtins};
-use crate::sorting::key_of;
+use crate::keyed::{Keyed, LONG, key_of, remember_ascending, scalar_order};
+use crate::splice::Splice;
 
 builtins! {
     "setDiff"("a", "b", "keyF") => difference,
@@ -16,76 +17,119 @@ builtins! {
     "setUnion"("a", "b", "keyF") => union,
 }
 
+/// Skipping pays only if one set is this many times as long as the other.
+const LOPSIDED: usize = 4;
+
 /// Keys that have no order, such as objects, may still be equal.
 #[inline(always)]
 fn order<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<Ordering> {
-    if let Some((left, right)) = left.as_string().zip(right.as_string()) {
-        return Ok(left.text().cmp(right.text()));
-    }
-    if ops::equals(cx, left, right)? { Ok(Ordering::Equal) } else { ops::compare(cx, left, right) }
-}
-
-/// An argument, and how far the walk has come in it.
-struct Cursor<'v> {
-    whole: Value<'v>,
-    elements: &'v [Lazy<'v>],
-    at: usize,
-}
-
-impl<'v> Cursor<'v> {
-    fn new(cx: &Frame<'v>, whole: Value<'v>, label: Label) -> Eval<Cursor<'v>> {
-        Ok(Cursor { whole, elements: indexed(cx, whole, label)?.elements(), at: 0 })
-    }
-
-    fn current(&self) -> Option<Lazy<'v>> {
-        self.elements.get(self.at).copied()
-    }
-
-    /// `kept + whole[at:]`, which is a string if the argument was one.
-    fn finish(self, cx: &Frame<'v>, mut kept: List<'v, Lazy<'v>>) -> Eval<Value<'v>> {
-        if self.whole.as_array().is_some() {
-            kept.extend(cx, &self.elements[self.at..])?;
-            return Ok(Array::from_list(cx, kept)?.into());
-        }
-        let rest = ops::slice(cx, self.whole, self.at.into(), Value::NULL, Value::NULL)?;
-        ops::add(cx, Array::from_list(cx, kept)?.into(), rest)
+    match scalar_order(left, right) {
+        Some(order) => Ok(order),
+        None if ops::equals(cx, left, right)? => Ok(Ordering::Equal),
+        None => ops::compare(cx, left, right),
     }
 }
 
-/// Walks until either side ends. Each step passes the smaller element, or the left of two equal
-/// ones, and `keep` chooses from how the left compared.
+/// Which elements go into the result.
+#[derive(Clone, Copy)]
+struct Keep {
+    only_in_a: bool,
+    in_both: bool,
+    only_in_b: bool,
+}
+
+/// Walks until either side ends. Each step passes the smaller element, or two equal ones.
 #[inline(always)]
-fn walk<'v>(
-    cx: &Frame<'v>,
-    (left, right): (&mut Cursor<'v>, &mut Cursor<'v>),
-    (key, label): (Option<Lazy<'v>>, Label),
-    keep: impl Fn(Ordering) -> bool,
-) -> Eval<List<'v, Lazy<'v>>> {
-    let mut kept = List::new();
-    if left.elements.is_empty() || right.elements.is_empty() {
-        return Ok(kept);
-    }
-    let key = label.force_optional(cx, key)?;
-    let (mut left_key, mut right_key) = (None, None);
-    while let Some((a, b)) = left.current().zip(right.current()) {
-        let a_key = left_key.map_or_else(|| key_of(cx, key, a), Ok)?;
-        let b_key = right_key.map_or_else(|| key_of(cx, key, b), Ok)?;
-        let step = order(cx, a_key, b_key)?;
-        if keep(step) {
-            kept.push(cx, if step.is_le() { a } else { b })?;
+fn walk<'v>(cx: &Frame<'v>, a: &mut Keyed<'v>, b: &mut Keyed<'v>, keep: Keep) -> Eval<Splice<'v>> {
+    let mut kept = Splice::default();
+    while !a.is_over() && !b.is_over() {
+        let (mut a_key, mut b_key) = (a.key(cx)?, b.key(cx)?);
+        let mut step = order(cx, a_key, b_key)?;
+        while step.is_ne() {
+            let (lower, key, bound, is_kept) = match step {
+                Ordering::Less => (&mut *a, &mut a_key, b_key, keep.only_in_a),
+                _ => (&mut *b, &mut b_key, a_key, keep.only_in_b),
+            };
+            let (start, side) = (lower.at, step);
+            lower.at += 1;
+            lower.skip_below(cx, bound)?;
+            while step == side && !lower.is_over() {
+                *key = lower.key(cx)?;
+                step = if side.is_lt() { order(cx, *key, bound) } else { order(cx, bound, *key) }?;
+                lower.at += usize::from(step == side);
+            }
+            if is_kept {
+                kept.push(cx, lower.array, start..lower.at)?;
+            }
+            if lower.is_over() {
+                return Ok(kept);
+            }
         }
-        (left_key, right_key) = (step.is_gt().then_some(a_key), step.is_lt().then_some(b_key));
-        left.at += usize::from(step.is_le());
-        right.at += usize::from(step.is_ge());
+        if keep.in_both {
+            // The element of `a` wins. If it makes no difference, a longer `b` stays in one piece.
+            let is_moot = keep.only_in_b && b.array.len() > a.array.len() && is_same(a, b);
+            let source = if is_moot { &*b } else { &*a };
+            kept.push(cx, source.array, source.at..source.at + 1)?;
+        }
+        (a.at, b.at) = (a.at + 1, b.at + 1);
     }
     Ok(kept)
 }
 
+/// Whether the two walks are at elements that no program could tell apart.
+fn is_same<'v>(a: &Keyed<'v>, b: &Keyed<'v>) -> bool {
+    let [a, b] = [a, b].map(|side| side.array.elements()[side.at].ready());
+    a.zip(b).is_some_and(|(a, b)| match a.as_number() {
+        Some(number) => b.as_number().map(f64::to_bits) == Some(number.to_bits()),
+        None => a.as_string().is_some() && a.as_string() == b.as_string(),
+    })
+}
+
+#[inline(always)]
+fn combine<'v>(
+    cx: &Frame<'v>,
+    name: &'static str,
+    wholes: [Value<'v>; 2],
+    key: Option<Lazy<'v>>,
+    keep: Keep,
+) -> Eval<Value<'v>> {
+    let a = indexed(cx, wholes[0], Label(name, "a"))?;
+    if a.is_empty() && !keep.only_in_b {
+        return Ok(a.into());
+    }
+    let b = indexed(cx, wholes[1], Label(name, "b"))?;
+    let (shorter, longer) = (a.len().min(b.len()), a.len().max(b.len()));
+    let key = Label(name, "keyF").force_optional(cx, key.filter(|_| shorter != 0))?;
+    let learns = shorter != 0 && longer >= LONG.max(shorter * LOPSIDED);
+    let (mut a, mut b) = (Keyed::new(cx, a, key, learns), Keyed::new(cx, b, key, learns));
+    let mut kept = walk(cx, &mut a, &mut b, keep)?;
+
+    let is_ascending = a.at <= a.ascending() && (b.at <= b.ascending() || !keep.only_in_b);
+    let mut ascending = kept.len();
+    let (rest, whole, is_kept) = match a.is_over() {
+        false => (&a, wholes[0], keep.only_in_a),
+        true => (&b, wholes[1], keep.only_in_b),
+    };
+    if is_kept && whole.as_array().is_none() {
+        // The result is `kept + whole[at:]`, which is a string if the argument was one.
+        let rest = ops::slice(cx, whole, rest.at.into(), Value::NULL, Value::NULL)?;
+        return ops::add(cx, kept.finish(cx)?.into(), rest);
+    }
+    if is_kept {
+        kept.push(cx, rest.array, rest.at..rest.array.len())?;
+        ascending += rest.ascending().saturating_sub(rest.at);
+    }
+    let result = kept.finish(cx)?;
+    a.finish(cx);
+    b.finish(cx);
+    if learns && is_ascending {
+        remember_ascending(cx, result, key, ascending);
+    }
+    Ok(result.into())
+}
+
 fn union<'v>(cx: &Frame<'v>, a: Value<'v>, b: Value<'v>, key: Option<Lazy<'v>>) -> Eval<Value<'v>> {
-    let label = |parameter| Label("setUnion", parameter);
-    let (mut a, mut b) = (Cursor::new(cx, a, label("a"))?, Cursor::new(cx, b, label("b"))?);
-    let kept = walk(cx, (&mut a, &mut b), (key, label("keyF")), |_| true)?;
-    if a.current().is_some() { a.finish(cx, kept) } else { b.finish(cx, kept) }
+    combine(cx, "setUnion", [a, b], key, Keep { only_in_a: true, in_both: true, only_in_b: true })
 }
 
 fn intersection<'v>(
@@ -93,14 +137,8 @@ fn intersection<'v>(
     a: Value<'v>,
     b: Value<'v>,
     key: Option<Lazy<'v>>,
-) -> Eval<Array<'v>> {
-    let label = |parameter| Label("setInter", parameter);
-    let mut a = Cursor::new(cx, a, label("a"))?;
-    if a.elements.is_empty() {
-        return Array::from_slice(cx, &[]);
-    }
-    let mut b = Cursor::new(cx, b, label("b"))?;
-    Array::from_list(cx, walk(cx, (&mut a, &mut b), (key, label("keyF")), Ordering::is_eq)?)
+) -> Eval<Value<'v>> {
+    combine(cx, "setInter", [a, b], key, Keep { only_in_a: false, in_both: true, only_in_b: false })
 }
 
 fn difference<'v>(
@@ -109,14 +147,7 @@ fn difference<'v>(
     b: Value<'v>,
     key: Option<Lazy<'v>>,
 ) -> Eval<Value<'v>> {
-    let label = |parameter| Label("setDiff", parameter);
-    let mut a = Cursor::new(cx, a, label("a"))?;
-    if a.elements.is_empty() {
-        return Ok(Array::from_slice(cx, &[])?.into());
-    }
-    let mut b = Cursor::new(cx, b, label("b"))?;
-    let kept = walk(cx, (&mut a, &mut b), (key, label("keyF")), Ordering::is_lt)?;
-    if a.current().is_some() { a.finish(cx, kept) } else { Ok(Array::from_list(cx, kept)?.into()) }
+    combine(cx, "setDiff", [a, b], key, Keep { only_in_a: true, in_both: false, only_in_b: false })
 }
 
 fn is_member<'v>(
@@ -131,11 +162,13 @@ fn is_member<'v>(
     }
     let key = Label("setMember", "keyF").force_optional(cx, key)?;
     let wanted = key_of(cx, key, wanted)?;
-    for &element in set.elements() {
-        let step = order(cx, wanted, key_of(cx, key, element)?)?;
-        if step.is_le() {
-            return Ok(step.is_eq());
-        }
+    let mut set = Keyed::new(cx, set, key, set.len() >= LONG);
+    set.skip_below(cx, wanted)?;
+    let mut step = Ordering::Greater;
+    while step.is_gt() && !set.is_over() {
+        step = order(cx, wanted, set.key(cx)?)?;
+        set.at += 1;
     }
-    Ok(false)
+    set.finish(cx);
+    Ok(step.is_eq())
 }

@@ -6,6 +6,7 @@ use std::cmp::Ordering;
 use jitsonnet_runtime::{Array, Eval, Frame, Function, Lazy, List, Value, ops};
 
 use crate::declare::{Label, Sequence, builtins};
+use crate::keyed::{Keyed, LONG, key_of, remember_ascending, scalar_order};
 use crate::merge_sort::merge_sort;
 use crate::plain::PlainVec;
 
@@ -17,40 +18,54 @@ builtins! {
     "uniq"("arr", "keyF") => uniq,
 }
 
-/// Without a function, an element is its own key.
-#[inline(always)]
-pub fn key_of<'v>(cx: &Frame<'v>, key: Option<Function<'v>>, element: Lazy<'v>) -> Eval<Value<'v>> {
-    match key {
-        Some(function) => function.call(cx, [element]),
-        None => element.force(cx),
-    }
-}
-
 fn keys_of<'v>(
     cx: &Frame<'v>,
     key: Option<Function<'v>>,
-    array: Array<'v>,
+    elements: &[Lazy<'v>],
 ) -> Eval<List<'v, Value<'v>>> {
-    let mut keys = List::with_capacity(cx, array.len())?;
-    for &element in array.elements() {
+    let mut keys = List::with_capacity(cx, elements.len())?;
+    for &element in elements {
         keys.push(cx, key_of(cx, key, element)?)?;
     }
     Ok(keys)
 }
 
-fn sort<'v>(cx: &Frame<'v>, array: Array<'v>, key: Option<Function<'v>>) -> Eval<Array<'v>> {
+/// The keys of all the elements, or `None` if they ascend, which makes the array a set already.
+fn unsorted_keys<'v>(
+    cx: &Frame<'v>,
+    array: Array<'v>,
+    key: Option<Function<'v>>,
+) -> Eval<Option<List<'v, Value<'v>>>> {
     if array.len() < 2 {
-        return Ok(array);
+        return Ok(None);
     }
-    let order = sorted_positions(cx, &keys_of(cx, key, array)?)?;
+    let earlier = Keyed::new(cx, array, key, array.len() >= LONG);
+    let (known, rest) = array.elements().split_at(earlier.ascending().saturating_sub(1));
+    earlier.finish(cx);
+    let effects = cx.effects();
+    let rest = keys_of(cx, key, rest)?;
+    if rest.is_sorted_by(|a, b| scalar_order(*a, *b) == Some(Ordering::Less)) {
+        if cx.effects() == effects {
+            remember_ascending(cx, array, key, array.len());
+        }
+        return Ok(None);
+    }
+    if known.is_empty() {
+        return Ok(Some(rest));
+    }
+    let mut keys = keys_of(cx, key, known)?;
+    keys.extend(cx, &rest)?;
+    Ok(Some(keys))
+}
+
+fn sort<'v>(cx: &Frame<'v>, array: Array<'v>, key: Option<Function<'v>>) -> Eval<Array<'v>> {
+    let Some(keys) = unsorted_keys(cx, array, key)? else { return Ok(array) };
+    let order = sorted_positions(cx, &keys)?;
     Array::from_fn(cx, order.len(), |index| Ok(array.elements()[order[index]]))
 }
 
 fn set<'v>(cx: &Frame<'v>, array: Array<'v>, key: Option<Function<'v>>) -> Eval<Array<'v>> {
-    if array.len() < 2 {
-        return Ok(array);
-    }
-    let keys = keys_of(cx, key, array)?;
+    let Some(keys) = unsorted_keys(cx, array, key)? else { return Ok(array) };
     let mut order = sorted_positions(cx, &keys)?;
     let mut kept = 1;
     for index in 1..order.len() {
@@ -98,6 +113,12 @@ fn sorted_positions<'v>(cx: &Frame<'v>, keys: &[Value<'v>]) -> Eval<PlainVec<usi
     failure.into_inner().map(|()| order)
 }
 
+/// Only the stable sort profits from long runs, which a set has when a little was added to it.
+fn sort_ranked(ranked: &mut [u128]) {
+    let mut descents = ranked.windows(2).filter(|pair| pair[0] > pair[1]);
+    if descents.nth(ranked.len() / 64).is_none() { ranked.sort() } else { ranked.sort_unstable() }
+}
+
 fn sort_numbers(keys: &[Value]) -> Option<PlainVec<usize>> {
     keys.first()?.as_number()?;
     let mut ranked = PlainVec::<u128>::with_capacity(keys.len());
@@ -107,7 +128,7 @@ fn sort_numbers(keys: &[Value]) -> Option<PlainVec<usize>> {
         let rank = if bits >> 63 == 0 { bits | 1 << 63 } else { !bits };
         ranked.push(u128::from(rank) << 64 | position as u128);
     }
-    ranked.sort_unstable();
+    sort_ranked(&mut ranked);
     Some(ranked.into_iter().map(|entry| entry as usize).collect())
 }
 
@@ -125,7 +146,7 @@ fn sort_strings(keys: &[Value]) -> Option<PlainVec<usize>> {
         let rank = bytes.fold(0, |rank, (&byte, place)| rank | u64::from(byte) << (place * 8));
         ranked.push(u128::from(rank) << 64 | position as u128);
     }
-    ranked.sort_unstable();
+    sort_ranked(&mut ranked);
     for tied in ranked.chunk_by_mut(|a, b| a >> 64 == b >> 64) {
         tied.sort_by_key(|&entry| text(entry as usize));
     }

@@ -91,12 +91,26 @@ fn find_substring<'v>(cx: &Frame<'v>, pattern: Str<'v>, string: Str<'v>) -> Eval
     let Some(first) = pattern.chars().next() else {
         return Array::from_list(cx, found);
     };
-    let finder = memmem::Finder::new(pattern.as_bytes());
-    let (mut rest, mut passed) = (string.text(), 0);
-    while let Some(offset) = finder.find(rest.as_bytes()) {
-        passed += if string.is_ascii() { offset } else { rest[..offset].chars().count() };
-        found.push(cx, passed.into())?;
-        (rest, passed) = (&rest[offset + first.len_utf8()..], passed + 1);
+    let (text, wanted) = (string.text(), pattern.as_bytes());
+    let finder = memmem::Finder::new(wanted);
+    let (mut from, mut counted, mut position) = (0, 0, 0);
+    while let Some(distance) = finder.find(&text.as_bytes()[from..]) {
+        let bytes = from + distance - counted;
+        let chars =
+            if string.is_ascii() { bytes } else { text[counted..][..bytes].chars().count() };
+        // After two matches that overlap, each repeat of the text between them makes one more.
+        let period =
+            (!found.is_empty() && bytes < wanted.len()).then(|| &wanted[wanted.len() - bytes..]);
+        loop {
+            (counted, position) = (counted + bytes, position + chars);
+            found.push(cx, position.into())?;
+            if !period
+                .is_some_and(|period| text.as_bytes()[counted + wanted.len()..].starts_with(period))
+            {
+                break;
+            }
+        }
+        from = counted + first.len_utf8();
     }
     Array::from_list(cx, found)
 }
@@ -258,10 +272,22 @@ fn change_case<'v>(
 }
 
 fn equals_ignoring_case<'v>(left: Str<'v>, right: Str<'v>) -> bool {
-    if left.is_ascii() && right.is_ascii() {
-        return left.eq_ignore_ascii_case(&right);
+    if left.char_count() != right.char_count() {
+        return false;
     }
-    left.chars().map(fold_case).eq(right.chars().map(fold_case))
+    if *left == *right || left.eq_ignore_ascii_case(&right) {
+        return true;
+    }
+    if left.is_ascii() && right.is_ascii() {
+        return false;
+    }
+    // Folding searches Unicode's tables, and a text uses the same few letters again and again.
+    let mut alike = [('\0', '\0'); 64];
+    left.chars().zip(right.chars()).all(|pair @ (a, b)| {
+        a == b
+            || std::mem::replace(&mut alike[a as usize % 64], pair) == pair
+            || fold_case(a) == fold_case(b)
+    })
 }
 
 /// Unicode's simple case folding, in which one character never becomes several.

@@ -11,7 +11,7 @@ use crate::error::LineIndex;
 use crate::heap::{Heap, Owner};
 use crate::object::Candidate;
 use crate::text::template::Template;
-use crate::value::{CharIndexes, JsonScratch, Lazy};
+use crate::value::{JsonScratch, Lazy, Memos};
 
 /// Room for the addresses of the functions that generated code calls.
 pub(crate) const ENTRY_SLOTS: usize = 64;
@@ -53,8 +53,8 @@ pub(crate) struct Evaluation<'v> {
     pub json_scratch: Cell<Option<&'v JsonScratch<'v>>>,
     pub type_names: Cell<&'v [Lazy<'v>]>,
     pub templates: RefCell<FxHashMap<usize, Rc<Template>>>,
-    pub char_indexes: RefCell<CharIndexes>,
     pub verdicts: Verdicts,
+    pub memos: Memos<'v>,
     /// Buffers that are kept to spare allocations.
     pub candidates: Cell<Vec<Candidate<'v>>>,
     pub texts: RefCell<Vec<String>>,
@@ -68,8 +68,8 @@ impl<'v> Owner for Evaluation<'v> {
     fn prepare_for_collection(&self, mut root: impl FnMut(u64)) {
         self.once.borrow().values().for_each(|value| root(value.word()));
         self.json_scratch.get().inspect(|&scratch| root(std::ptr::from_ref(scratch) as u64));
-        self.char_indexes.borrow_mut().clear();
         self.verdicts.clear();
+        self.memos.clear();
     }
 }
 

@@ -1,5 +1,7 @@
 //! Indexing, slicing and `in`.
 
+use std::ops::Range;
+
 use crate::eval::{Eval, Frame, Raised};
 use crate::value::{Array, List, Str, Value, View};
 
@@ -92,11 +94,17 @@ pub fn slice<'v>(
     let bound = |at: f64| if at < 0.0 { (length + at).max(0.0) } else { at.min(length) };
     let (start, end) = (bound(part(start, "start", 0.0)?), bound(part(end, "end", length)?));
 
-    if step == 1.0 && position(start) as f64 == start && position(end) as f64 == end {
-        let range = position(start)..position(end.max(start));
+    if [start, end, step].iter().all(|&part| position(part) as f64 == part) {
+        let (range, step) = (position(start)..position(end.max(start)), position(step));
         return match target.view() {
-            View::String(string) => Ok(string.char_slice(cx, range)?.into()),
-            View::Array(array) => Ok(array.slice(cx, range)?.into()),
+            View::String(string) if step == 1 => Ok(string.char_slice(cx, range)?.into()),
+            View::String(string) => Ok(every_nth_char(cx, string, range, step)?.into()),
+            View::Array(array) if step == 1 => Ok(array.slice(cx, range)?.into()),
+            View::Array(array) => {
+                let elements = &array.elements()[range];
+                let length = elements.len().div_ceil(step);
+                Ok(Array::from_fn(cx, length, |index| Ok(elements[index * step]))?.into())
+            }
             _ => unreachable!("the target has a length"),
         };
     }
@@ -113,4 +121,32 @@ pub fn slice<'v>(
     let string = target.as_string().expect("the target has a length");
     let text: String = positions.filter_map(|at| string.char_at(cx, at)).collect();
     Ok(Str::new(cx, &text)?.into())
+}
+
+fn every_nth_char<'v>(
+    cx: &Frame<'v>,
+    string: Str<'v>,
+    range: Range<usize>,
+    step: usize,
+) -> Eval<Str<'v>> {
+    /// Up to this step, decoding the characters in between costs less than looking one up.
+    const SHORT_STEP: usize = 8;
+    cx.build_string(|out| {
+        if string.is_ascii() {
+            let bytes = string.as_bytes()[range].iter().step_by(step);
+            out.extend(bytes.map(|byte| char::from(byte & 0x7F)));
+        } else if step <= SHORT_STEP {
+            let mut to_skip = 0;
+            for character in string.char_slice(cx, range)?.chars() {
+                if to_skip == 0 {
+                    out.push(character);
+                    to_skip = step;
+                }
+                to_skip -= 1;
+            }
+        } else {
+            out.extend(range.step_by(step).filter_map(|at| string.char_at(cx, at)));
+        }
+        Ok(())
+    })
 }

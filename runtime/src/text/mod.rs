@@ -3,6 +3,7 @@
 pub(crate) mod escape;
 pub(crate) mod json;
 pub(crate) mod template;
+pub(crate) mod utf8;
 
 use std::borrow::Cow;
 

@@ -19,6 +19,9 @@ impl<'v> Array<'v> {
 
     pub fn slice(self, cx: &Frame<'v>, range: Range<usize>) -> Eval<Array<'v>> {
         let items = &self.elements()[range.clone()];
+        if items.len() == self.len() {
+            return Ok(self);
+        }
         if items.len() <= SHORT {
             return Array::from_slice(cx, items);
         }

@@ -422,6 +422,23 @@ impl<'v> Function<'v> {
         Function::new(cx, native, NATIVE, 0)
     }
 
+    /// A word that all the closures of one site have in common.
+    pub(super) fn code(self) -> usize {
+        self.0.0
+    }
+
+    /// Whether both run the same code on the same captured values.
+    pub(super) fn acts_as(self, other: Self) -> bool {
+        let Callee::Closure(closure) = self.callee() else { return self.code() == other.code() };
+        let words = |function: Self| {
+            // SAFETY: the functions have the same code, so both were made for this site.
+            let captures = unsafe { Lazy::from(function).captures(closure.site) };
+            let settled = |lazy: Lazy| lazy.ready().map_or(lazy.word(), Value::word);
+            captures.iter().map(move |slot| slot.get().map(settled))
+        };
+        self.code() == other.code() && words(self).eq(words(other))
+    }
+
     #[inline(always)]
     pub(crate) fn callee(self) -> Callee<'v> {
         let word = self.0.0;

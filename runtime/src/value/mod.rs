@@ -4,7 +4,10 @@ mod array;
 mod cells;
 mod char_index;
 pub(crate) mod from_json;
+mod memos;
 mod operators;
+mod peaks;
+mod reversal;
 mod rows;
 mod string;
 pub(crate) mod to_json;
@@ -12,14 +15,15 @@ mod to_string;
 
 pub(crate) use cells::{Callee, Closure, Slot, TailCall, after, trailing};
 pub use cells::{DeferredName, Function, Lazy, Value};
-pub(crate) use char_index::CharIndexes;
 pub(crate) use from_json::{Document, JsonScratch};
+pub(crate) use memos::Memos;
 pub(crate) use operators::mismatch;
 pub use operators::{add, truth};
+pub use peaks::Peaks;
 pub use rows::{Array, List, Str, encode_string};
 pub(crate) use rows::{ArrayCell, Buffer, Run};
 pub(crate) use string::{hash_text, same_bytes};
-pub use to_string::{to_string, write_string};
+pub use to_string::{LongPart, to_string, write_string};
 
 use crate::eval::{Eval, Frame};
 use crate::object::Object;

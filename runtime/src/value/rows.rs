@@ -12,11 +12,11 @@ use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::cells::Brand;
-use super::string::count_chars;
 use super::{Lazy, Value, after, hash_text};
 use crate::eval::{Eval, Frame};
 use crate::heap::Contents;
 use crate::object::ChainIndex;
+use crate::text::utf8::count_chars;
 use crate::{limits, word};
 
 /// Like `Vec`, but stored in the evaluation's heap, so that its items stay alive.
@@ -212,14 +212,26 @@ impl<'v, T: Copy> Run<'v, T> {
         let grows_at_front = growing.is_some_and(|buffer| buffer.grows_at_front || !is_append);
         let grows_at_back = growing.is_some_and(|buffer| buffer.grows_at_back || is_append);
         let spare = if total < 1 << 20 { total } else { total / 4 };
-        let front = if grows_at_front { spare } else { 0 };
-        let capacity = front + total + if grows_at_back { spare } else { 0 };
+        let room = [grows_at_front, grows_at_back].map(|grows| if grows { spare } else { 0 });
+        Run::in_new_buffer(cx, [self.items, right.items], room, contents)
+    }
+
+    /// The items of `left` and `right`, with room for `front` more before them and `back` after.
+    #[inline]
+    fn in_new_buffer(
+        cx: &Frame<'v>,
+        [left, right]: [&[T]; 2],
+        [front, back]: [usize; 2],
+        contents: Contents,
+    ) -> Eval<Run<'v, T>> {
+        let total = left.len() + right.len();
+        let capacity = front + total + back;
         let header = Buffer {
             capacity: capacity as u32,
             front: Cell::new(front as u32),
             back: Cell::new((front + total) as u32),
-            grows_at_front,
-            grows_at_back,
+            grows_at_front: front != 0,
+            grows_at_back: back != 0,
             outgrown: Cell::new(false),
             walked: Cell::new(0),
             index: Cell::new(None),
@@ -227,8 +239,8 @@ impl<'v, T: Copy> Run<'v, T> {
         let buffer = cx.place(header, capacity * size_of::<T>(), contents)?;
         // SAFETY: the buffer is new, with room for `total` items from `front`.
         unsafe {
-            buffer.write(front, self.items);
-            buffer.write(front + left_length, right.items);
+            buffer.write(front, left);
+            buffer.write(front + left.len(), right);
             Ok(buffer.window(front, total))
         }
     }
@@ -301,6 +313,21 @@ impl<'v> Array<'v> {
     #[inline(always)]
     pub fn len(self) -> usize {
         self.0.length as usize
+    }
+
+    /// Whether the two are one cell, and not merely equal.
+    #[inline(always)]
+    pub fn is(self, other: Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+
+    /// The same elements, with room to grow at both ends if `model` came of a concatenation.
+    pub(super) fn with_room_like(self, cx: &Frame<'v>, model: Self) -> Eval<Self> {
+        if !model.0.has_buffer {
+            return Ok(self);
+        }
+        let room = [self.len() / 4; 2];
+        Array::from_run(cx, Run::in_new_buffer(cx, [self.elements(), &[]], room, Contents::Words)?)
     }
 
     /// A slice that shares the elements.

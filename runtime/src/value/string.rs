@@ -5,6 +5,7 @@ use std::ops::{Deref, Range};
 
 use super::Str;
 use crate::eval::{Eval, Frame};
+use crate::text::utf8::count_chars;
 
 /// Up to this many bytes, copying costs less than sharing.
 const SHORT: usize = 64;
@@ -15,11 +16,6 @@ pub(crate) fn hash_text(text: &str) -> u32 {
     let mut hasher = rustc_hash::FxHasher::default();
     hasher.write(text.as_bytes());
     hasher.finish() as u32 | 1 << 31
-}
-
-#[inline]
-pub(super) fn count_chars(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.chars().count() }
 }
 
 impl<'v> Str<'v> {
@@ -34,7 +30,14 @@ impl<'v> Str<'v> {
         if text.len() == self.len() {
             return Ok(self);
         }
-        let chars = if self.is_ascii() { text.len() } else { count_chars(text) };
+        let chars = if self.is_ascii() {
+            text.len()
+        } else if text.len() <= SHORT.max(self.len() / 2) {
+            count_chars(text)
+        } else {
+            // A loop that eats a text from one end must not count the rest at each step.
+            self.char_count() - count_chars(&self[..bytes.start]) - count_chars(&self[bytes.end..])
+        };
         self.share_part(cx, bytes, chars)
     }
 

@@ -3,7 +3,7 @@
 use jitsonnet_runtime::{Array, Eval, Frame, Str, ops};
 
 use super::each_field;
-use crate::arrays::{append, write_deeply};
+use crate::arrays::{append, each_string};
 use crate::declare::{FromValue, Label, Sequence};
 
 const VALUE: Label = Label("manifestXmlJsonml", "value");
@@ -24,7 +24,7 @@ fn write_element<'v>(
         return Err(VALUE.error(cx, "has an empty array where an element needs a tag"));
     };
     out.push('<');
-    write_deeply(cx, tag.force(cx)?, VALUE, out)?;
+    each_string(cx, tag.force(cx)?, VALUE, &mut |part| append(cx, out, &part))?;
     if let [first, rest @ ..] = children
         && let Some(attributes) = first.force(cx)?.as_object()
     {
@@ -45,6 +45,6 @@ fn write_element<'v>(
         }
     }
     out.push_str("</");
-    write_deeply(cx, tag.force(cx)?, VALUE, out)?;
+    each_string(cx, tag.force(cx)?, VALUE, &mut |part| append(cx, out, &part))?;
     append(cx, out, ">")
 }

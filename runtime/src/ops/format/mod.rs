@@ -7,7 +7,7 @@ use std::rc::Rc;
 use crate::eval::{Eval, Frame};
 use crate::object::Object;
 use crate::text::template::{Amount, Directive, Template};
-use crate::value::{Lazy, Str, Value};
+use crate::value::{Lazy, LongPart, Str, Value};
 use number::{NumberWriter, pad};
 
 const SPACES: &str = "                                ";
@@ -120,10 +120,10 @@ pub fn format<'v>(cx: &Frame<'v>, text: Str<'v>, values: Value<'v>) -> Eval<Str<
             Values::InOrder { values: array.map_or(&single, |array| array.elements()), used: 0 }
         }
     };
-    cx.build_string(|out| {
+    cx.build_around(|out, long| {
         for directive in &template.directives {
             crate::text::push_short(out, &text[directive.before.clone()]);
-            write_directive(cx, text, directive, &mut values, out)?;
+            write_directive(cx, text, directive, &mut values, out, long)?;
         }
         crate::text::push_short(out, &text[template.rest..]);
         match values {
@@ -142,6 +142,7 @@ fn write_directive<'v>(
     directive: &Directive,
     values: &mut Values<'v, '_>,
     out: &mut String,
+    long: &mut LongPart<'v>,
 ) -> Eval<()> {
     let Directive { flags, conversion, .. } = *directive;
     let (width, precision) = match (directive.width, directive.precision) {
@@ -158,6 +159,7 @@ fn write_directive<'v>(
     } else {
         let value = values.next(cx, text, directive)?;
         match (conversion, value.as_number(), value.as_string()) {
+            (b's', _, Some(string)) if width == 0.0 => long.append(cx, out, string)?,
             (b's', ..) => super::write_string(cx, value, out)?,
             (b'c', Some(code), _) => out.push(super::character(cx, code)?),
             (b'c', _, Some(string)) if string.char_count() == 1 => out.push_str(&string),

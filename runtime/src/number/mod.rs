@@ -1,6 +1,8 @@
 //! Numbers as go-jsonnet prints and computes them.
 
-use std::fmt::Write;
+mod print;
+
+pub use print::{even_tie, write, write_shortest};
 
 /// Adding this rounds to a whole number and leaves it in the low bits, faster than `as` does.
 pub const INTEGER_SHIFT: f64 = (1u64 << 52) as f64;
@@ -32,59 +34,6 @@ pub fn small_integer(number: f64) -> Option<i64> {
 #[inline(always)]
 pub fn floor(number: f64) -> f64 {
     if natural(number).is_some() { number } else { libm::floor(number) }
-}
-
-/// As in output and `std.toString`: whole numbers in full, others with 17 significant digits.
-#[inline]
-pub fn write(out: &mut String, number: f64) {
-    match small_integer(number) {
-        Some(integer) => out.push_str(itoa::Buffer::new().format(integer)),
-        None if number == number.trunc() => _ = write!(out, "{number:.0}"),
-        None => write_fraction(out, number),
-    }
-}
-
-/// C's `%.17g`, for a number that is not whole and so is below 2^52.
-fn write_fraction(out: &mut String, number: f64) {
-    let scientific = format!("{:.16e}", number.abs());
-    let (mantissa, exponent) = scientific.split_once('e').expect("the format has an exponent");
-    let exponent: i32 = exponent.parse().expect("the exponent is an integer");
-    let digits = mantissa.replace('.', "");
-    let digits = digits.trim_end_matches('0');
-    if number < 0.0 {
-        out.push('-');
-    }
-    _ = match exponent {
-        ..-4 => {
-            write!(out, "{}e{exponent:03}", mantissa.trim_end_matches('0').trim_end_matches('.'))
-        }
-        -4..0 => write!(out, "0.{}{digits}", &"000"[..(-exponent - 1) as usize]),
-        0.. => {
-            let (whole, fraction) = digits.split_at(exponent as usize + 1);
-            write!(out, "{whole}.{fraction}")
-        }
-    };
-}
-
-/// As in `std.manifestJson` and `std.manifestYamlDoc`: the fewest digits that read back the same.
-#[inline]
-pub fn write_shortest(out: &mut String, number: f64) {
-    match small_integer(number) {
-        Some(integer) => out.push_str(itoa::Buffer::new().format(integer)),
-        None => out.push_str(&even_tie(number.to_string(), number)),
-    }
-}
-
-/// Of two shortest forms that are equally close, Rust takes the larger and Go the even one.
-pub fn even_tie(shortest: String, value: f64) -> String {
-    let Some((_, fraction)) = shortest.split_once('.').filter(|_| shortest.len() > 15) else {
-        return shortest;
-    };
-    let rounded = match fraction.find('e') {
-        Some(places) => format!("{value:.places$e}"),
-        None => format!("{value:.*}", fraction.len()),
-    };
-    if rounded.parse() == Ok(value) { rounded } else { shortest }
 }
 
 /// The natural logarithm, the same on every machine.
