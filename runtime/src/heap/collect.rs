@@ -76,7 +76,7 @@ impl<'a> Marker<'a> {
             if next.is_empty() && fetching.iter().all(|cell| cell.is_empty()) {
                 return;
             }
-            platform::prefetch(next);
+            platform::prefetch(next.as_ptr().addr());
             for word in std::mem::replace(&mut fetching[turn], next) {
                 self.mark(word.get());
             }

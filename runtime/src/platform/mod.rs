@@ -5,8 +5,10 @@ compile_error!(
     "jitsonnet supports only Linux on x86-64; docs/architecture.md says what a port needs"
 );
 
+mod avx2;
 mod linux;
 mod x86_64;
 
+pub(crate) use avx2::*;
 pub use linux::*;
 pub(crate) use x86_64::*;

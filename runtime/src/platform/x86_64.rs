@@ -90,10 +90,10 @@ pub(crate) fn json_special_bytes(chunk: &[u8; 16]) -> u32 {
     }
 }
 
-/// Starts to bring the first of `items` into the cache.
+/// Starts to bring what is at `address` into the cache, if anything is.
 #[inline(always)]
-pub(crate) fn prefetch<T>(items: &[T]) {
+pub(crate) fn prefetch(address: usize) {
     use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
     // SAFETY: every x86-64 CPU has SSE, and a prefetch of any address is harmless.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().cast()) }
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(address as *const i8) }
 }

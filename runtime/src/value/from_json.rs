@@ -1,4 +1,6 @@
 //! Building values from a validated JSON text, only for the parts that are read.
+//!
+//! A container shorter than [`BUILT_WHOLE`] is built at once. In a longer one, containers become thunks.
 
 use std::cell::Cell;
 
@@ -7,10 +9,8 @@ use crate::error::Place;
 use crate::eval::{Eval, Frame};
 use crate::heap::Contents;
 use crate::object::{Object, ObjectBuilder};
-use crate::text::json::{Extent, Rules, next_special, skip_space, unescape, validate};
+use crate::text::json::{BUILT_WHOLE, Extent, Rules, next_special, skip_space, unescape, validate};
 
-/// A container shorter than this is built whole. In a longer one, containers become thunks.
-const BUILT_WHOLE: usize = 16 << 10;
 /// How many lists of keys are remembered, so that objects with the same keys share a table.
 const KEY_TABLES: usize = 512;
 

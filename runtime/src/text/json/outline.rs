@@ -1,0 +1,69 @@
+//! Recording where containers end, so that a reader can skip them.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::Fault;
+use crate::limits;
+
+/// A container shorter than this is built whole, so nothing inside it is ever skipped.
+pub(crate) const BUILT_WHOLE: usize = 16 << 10;
+/// A container shorter than this is quick to skip, and is never recorded.
+const RECORDED: usize = 64;
+
+/// Where an array or an object starts, and the offset just past its end.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub struct Extent {
+    pub start: u32,
+    pub end: u32,
+}
+
+pub(super) struct Outline<'a> {
+    text: &'a [u8],
+    /// Where the open containers start.
+    open: Vec<u32>,
+    extents: Vec<Extent>,
+}
+
+impl<'a> Outline<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Outline { text: text.as_bytes(), open: Vec::new(), extents: Vec::new() }
+    }
+
+    /// The bracket that the innermost container needs, if one is open.
+    #[inline(always)]
+    pub fn closer(&self) -> Option<u8> {
+        // In ASCII, each closing bracket comes two places after its opening one.
+        self.open.last().map(|&start| self.text[start as usize] + 2)
+    }
+
+    #[inline(always)]
+    pub fn open(&mut self, at: usize) -> Result<(), Fault> {
+        if self.open.len() == limits::JSON_NESTING {
+            return Err((at, "more than 10000 levels of nesting"));
+        }
+        self.open.push(at as u32);
+        Ok(())
+    }
+
+    /// Returns the start of the container that ends just before `end`.
+    ///
+    /// It is recorded only if the one around it has already proved too long to be built whole. So a
+    /// reader skips at most the first [`BUILT_WHOLE`] bytes of a container by reading them.
+    #[inline(always)]
+    pub fn close(&mut self, end: usize) -> usize {
+        let start = self.open.pop().expect("a container is open");
+        if self.open.last().is_some_and(|&outer| end - outer as usize >= BUILT_WHOLE)
+            && end - start as usize >= RECORDED
+        {
+            self.extents.push(Extent { start, end: end as u32 });
+        }
+        start as usize
+    }
+
+    pub fn into_extents(mut self) -> Vec<Extent> {
+        // They are mostly in order, which this sort exploits.
+        self.extents.sort_by_key(|extent| extent.start);
+        self.extents
+    }
+}

@@ -1,0 +1,1 @@
+std.parseJson('[' + std.repeat('{"a": [1, 2]},\n', 300) + '{"a" [1]}]')
