@@ -102,9 +102,16 @@ fn dispatch(arguments: Vec<OsString>) -> ExitCode {
     let first = arguments.get(1).map_or("", |first| first.to_str().unwrap_or("a file"));
     let is_help = matches!(first, "" | "help" | "-h" | "--help");
     let names = COMMANDS.map(|(name, ..)| name);
+    let run = |name: &'static str, words| {
+        let define = |shared| run::command_with(shared).bin_name(name);
+        perform(run::run, flags::parse_sparingly(define, words))
+    };
     let (command, action, skipped): (_, Action, _) =
         match COMMANDS.iter().find(|(name, ..)| *name == first) {
-            _ if is_jsonnet => (run::command().bin_name("jsonnet"), run::run, 0),
+            _ if is_jsonnet => return run("jsonnet", &arguments),
+            Some(("run", ..)) if !runs_file(first, &arguments) => {
+                return run("jitsonnet run", &arguments[1..]);
+            }
             Some((name, command, action)) if !runs_file(name, &arguments) => {
                 (command().bin_name(format!("jitsonnet {name}")), *action, 1)
             }
@@ -116,10 +123,14 @@ fn dispatch(arguments: Vec<OsString>) -> ExitCode {
             }
             _ => match misspelt::command(first, &arguments, &names) {
                 Some(error) => return fail(&error),
-                None => (run::command().bin_name("jitsonnet"), run::run, 0),
+                None => return run("jitsonnet", &arguments),
             },
         };
-    match flags::parse(command, arguments.into_iter().skip(skipped)) {
+    perform(action, flags::parse(command, arguments.into_iter().skip(skipped)))
+}
+
+fn perform(action: Action, parsed: Result<ArgMatches, ExitCode>) -> ExitCode {
+    match parsed {
         Ok(matches) => action(&matches).unwrap_or_else(|error| fail(&error)),
         Err(status) => status,
     }

@@ -14,13 +14,18 @@ use jitsonnet_syntax::SourceFile;
 use super::compiling;
 
 pub fn command() -> Command {
+    command_with(flags::arguments())
+}
+
+/// `shared` holds the flags that built executables have too.
+pub fn command_with(shared: Vec<Arg>) -> Command {
     let input =
         Arg::new("input").value_name("FILE").required(true).value_parser(value_parser!(OsString));
     super::with_version(Command::new("run"))
         .about("Evaluate a program in this process, as the jsonnet command does")
         .arg(input.help("The program: a file, - for standard input, or code with -e"))
         .arg(flags::switch("exec", "Treat FILE as code").short('e'))
-        .args(flags::arguments())
+        .args(shared)
         .args(compiling::arguments())
 }
 

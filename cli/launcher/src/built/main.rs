@@ -14,7 +14,7 @@ use crate::execute::execute;
 use crate::flags::{self, Options};
 use crate::process::report;
 
-fn command(image: &Image) -> Command {
+fn command(image: &Image, shared: Vec<Arg>) -> Command {
     let source = image.entry_file().source().name;
     let mut about =
         format!("Prints the result of {source}, which jitsonnet compiled into this executable.");
@@ -29,12 +29,13 @@ fn command(image: &Image) -> Command {
         .value_parser(value_parser!(PathBuf));
     let verify =
         verify.help("Fail if the sources under DIR, the folder of the build, have changed since");
-    Command::new("program").about(about).arg(verify).args(flags::arguments())
+    Command::new("program").about(about).arg(verify).args(shared)
 }
 
 /// `fallback` is given the search paths, and whether the image has a custom `std`.
 pub fn main<F: Fallback>(image: Image, fallback: impl FnOnce(&[PathBuf], bool) -> F) -> ExitCode {
-    let matches = match flags::parse(command(&image), std::env::args_os()) {
+    let words: Vec<_> = std::env::args_os().collect();
+    let matches = match flags::parse_sparingly(|shared| command(&image, shared), &words) {
         Ok(matches) => matches,
         Err(status) => return status,
     };

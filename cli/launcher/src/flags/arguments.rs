@@ -9,10 +9,11 @@ use std::time::Duration;
 use clap::builder::ValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
 
+use super::given::Given;
 use super::variables;
 use crate::process::report;
 
-const EVALUATION: &str = "Evaluation";
+const EVALUATION_HEADING: &str = "Evaluation";
 
 pub fn switch(name: &'static str, help: &'static str) -> Arg {
     Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
@@ -32,51 +33,66 @@ pub fn path(argument: Arg, hint: ValueHint) -> Arg {
 ///
 /// `-V` is taken, so a command with a version must replace clap's flag for it.
 pub fn arguments() -> Vec<Arg> {
-    let variables = variables::EXTERNAL.iter().chain(&variables::TOP_LEVEL).map(|flag| {
-        option(flag.name, flag.kind.value_name(), flag.help)
+    chosen_arguments(|_| true)
+}
+
+fn chosen_arguments(is_wanted: impl Fn(&Arg) -> bool) -> Vec<Arg> {
+    let mut chosen = Vec::new();
+    let mut offer = |heading: &'static str, argument: Arg| {
+        if is_wanted(&argument) {
+            chosen.push(argument.help_heading(heading));
+        }
+    };
+    for flag in variables::EXTERNAL.iter().chain(&variables::TOP_LEVEL) {
+        let argument = option(flag.name, flag.kind.value_name(), flag.help)
             .short(flag.short)
             .action(ArgAction::Append)
-            .value_parser(ValueParser::os_string())
-    });
-    let mut all = Vec::with_capacity(32);
-    all.extend(variables.map(|argument| argument.help_heading("Variables")));
-    all.extend(output().map(|argument| argument.help_heading("Output")));
-    all.extend(evaluation().map(|argument| argument.help_heading(EVALUATION)));
-    all.extend(diagnostics().map(|argument| argument.help_heading("Diagnostics")));
-    // These tune the C++ implementation's collector, and scripts written for it pass them.
-    all.extend(
-        ["gc-min-objects", "gc-growth-trigger"].map(|name| option(name, "N", "Ignored").hide(true)),
-    );
-    all
+            .value_parser(ValueParser::os_string());
+        offer("Variables", argument);
+    }
+    for (heading, group) in
+        [("Output", OUTPUT), (EVALUATION_HEADING, EVALUATION), ("Diagnostics", DIAGNOSTICS)]
+    {
+        group.iter().for_each(|define| offer(heading, define()));
+    }
+    chosen
 }
 
-fn output() -> [Arg; 12] {
-    let file = option("output-file", "FILE", "Write to FILE instead of standard output");
-    let multi =
-        option("multi", "DIR", "Write each field of the result to a file in DIR, and list them");
-    [
-        path(file, ValueHint::FilePath).short('o'),
-        path(multi, ValueHint::DirPath).short('m'),
-        switch("create-output-dirs", "Create missing folders for -o and -m").short('c'),
+/// An `Arg` is large, so a group is made one at a time, and not as an array on the stack.
+type Group = &'static [fn() -> Arg];
+
+const OUTPUT: Group = &[
+    || {
+        let help = "Write to FILE instead of standard output";
+        path(option("output-file", "FILE", help), ValueHint::FilePath).short('o')
+    },
+    || {
+        let help = "Write each field of the result to a file in DIR, and list them";
+        path(option("multi", "DIR", help), ValueHint::DirPath).short('m')
+    },
+    || switch("create-output-dirs", "Create missing folders for -o and -m").short('c'),
+    || {
         option("format", "FORMAT", "Output format, JSON by default")
             .short('f')
-            .value_parser(["json", "yaml"]),
-        switch("string", "Expect a string, and write it as plain text").short('S'),
-        switch("yaml-stream", "Expect an array, and write a stream of `---` documents").short('y'),
-        switch("no-trailing-newline", "Add no newline after the output"),
-        switch("preserve-order", "Write fields in source order instead of sorting them"),
-        switch("check", "Write nothing; print a diff and exit 3 if the files on disk differ"),
-        switch("show-secrets", "Let the diff of --check show the values of Kubernetes Secrets"),
-        switch("prune", "Remove JSON and YAML files under -m that are no longer produced"),
-        switch("allow-outside-dir", "Let field names lead anywhere outside the -m folder"),
-    ]
-}
+            .value_parser(["json", "yaml"])
+    },
+    || switch("string", "Expect a string, and write it as plain text").short('S'),
+    || switch("yaml-stream", "Expect an array, and write a stream of `---` documents").short('y'),
+    || switch("no-trailing-newline", "Add no newline after the output"),
+    || switch("preserve-order", "Write fields in source order instead of sorting them"),
+    || switch("check", "Write nothing; print a diff and exit 3 if the files on disk differ"),
+    || switch("show-secrets", "Let the diff of --check show the values of Kubernetes Secrets"),
+    || switch("prune", "Remove JSON and YAML files under -m that are no longer produced"),
+    || switch("allow-outside-dir", "Let field names lead anywhere outside the -m folder"),
+];
 
-fn evaluation() -> [Arg; 5] {
-    [
-        jpath(),
+const EVALUATION: Group = &[
+    jpath,
+    || {
         option("natives", "TOOL", "Provide a tool's std.native functions [env: JITSONNET_NATIVES]")
-            .value_parser(["tanka", "kubecfg"]),
+            .value_parser(["tanka", "kubecfg"])
+    },
+    || {
         option("max-stack", "N", "Allow N nested stack frames").short('s').value_parser(
             |text: &str| {
                 text.parse::<u64>()
@@ -84,25 +100,33 @@ fn evaluation() -> [Arg; 5] {
                     .filter(|&frames| frames != 0)
                     .ok_or("expected a whole number of at least 1")
             },
-        ),
+        )
+    },
+    || {
         option("max-memory", "SIZE", "Fail if the heap outgrows SIZE, such as 512M or 2G")
-            .value_parser(size),
+            .value_parser(size)
+    },
+    || {
         option("timeout", "DURATION", "Fail if evaluating takes longer than DURATION, such as 30s")
-            .value_parser(duration),
-    ]
-}
+            .value_parser(duration)
+    },
+];
 
-fn diagnostics() -> [Arg; 3] {
-    let profile =
-        option("profile", "FILE", "Write a profile: a flame graph for .svg, else folded stacks");
-    [
+const DIAGNOSTICS: Group = &[
+    || {
         option("max-trace", "N", "Crop stack traces to N frames; 0 shows them all")
             .short('t')
-            .value_parser(value_parser!(usize)),
-        path(profile, ValueHint::FilePath),
-        switch("timings", "Print where the time went on standard error"),
-    ]
-}
+            .value_parser(value_parser!(usize))
+    },
+    || {
+        let help = "Write a profile: a flame graph for .svg, else folded stacks";
+        path(option("profile", "FILE", help), ValueHint::FilePath)
+    },
+    || switch("timings", "Print where the time went on standard error"),
+    // These tune the C++ implementation's collector, and scripts written for it pass them.
+    || option("gc-min-objects", "N", "Ignored").hide(true),
+    || option("gc-growth-trigger", "N", "Ignored").hide(true),
+];
 
 /// `-J`, which [`arguments`] includes.
 pub fn jpath() -> Arg {
@@ -110,12 +134,12 @@ pub fn jpath() -> Arg {
     path(option("jpath", "DIR", help), ValueHint::DirPath)
         .short('J')
         .action(ArgAction::Append)
-        .help_heading(EVALUATION)
+        .help_heading(EVALUATION_HEADING)
 }
 
 /// The folders of `-J` and `JSONNET_PATH`, highest priority first.
 pub fn search_paths(matches: &ArgMatches) -> Vec<PathBuf> {
-    let given = matches.get_many::<PathBuf>("jpath").into_iter().flatten().rev().cloned();
+    let given = Given(matches).all::<PathBuf>("jpath").rev().cloned();
     let inherited = std::env::var_os("JSONNET_PATH").filter(|list| !list.is_empty());
     given.chain(inherited.iter().flat_map(std::env::split_paths)).collect()
 }
@@ -173,4 +197,25 @@ pub fn parse(
         _ if error.use_stderr() => ExitCode::FAILURE,
         _ => ExitCode::SUCCESS,
     })
+}
+
+/// As [`parse`], for the command that `define` makes out of [`arguments`].
+///
+/// Setting up thirty flags is a tenth of a short run, so the first try has only those that some word
+/// could be. Help and errors come from a second try, with all of them.
+pub fn parse_sparingly(
+    define: impl Fn(Vec<Arg>) -> Command,
+    words: &[OsString],
+) -> Result<ArgMatches, ExitCode> {
+    let is_mentioned = |argument: &Arg| {
+        words.iter().any(|word| match word.as_encoded_bytes() {
+            [b'-', b'-', long @ ..] => long.starts_with(argument.get_id().as_str().as_bytes()),
+            [b'-', shorts @ ..] => {
+                argument.get_short().is_some_and(|short| shorts.contains(&(short as u8)))
+            }
+            _ => false,
+        })
+    };
+    try_parse(define(chosen_arguments(is_mentioned)), words.to_vec())
+        .or_else(|_| parse(define(arguments()), words.to_vec()))
 }

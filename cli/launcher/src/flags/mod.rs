@@ -1,8 +1,11 @@
 //! The flags that say how to evaluate a program and where its output goes.
 
 mod arguments;
+mod given;
 mod options;
 mod variables;
 
-pub use arguments::{arguments, jpath, option, parse, path, search_paths, switch, try_parse};
+pub use arguments::{
+    arguments, jpath, option, parse, parse_sparingly, path, search_paths, switch, try_parse,
+};
 pub use options::Options;

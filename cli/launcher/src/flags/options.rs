@@ -8,6 +8,7 @@ use clap::ArgMatches;
 use jitsonnet_runtime::{Error, Profile, Settings, Stopping, Variable, json};
 use jitsonnet_stdlib::{BUILTINS, natives};
 
+use super::given::Given;
 use super::variables;
 use crate::files::Plan;
 use crate::process;
@@ -76,11 +77,12 @@ impl Options {
 
     /// `matches` must come from a command that has [`arguments`](super::arguments).
     pub fn from_matches(matches: &ArgMatches) -> Result<Options, Error> {
-        let path = |name| matches.get_one::<PathBuf>(name).cloned();
-        let max_stack = matches.get_one::<u64>("max-stack");
+        let matches = Given(matches);
+        let path = |name| matches.one::<PathBuf>(name).cloned();
+        let max_stack = matches.one::<u64>("max-stack");
         Ok(Options {
-            timings: matches.get_flag("timings"),
-            max_trace: *matches.get_one("max-trace").unwrap_or(&Error::DEFAULT_MAX_TRACE),
+            timings: matches.switch("timings"),
+            max_trace: *matches.one("max-trace").unwrap_or(&Error::DEFAULT_MAX_TRACE),
             overridden_files: Vec::new(),
             layout: read_layout(matches)?,
             profile: path("profile"),
@@ -88,9 +90,9 @@ impl Options {
             top_level_arguments: variables::read(matches, &variables::TOP_LEVEL)?,
             natives: read_natives(matches)?,
             max_stack: max_stack.map(|&frames| frames.try_into().unwrap_or(u32::MAX)),
-            max_memory: matches.get_one("max-memory").copied(),
-            timeout: matches.get_one("timeout").copied(),
-            preserve_order: matches.get_flag("preserve-order"),
+            max_memory: matches.one("max-memory").copied(),
+            timeout: matches.one("timeout").copied(),
+            preserve_order: matches.switch("preserve-order"),
             compile_after: env::var("JITSONNET_COMPILE_AFTER")
                 .ok()
                 .and_then(|runs| runs.parse().ok()),
@@ -98,11 +100,11 @@ impl Options {
                 .is_some_and(|value| value == "1"),
             output_file: path("output-file"),
             multi_dir: path("multi"),
-            create_dirs: matches.get_flag("create-output-dirs"),
-            check: matches.get_flag("check"),
-            show_secrets: matches.get_flag("show-secrets"),
-            prune: matches.get_flag("prune"),
-            allow_outside_dir: matches.get_flag("allow-outside-dir"),
+            create_dirs: matches.switch("create-output-dirs"),
+            check: matches.switch("check"),
+            show_secrets: matches.switch("show-secrets"),
+            prune: matches.switch("prune"),
+            allow_outside_dir: matches.switch("allow-outside-dir"),
         })
     }
 
@@ -153,20 +155,20 @@ impl Options {
     }
 }
 
-fn read_layout(matches: &ArgMatches) -> Result<Layout, Error> {
-    let is_stream = matches.get_flag("yaml-stream");
-    let trailing_newline = !matches.get_flag("no-trailing-newline");
+fn read_layout(matches: Given) -> Result<Layout, Error> {
+    let is_stream = matches.switch("yaml-stream");
+    let trailing_newline = !matches.switch("no-trailing-newline");
     if is_stream && !trailing_newline {
         return Err(Error::io("cannot use --no-trailing-newline with --yaml-stream"));
     }
     // As in go-jsonnet, -m overrides -y, which overrides -S.
-    let parts = match (matches.contains_id("multi"), is_stream) {
+    let parts = match (matches.one::<PathBuf>("multi").is_some(), is_stream) {
         (true, _) => Parts::Files,
         (false, true) => Parts::Stream,
         (false, false) => Parts::Document,
     };
-    let is_text = matches.get_flag("string") && parts != Parts::Stream;
-    let is_yaml = matches.get_one::<String>("format").is_some_and(|format| format == "yaml");
+    let is_text = matches.switch("string") && parts != Parts::Stream;
+    let is_yaml = matches.one::<String>("format").is_some_and(|format| format == "yaml");
     let format = match (is_text, is_yaml) {
         (true, true) => return Err(Error::io("cannot use --string with --format yaml")),
         (true, false) => Format::Text,
@@ -176,10 +178,10 @@ fn read_layout(matches: &ArgMatches) -> Result<Layout, Error> {
     Ok(Layout { parts, format, trailing_newline })
 }
 
-fn read_natives(matches: &ArgMatches) -> Result<Option<Natives>, Error> {
+fn read_natives(matches: Given) -> Result<Option<Natives>, Error> {
     let inherited = env::var_os("JITSONNET_NATIVES").unwrap_or_default();
     let inherited = inherited.to_string_lossy();
-    match matches.get_one::<String>("natives").map_or(&*inherited, String::as_str) {
+    match matches.one::<String>("natives").map_or(&*inherited, String::as_str) {
         "" => Ok(None),
         "tanka" => Ok(Some(Natives::Tanka)),
         "kubecfg" => Ok(Some(Natives::Kubecfg)),

@@ -3,8 +3,9 @@
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 
-use clap::ArgMatches;
 use jitsonnet_runtime::{Error, Variable, text};
+
+use super::given::Given;
 
 pub struct Flag {
     pub name: &'static str,
@@ -78,11 +79,11 @@ impl Flag {
 }
 
 /// In the order given, so that the last of a name wins whichever flag set it.
-pub fn read(matches: &ArgMatches, flags: &[Flag]) -> Result<Vec<(String, Variable)>, Error> {
+pub(super) fn read(matches: Given, flags: &[Flag]) -> Result<Vec<(String, Variable)>, Error> {
     let mut given = Vec::new();
     for flag in flags {
-        let positions = matches.indices_of(flag.name).into_iter().flatten();
-        let values = matches.get_many::<OsString>(flag.name).into_iter().flatten();
+        let positions = matches.positions(flag.name);
+        let values = matches.all::<OsString>(flag.name);
         given.extend(positions.zip(values).map(|(position, value)| (position, flag, value)));
     }
     given.sort_by_key(|&(position, ..)| position);
