@@ -3,6 +3,11 @@
 mod commands;
 mod depfile;
 
+use jitsonnet_runtime::platform::CommandAllocator;
+
+#[global_allocator]
+static ALLOCATOR: CommandAllocator = CommandAllocator;
+
 fn main() -> std::process::ExitCode {
     commands::main()
 }

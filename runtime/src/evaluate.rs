@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::time::Instant;
 
-use corosensei::stack::{DefaultStack, Stack};
+use corosensei::stack::Stack;
 
 use crate::abi::{entry_addresses, stepper_address};
 use crate::error::Error;
@@ -11,6 +11,7 @@ use crate::eval::{
     Content, Eval, Evaluation, Frame, Loader, Settings, Spending, StackBounds, Watch, with_alarm,
 };
 use crate::heap::Heap;
+use crate::platform::NativeStack;
 use crate::value::Value;
 use crate::{limits, platform};
 
@@ -23,11 +24,11 @@ const STACK_MARGIN: usize = 2 << 20;
 /// Stepping through a shape this often wastes about as much time as compiling it takes.
 const RUNS_BEFORE_COMPILING: u32 = 10_000;
 
-fn reserve_stack(frames: u32) -> Result<DefaultStack, Error> {
+fn reserve_stack(frames: u32) -> Result<NativeStack, Error> {
     let wanted = (frames as usize * STACK_PER_FRAME).clamp(LEAST_STACK, MOST_STACK);
     // A fixed share, and not all that can be had, so that a higher limit leaves more for the rest too.
     let share = platform::address_space_limit().map_or(wanted, |limit| limit / 2);
-    DefaultStack::new(wanted.min(share).max(2 * STACK_MARGIN))
+    NativeStack::new(wanted.min(share).max(2 * STACK_MARGIN))
         .map_err(|cause| Error::io(format!("cannot reserve a stack: {cause}")))
 }
 
@@ -73,7 +74,7 @@ pub fn evaluate<R>(
     let stack = reserve_stack(frames)?;
     let started = Instant::now();
     let evaluation = Evaluation {
-        stack: StackBounds::new(stack.base().get(), stack.limit().get() + STACK_MARGIN),
+        stack: StackBounds::new(stack.base().get(), stack.floor() + STACK_MARGIN),
         entries: entry_addresses(),
         stepper: stepper_address(),
         compile_after: settings.compile_after.unwrap_or(RUNS_BEFORE_COMPILING),

@@ -6,11 +6,9 @@ use std::ops::Range;
 
 use super::Contents;
 use super::classes::{BLOCK, MOST_CELLS};
-use crate::platform::{self, HUGE_PAGE, Mapping};
+use crate::platform::{self, HUGE_PAGE, Mapping, SMALL_PAGES};
 
 const REGION: usize = 128 << 20;
-/// A heap smaller than this would spend longer clearing a huge page than using it.
-const SMALL_HEAP: usize = 256 << 10;
 const POPULATE_STEP: usize = 128 << 10;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,10 +40,20 @@ impl Marks {
     }
 
     /// The first stretch of unmarked cells within `cells`.
-    pub fn free_run(&self, mut cells: Range<usize>) -> Option<Range<usize>> {
-        let start = cells.find(|&cell| !self.get(cell))?;
-        let limit = cells.end;
-        Some(start..cells.find(|&cell| self.get(cell)).unwrap_or(limit))
+    pub fn free_run(&self, cells: Range<usize>) -> Option<Range<usize>> {
+        let start = self.next(cells.start, false).filter(|&start| start < cells.end)?;
+        Some(start..self.next(start, true).map_or(cells.end, |end| end.min(cells.end)))
+    }
+
+    /// The first cell from `cell` on whose bit is `wanted`.
+    fn next(&self, mut cell: usize, wanted: bool) -> Option<usize> {
+        loop {
+            let word = self.0.get(cell / 64)?.get();
+            match (if wanted { word } else { !word }) >> (cell % 64) {
+                0 => cell = (cell + 1).next_multiple_of(64),
+                bits => return Some(cell + bits.trailing_zeros() as usize),
+            }
+        }
     }
 }
 
@@ -67,7 +75,7 @@ pub struct Region {
 impl Region {
     fn map(capacity: usize, is_first: bool) -> Option<Region> {
         let memory = Mapping::new(capacity + HUGE_PAGE)?;
-        let small_pages = if is_first { SMALL_HEAP } else { 0 };
+        let small_pages = if is_first { SMALL_PAGES } else { 0 };
         let huge_start = (memory.address() + small_pages).next_multiple_of(HUGE_PAGE);
         platform::prefer_huge_pages(huge_start, capacity - small_pages);
         Some(Region { memory, base: huge_start - small_pages, capacity, blocks: Vec::new() })
@@ -155,7 +163,7 @@ impl Space {
         let region = self.regions.iter_mut().find(|region| has_room(region))?;
         let used = region.used();
         // The first blocks are one for each size class, and a small program barely touches them.
-        if count == 1 && used >= SMALL_HEAP && used.is_multiple_of(POPULATE_STEP) {
+        if count == 1 && used >= SMALL_PAGES && used.is_multiple_of(POPULATE_STEP) {
             platform::populate(region.base + used, POPULATE_STEP.min(region.capacity - used));
         }
         let unused = Block { usage: Use::Free, contents: Contents::Bytes, marks: Marks::default() };

@@ -12,6 +12,9 @@ use memmap2::{MmapOptions, MmapRaw};
 pub const PAGE: usize = 4096;
 /// The size and alignment of a transparent huge page.
 pub(crate) const HUGE_PAGE: usize = 2 << 20;
+/// Faulting in this much a page at a time costs about as much as clearing one huge page. So each area
+/// of memory that may stay small starts with at most this much, and continues in huge pages.
+pub(crate) const SMALL_PAGES: usize = 256 << 10;
 
 /// The bytes of address space that `ulimit -v` or `ulimit -d` allows, as they were when first asked.
 pub fn address_space_limit() -> Option<usize> {
@@ -67,28 +70,6 @@ pub fn prefer_huge_pages(start: usize, length: usize) {
     unsafe { libc::madvise(first as *mut _, length, libc::MADV_HUGEPAGE) };
 }
 
-/// Sets up `malloc` for a short process, in which page faults cost more than the work. Freed memory
-/// is kept for reuse, and all but the first of it comes in huge pages.
-pub fn tune_malloc() {
-    #[cfg(target_env = "gnu")]
-    // SAFETY: these calls change only the allocator's policy, and `sbrk(0)` only reads.
-    unsafe {
-        if address_space_limit().is_some() {
-            // Each thread would otherwise reserve 64 MiB if it could, and starve the others.
-            libc::mallopt(libc::M_ARENA_MAX, 1);
-            return;
-        }
-        const RESERVE: i32 = 32 << 20;
-        const SMALL_PAGES: usize = 512 << 10;
-        libc::mallopt(libc::M_MMAP_THRESHOLD, RESERVE / 2);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, RESERVE * 2);
-        libc::mallopt(libc::M_TOP_PAD, RESERVE);
-        let start = libc::sbrk(0) as usize + SMALL_PAGES;
-        drop(std::hint::black_box(Vec::<u8>::with_capacity(SMALL_PAGES)));
-        prefer_huge_pages(start, (libc::sbrk(0) as usize).saturating_sub(start));
-    }
-}
-
 /// Stops the CPU from running `data`, which starts a page of read-only memory.
 pub(crate) fn forbid_execution(data: &'static [u8]) -> io::Result<()> {
     // SAFETY: the pages stay readable, and nothing writes through a shared slice.
@@ -106,7 +87,9 @@ pub(crate) fn last_segment() -> Option<&'static [u8]> {
         let address = libc::getauxval(libc::AT_PHDR);
         let count = libc::getauxval(libc::AT_PHNUM) as usize;
         let headers = std::slice::from_raw_parts(address as *const libc::Elf64_Phdr, count);
-        let bias = address - headers.iter().find(|header| header.p_type == libc::PT_PHDR)?.p_vaddr;
+        // Only an executable at a fixed address may leave this header out.
+        let own = headers.iter().find(|header| header.p_type == libc::PT_PHDR);
+        let bias = own.map_or(0, |header| address - header.p_vaddr);
         let last = headers.iter().rfind(|header| header.p_type == libc::PT_LOAD)?;
         let start = (bias + last.p_vaddr) as *const u8;
         (last.p_flags == libc::PF_R | libc::PF_X)

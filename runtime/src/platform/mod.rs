@@ -5,10 +5,14 @@ compile_error!(
     "jitsonnet supports only Linux on x86-64; docs/architecture.md says what a port needs"
 );
 
+mod allocator;
 mod avx2;
 mod linux;
+mod stack;
 mod x86_64;
 
+pub use allocator::{CommandAllocator, tune_malloc};
 pub(crate) use avx2::*;
 pub use linux::*;
+pub(crate) use stack::NativeStack;
 pub(crate) use x86_64::*;
