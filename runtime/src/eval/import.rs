@@ -1,6 +1,5 @@
 //! What a program gets from outside: files and `std`.
 
-use std::borrow::Cow;
 use std::io::Write;
 
 use super::records::{CodeSlot, LoadedModule, Op};
@@ -76,10 +75,7 @@ impl<'v> Frame<'v> {
                 Ok(Array::from_fn(self, bytes.len(), |at| Ok(usize::from(bytes[at]).into()))?
                     .into())
             }
-            Content::Bytes(bytes) => Ok(match crate::text::decode(bytes) {
-                Cow::Borrowed(text) => Str::borrowing(self, text)?.into(),
-                Cow::Owned(text) => Str::new(self, &text)?.into(),
-            }),
+            Content::Bytes(bytes) => Ok(Str::decoding(self, bytes)?.into()),
         }
     }
 

@@ -5,6 +5,7 @@
 //! claim the room there. Items never change once written, so older windows stay valid.
 #![allow(unsafe_code)]
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Range};
@@ -462,6 +463,18 @@ impl<'v> Str<'v> {
     /// The text is shared unless it is short.
     pub(crate) fn borrowing(cx: &Frame<'v>, text: &'v str) -> Eval<Str<'v>> {
         Str::share(cx, text, count_chars(text), None)
+    }
+
+    /// The text of a file. If it is ASCII, one pass both checks it and counts its characters.
+    pub(crate) fn decoding(cx: &Frame<'v>, bytes: &'v [u8]) -> Eval<Str<'v>> {
+        if bytes.is_ascii() {
+            // SAFETY: ASCII is UTF-8.
+            return Str::share(cx, unsafe { str::from_utf8_unchecked(bytes) }, bytes.len(), None);
+        }
+        match crate::text::decode(bytes) {
+            Cow::Borrowed(text) => Str::borrowing(cx, text),
+            Cow::Owned(text) => Str::new(cx, &text),
+        }
     }
 
     #[inline(always)]
