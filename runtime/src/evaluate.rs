@@ -93,6 +93,7 @@ pub fn evaluate<R>(
         once: RefCell::default(),
         type_names: Cell::default(),
         templates: RefCell::default(),
+        shared_results: RefCell::default(),
         verdicts: Default::default(),
         memos: Default::default(),
         candidates: Cell::default(),

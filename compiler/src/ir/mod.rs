@@ -49,6 +49,7 @@ pub enum Kind<'a> {
     BuiltinCall(u32, &'a mut [Option<Expr<'a>>]),
     Import(ImportKind, &'a str),
     Comprehension(&'a mut Comprehension<'a>),
+    Shared(&'a mut Shared<'a>),
 }
 
 /// Variables that are defined together, and lazily.
@@ -73,6 +74,14 @@ pub struct Call<'a> {
     /// The names of the last arguments.
     pub names: &'a [&'a str],
     pub tailstrict: bool,
+}
+
+/// A call whose result may be reused for as long as its keys hold the same values.
+pub struct Shared<'a> {
+    pub keys: &'a [VarId],
+    /// It also reads locals, whose values the keys decide.
+    pub is_through_locals: bool,
+    pub value: Expr<'a>,
 }
 
 pub struct Object<'a> {
@@ -126,5 +135,45 @@ impl<'a> Kind<'a> {
     #[inline]
     pub fn is_constant(&self) -> bool {
         matches!(self, Kind::Null | Kind::Boolean(_) | Kind::Number(_) | Kind::String(_))
+    }
+
+    /// Whether `test` holds for each expression directly inside this one.
+    pub fn all_parts(&self, test: &mut impl FnMut(&Expr<'a>) -> bool) -> bool {
+        match self {
+            Kind::Null | Kind::Boolean(_) | Kind::Number(_) | Kind::String(_) => true,
+            Kind::Variable(_) | Kind::Builtin(_) | Kind::Import(..) => true,
+            Kind::Array(parts) | Kind::Primitive(_, parts) => parts.iter().all(test),
+            Kind::Object(object) => object.parts().all(test),
+            Kind::Function(function) => {
+                let defaults = function.parameters.iter().flat_map(|(_, default)| default);
+                defaults.chain([&function.body]).all(test)
+            }
+            Kind::Let(group, body) => group.values().chain([&**body]).all(test),
+            Kind::If(parts) => parts.iter().all(test),
+            Kind::Field(target, _) => test(target),
+            Kind::Call(call) => call.arguments.iter().chain([&call.function]).all(test),
+            Kind::BuiltinCall(_, arguments) => arguments.iter().flatten().all(test),
+            Kind::Comprehension(Comprehension { clauses, item }) => {
+                clauses.iter().all(|(Clause::For(_, part) | Clause::If(part))| test(part))
+                    && match item {
+                        Item::Element(element) => test(element),
+                        Item::Field(object) => object.parts().all(test),
+                    }
+            }
+            Kind::Shared(shared) => test(&shared.value),
+        }
+    }
+}
+
+impl<'a> Group<'a> {
+    fn values(&self) -> impl Iterator<Item = &Expr<'a>> {
+        self.bindings.iter().map(|(_, value)| value)
+    }
+}
+
+impl<'a> Object<'a> {
+    fn parts(&self) -> impl Iterator<Item = &Expr<'a>> {
+        let fields = self.fields.iter().flat_map(|field| [&field.name, &field.value]);
+        self.locals.values().chain(fields).chain(&*self.asserts)
     }
 }

@@ -138,6 +138,13 @@ impl Printer<'_> {
             Kind::Import(ImportKind::Code, path) => self.text("import ").text(&quoted(path)),
             Kind::Import(ImportKind::Text, path) => self.text("importstr ").text(&quoted(path)),
             Kind::Import(ImportKind::Bytes, path) => self.text("importbin ").text(&quoted(path)),
+            Kind::Shared(shared) => {
+                self.text("Shared(");
+                for (index, key) in shared.keys.iter().enumerate() {
+                    self.text(if index == 0 { "" } else { ", " }).variable(*key);
+                }
+                self.text(")(").expr(&shared.value).text(")")
+            }
             Kind::Comprehension(comprehension) => {
                 self.text("[");
                 for clause in &*comprehension.clauses {

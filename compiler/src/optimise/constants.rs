@@ -27,6 +27,10 @@ fn result<'a>(
 ) -> Option<Kind<'a>> {
     let number = match (entry, first, second.map(|second| &second.kind)) {
         (Entry::Boolean, Kind::Boolean(boolean), _) => return Some(Kind::Boolean(*boolean)),
+        (Entry::Not, Kind::Boolean(boolean), _) => return Some(Kind::Boolean(!boolean)),
+        (Entry::Equal | Entry::NotEqual, _, Some(second)) if second.is_constant() => {
+            return Some(Kind::Boolean(are_equal(first, second) == (entry == Entry::Equal)));
+        }
         (Entry::Negate, Kind::Number(number), _) => -number,
         (Entry::Add, Kind::Number(left), Some(Kind::Number(right))) => left + right,
         (Entry::Subtract, Kind::Number(left), Some(Kind::Number(right))) => left - right,
@@ -40,4 +44,14 @@ fn result<'a>(
         _ => return None,
     };
     number.is_finite().then_some(Kind::Number(number))
+}
+
+fn are_equal(left: &Kind, right: &Kind) -> bool {
+    match (left, right) {
+        (Kind::Null, Kind::Null) => true,
+        (Kind::Boolean(left), Kind::Boolean(right)) => left == right,
+        (Kind::Number(left), Kind::Number(right)) => left == right,
+        (Kind::String(left), Kind::String(right)) => left == right,
+        _ => false,
+    }
 }

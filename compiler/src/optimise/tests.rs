@@ -124,6 +124,47 @@ fn a_function_that_refers_to_itself_is_marked() {
 }
 
 #[test]
+fn a_constant_condition_leaves_one_branch() {
+    check(
+        "function(x) if !('a' == 'b') then x else error 'no'",
+        r#"function(x) if Not(Equal("a", "b")) then x else Raise("no")"#,
+        "function(x) x",
+    );
+    check_unchanged("if null then 1 else 2");
+}
+
+#[test]
+fn a_comparison_with_the_name_of_a_type_becomes_its_test() {
+    let optimised = |test: &str| ir(&format!("function(x) std.type(x) {test}"), OPTIMISED);
+    assert_eq!(optimised("== 'string'"), "function(x) @isString(x)");
+    assert_eq!(optimised("!= 'object'"), "function(x) Not(@isObject(x))");
+    assert_eq!(optimised("== 'text'"), r#"function(x) Equal(@type(x), "text")"#);
+}
+
+#[test]
+fn a_call_that_does_not_vary_is_shared() {
+    check(
+        "function(f, a) [x for x in a if f(a, function(y) y)]",
+        "function(f, a) [for x in a if Call(f)(a, function(y) y) collect x]",
+        "function(f, a) [for x in a if Shared(f, a)(Call(f)(a, function(y) y)) collect x]",
+    );
+    assert_eq!(
+        ir("function(f) function(x) local a = [f]; f(a)", OPTIMISED),
+        "function(f) function(x) let a = [f]; Shared(f)(Call(f)(a))"
+    );
+    for code in [
+        "function(f) function(x) f(x)",
+        "function(f) function(x) local a = [x]; f(a)",
+        "function(f) function() { a: f(self) }",
+        "function(f) function() f() tailstrict",
+        "function(f, a, b, c, d) function() f(a, b, c, d)",
+        "(function() 1)()",
+    ] {
+        check_unchanged(code);
+    }
+}
+
+#[test]
 fn each_pass_sees_the_results_of_the_others() {
     assert_eq!(
         ir("local s = std, size = s['len' + 'gth']; size([1 + 1])", OPTIMISED),

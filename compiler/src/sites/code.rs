@@ -1,13 +1,13 @@
 //! The steps that evaluate an expression.
 
 use jitsonnet_runtime::ImportKind;
-use jitsonnet_runtime::abi::{Area, Entry, Span};
+use jitsonnet_runtime::abi::{Area, Entry, SHARING_KEYS, Span};
 use jitsonnet_stdlib::BUILTINS;
 
 use super::heat::{self, Heat};
 use super::writer::Draft;
 use super::{Splitter, Step, recipe};
-use crate::ir::{Call, Clause, Comprehension, Expr, Group, Item, Kind, VarId};
+use crate::ir::{Call, Clause, Comprehension, Expr, Group, Item, Kind, Shared, VarId};
 
 /// Past this many nodes, the rest of a body goes into fragments. Cranelift is then never given a
 /// large function, and the pieces of a long chain share their shapes.
@@ -95,6 +95,7 @@ impl<'a> Splitter<'a> {
                 self.builtin_call(*builtin as usize, arguments, span)
             }
             Kind::Comprehension(comprehension) => self.comprehension(comprehension, span),
+            Kind::Shared(shared) => self.shared(shared, span),
         }
     }
 
@@ -169,6 +170,17 @@ impl<'a> Splitter<'a> {
             span,
             Draft::none(),
         );
+    }
+
+    #[inline(never)]
+    fn shared(&mut self, shared: &'a Shared<'a>, span: Span) {
+        for index in 0..SHARING_KEYS {
+            let key = shared.keys.get(index).map(|&key| self.variables.locate(key));
+            self.step(key.map_or(Step::Absent, Step::Load));
+        }
+        let value = self.fragment(&shared.value, Position::Inner);
+        let entry = if shared.is_through_locals { Entry::ShareThroughLocals } else { Entry::Share };
+        self.runtime(entry, span, value);
     }
 
     fn define_local(&mut self, variable: VarId) -> u32 {

@@ -79,6 +79,14 @@ entries! { 'v |cx, op|
     Delay() { cx.make(&op.operand, &cx.scope) }
     /// Runs the operand, a part of this body that was split off to keep the code small.
     Fragment() { cx.evaluate(&op.operand, &cx.scope) }
+    /// The same for a call whose result is decided by these variables, and so may be known already.
+    Share(a: Given<'v>, b: Given<'v>, c: Given<'v>, d: Given<'v>) {
+        cx.share(op, [a, b, c, d], cx.effects(), || cx.evaluate(&op.operand, &cx.scope))
+    }
+    /// The call also reads locals. Those may have been evaluated, and have traced, at any earlier time.
+    ShareThroughLocals(a: Given<'v>, b: Given<'v>, c: Given<'v>, d: Given<'v>) {
+        cx.share(op, [a, b, c, d], 0, || cx.evaluate(&op.operand, &cx.scope))
+    }
     /// Gives the body the operand's number of locals, on the heap.
     ReserveLocals() {
         let locals = cx.slots(count(op))?;

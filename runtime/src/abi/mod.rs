@@ -4,11 +4,11 @@ mod entry;
 mod routine;
 mod stepper;
 
-pub use crate::eval::TURNS_BETWEEN_CHECKS;
 pub use crate::eval::records::{
     Area, Bindings, CallSite, CodeSlot, FieldSite, LoadedModule, NameSite, ObjectExtras,
     ObjectSite, Op, Parameter, Recipe, Rel, Signature, Site, SiteKind, Span, Table, Var,
 };
+pub use crate::eval::{SHARING_KEYS, TURNS_BETWEEN_CHECKS};
 pub use crate::word;
 pub use entry::Entry;
 pub(crate) use entry::entry_addresses;

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
+use super::sharing::SharedResults;
 use super::{Eval, Failure, Frame, Loader, Settings, Spending, StackBounds, Verdicts, Watch};
 use crate::error::LineIndex;
 use crate::heap::{Heap, Owner};
@@ -14,7 +15,7 @@ use crate::text::template::Template;
 use crate::value::{JsonScratch, Lazy, Memos};
 
 /// Room for the addresses of the functions that generated code calls.
-pub(crate) const ENTRY_SLOTS: usize = 64;
+pub(crate) const ENTRY_SLOTS: usize = 72;
 
 /// What has one value in an evaluation, however often it is asked for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -53,6 +54,7 @@ pub(crate) struct Evaluation<'v> {
     pub json_scratch: Cell<Option<&'v JsonScratch<'v>>>,
     pub type_names: Cell<&'v [Lazy<'v>]>,
     pub templates: RefCell<FxHashMap<usize, Rc<Template>>>,
+    pub shared_results: RefCell<SharedResults<'v>>,
     pub verdicts: Verdicts,
     pub memos: Memos<'v>,
     /// Buffers that are kept to spare allocations.
@@ -68,6 +70,7 @@ impl<'v> Owner for Evaluation<'v> {
     fn prepare_for_collection(&self, mut root: impl FnMut(u64)) {
         self.once.borrow().values().for_each(|value| root(value.word()));
         self.json_scratch.get().inspect(|&scratch| root(std::ptr::from_ref(scratch) as u64));
+        self.shared_results.borrow_mut().clear();
         self.verdicts.clear();
         self.memos.clear();
     }
