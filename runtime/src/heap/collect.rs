@@ -12,6 +12,10 @@ use super::space::{Marks, Space, Use};
 use crate::{platform, word};
 
 const LOOKAHEAD: usize = 8;
+/// Reading this many words takes about as long as fetching another cell.
+const WORDS_FOR_A_CELL: usize = 16;
+/// A longer cell is read in parts, so that its elements do not all wait in the list at once.
+const LONGEST_SCAN: usize = 256;
 
 pub struct Marker<'a> {
     space: &'a Space,
@@ -67,20 +71,30 @@ impl<'a> Marker<'a> {
         }
     }
 
-    /// Marks all that the roots lead to.
-    pub fn finish(mut self) {
+    /// Marks all that the roots lead to, unless that is over `budget` cells. A long one counts as many.
+    pub fn finish(mut self, budget: usize) -> bool {
+        let mut spent = 0;
         // Most cells are not in the CPU's cache, so each is asked for a few turns before it is read.
         let mut fetching = <[&[Cell<u64>]; LOOKAHEAD]>::default();
         for turn in (0..LOOKAHEAD).cycle() {
-            let next = self.unscanned.pop().unwrap_or_default();
+            let mut next = self.unscanned.pop().unwrap_or_default();
+            if next.len() > LONGEST_SCAN {
+                self.unscanned.push(&next[LONGEST_SCAN..]);
+                next = &next[..LONGEST_SCAN];
+            }
             if next.is_empty() && fetching.iter().all(|cell| cell.is_empty()) {
-                return;
+                return true;
+            }
+            spent += next.len().div_ceil(WORDS_FOR_A_CELL);
+            if spent + self.unscanned.len() > budget {
+                break;
             }
             platform::prefetch(next.as_ptr().addr());
             for word in std::mem::replace(&mut fetching[turn], next) {
                 self.mark(word.get());
             }
         }
+        false
     }
 }
 

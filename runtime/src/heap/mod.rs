@@ -7,17 +7,20 @@ mod space;
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
-use crate::platform;
+use crate::platform::{self, HUGE_PAGE};
 use classes::{BLOCK, LARGEST_CELL, SIZES, class_of};
 use collect::Marker;
 use space::{Space, Use};
 
-/// Marking memory costs several times what touching fresh memory does, and most programs end before
-/// they have allocated this much.
-const FIRST_ALLOWANCE: usize = 24 << 20;
-/// Later, the allowance is a multiple of what survived, within these bounds. Past them it equals it.
+/// The allowance is a multiple of what survived, within these bounds. Past them it equals it.
 const GROWTH: usize = 4;
-const USUAL_ALLOWANCE: std::ops::RangeInclusive<usize> = 4 << 20..=256 << 20;
+const USUAL_ALLOWANCE: std::ops::RangeInclusive<usize> = HUGE_PAGE..=256 << 20;
+/// Marking memory costs several times what touching fresh memory does, and most programs end before
+/// they have allocated this much. Until then a collection is only a trial, which ends early unless
+/// nearly everything is garbage.
+const TRIAL_ALLOWANCE: usize = 24 << 20;
+/// A trial may mark one cell for this many bytes of allowance.
+const BYTES_FOR_A_MARK: usize = 512;
 
 /// What a cell holds, which decides whether the collector reads it.
 #[derive(Clone, Copy, PartialEq)]
@@ -81,7 +84,7 @@ impl Heap {
             size: SIZES.get(index / 2).copied().unwrap_or(0),
         });
         let reusable = vec![Vec::new(); 2 * SIZES.len()];
-        let allowance = within_address_space(FIRST_ALLOWANCE);
+        let allowance = within_address_space(*USUAL_ALLOWANCE.start());
         let books = RefCell::new(Books { reusable, allowance, ..Books::default() });
         Heap { cursors, books, stack_top, limit: limit.unwrap_or(usize::MAX), collect_always }
     }
@@ -111,8 +114,12 @@ impl Heap {
         let wanted = books.allocated + bytes;
         let over_limit = books.live + wanted > self.limit;
         let is_confined = platform::address_space_limit().is_some();
-        let is_due = if is_confined { wanted } else { books.allocated } > books.allowance;
-        if self.collect_always || over_limit || is_due {
+        let is_due = if is_confined { wanted } else { books.allocated + BLOCK } > books.allowance;
+        let is_forced = self.collect_always || over_limit;
+        let is_small = books.allowance.max(wanted) < within_address_space(TRIAL_ALLOWANCE);
+        if is_due && is_small && !is_forced {
+            self.try_collecting(owner, &mut books);
+        } else if is_due || is_forced {
             self.collect(owner, &mut books);
             // Without some room to work in, the collector would run for every few allocations.
             if books.live + books.live / 16 + bytes > self.limit {
@@ -165,21 +172,45 @@ impl Heap {
     }
 
     fn collect(&self, owner: &impl Owner, books: &mut Books) {
+        self.mark(owner, books, usize::MAX);
+        self.sweep(books);
+    }
+
+    /// Collects if little is alive, and otherwise lets the heap grow.
+    fn try_collecting(&self, owner: &impl Owner, books: &mut Books) {
+        let is_shallow = self.stack_bytes() < books.allowance / 16;
+        if is_shallow && self.mark(owner, books, books.allowance / BYTES_FOR_A_MARK) {
+            return self.sweep(books);
+        }
+        books.allowance = within_address_space(TRIAL_ALLOWANCE.min(books.allowance * GROWTH));
+    }
+
+    fn stack_bytes(&self) -> usize {
+        let marker = 0u8;
+        self.stack_top - (&raw const marker) as usize
+    }
+
+    /// Returns whether every live cell was marked within `budget`.
+    fn mark(&self, owner: &impl Owner, books: &mut Books, budget: usize) -> bool {
+        // Only the old marks say which cells of these blocks are free.
+        books.reusable.iter_mut().for_each(Vec::clear);
         let mut marker = Marker::new(&mut books.space);
         platform::visit_stack(self.stack_top, |word| marker.mark_root(word));
         owner.prepare_for_collection(|word| marker.mark_root(word));
-        marker.finish();
+        marker.finish(budget)
+    }
+
+    fn sweep(&self, books: &mut Books) {
         collect::poison_unmarked(&books.space, &mut books.watched);
 
         for cursor in &self.cursors {
             cursor.next.set(0);
             cursor.end.set(0);
         }
-        books.reusable.iter_mut().for_each(Vec::clear);
         books.live = collect::sweep(&mut books.space, |contents, class, block| {
             books.reusable[cursor_index(contents, class)].push((block, 0));
         });
-        let scanned = books.live + (self.stack_top - (&raw const owner) as usize);
+        let scanned = books.live + self.stack_bytes();
         books.allocated = 0;
         let usual = (scanned * GROWTH).clamp(*USUAL_ALLOWANCE.start(), *USUAL_ALLOWANCE.end());
         books.allowance = within_address_space(usual.max(scanned));
