@@ -90,6 +90,15 @@ pub(crate) fn json_special_bytes(chunk: &[u8; 16]) -> u32 {
     }
 }
 
+/// The sum of two words and `carry`, which becomes the carry out of it. The optimiser packs several
+/// uses of `u64::carrying_add` into vectors, which is slower.
+#[inline(always)]
+pub(crate) fn add_with_carry(left: u64, right: u64, carry: &mut u8) -> u64 {
+    let mut sum = 0;
+    *carry = std::arch::x86_64::_addcarry_u64(*carry, left, right, &mut sum);
+    sum
+}
+
 /// Starts to bring what is at `address` into the cache, if anything is.
 #[inline(always)]
 pub(crate) fn prefetch(address: usize) {

@@ -21,22 +21,14 @@ const LOOKAHEAD: usize = 2 * BATCH * BLOCK;
 
 /// Moves marks forward, and carries one that leaves a block into the next.
 #[derive(Default)]
-struct Carry(u64);
+struct Carry(u8);
 
 impl Carry {
-    /// The byte after each mark.
-    #[inline(always)]
-    fn step(&mut self, marks: u64) -> u64 {
-        marks << 1 | std::mem::replace(&mut self.0, marks >> 63)
-    }
-
-    /// The first byte after each mark that is not in `skipped`. A carry ripples along each run of it.
+    /// The first byte after each mark that is not in `skipped`, which holds no mark. Adding a mark to
+    /// itself moves it on, and the carry then ripples along any run of skipped bytes.
     #[inline(always)]
     fn skip(&mut self, marks: u64, skipped: u64) -> u64 {
-        // No mark is itself skipped, so doubling one by addition moves it on, with the same carry.
-        let (sum, overflows) = (marks | skipped).carrying_add(marks, self.0 != 0);
-        self.0 = overflows.into();
-        sum & !skipped
+        platform::add_with_carry(marks | skipped, marks, &mut self.0) & !skipped
     }
 }
 
@@ -73,7 +65,7 @@ fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
 struct Scanner<'a> {
     text: &'a str,
     rules: Rules,
-    outline: Outline<'a>,
+    outline: Outline,
     carries: Carries,
 }
 
@@ -133,7 +125,7 @@ impl Scanner<'_> {
             spaces,
             strings: in_string & quotes,
             string_contents: in_string & !quotes,
-            scalars: in_scalar & !self.carries.after_scalar.step(in_scalar),
+            scalars: in_scalar & !self.carries.after_scalar.skip(in_scalar, 0),
             in_object: 0,
         })
     }
@@ -141,28 +133,30 @@ impl Scanner<'_> {
     #[inline(always)]
     fn pair_brackets(
         &mut self,
-        start: usize,
-        bytes: &[u8; BLOCK],
-        tokens: &mut Tokens,
+        base: usize,
+        blocks: &[[u8; BLOCK]],
+        batch: &mut [Tokens],
     ) -> Option<()> {
-        let mut closer = self.outline.closer().unwrap_or(0);
         // Of the two closing brackets, only the brace has this bit.
-        let context = |closer: u8| u64::from(closer >> 5 & 1).wrapping_neg();
-        let mut in_object = context(closer);
-        for place in ones(tokens.openers | tokens.closers) {
-            let (at, bracket, before) = (start + place, bytes[place], closer);
-            if bracket == closer {
-                self.outline.close(at + 1);
-                closer = self.outline.closer().or((at + 1 == self.text.len()).then_some(0))?;
-            } else if tokens.openers >> place & 1 != 0 {
-                self.outline.open(at).ok()?;
-                closer = bracket + 2;
-            } else {
-                return None;
+        let context = |closer: u8| (i64::from(closer) << 58 >> 63) as u64;
+        let mut closer = self.outline.closer().unwrap_or(0);
+        for (index, (bytes, tokens)) in blocks.iter().zip(batch).enumerate() {
+            let mut in_object = context(closer);
+            for place in ones(tokens.openers | tokens.closers) {
+                let (at, bracket, before) = (base + index * BLOCK + place, bytes[place], closer);
+                if tokens.openers >> place & 1 != 0 {
+                    self.outline.open(at, bracket).ok()?;
+                    closer = bracket + 2;
+                } else if bracket == closer {
+                    self.outline.close(at + 1);
+                    closer = self.outline.closer().or((at + 1 == self.text.len()).then_some(0))?;
+                } else {
+                    return None;
+                }
+                in_object ^= context(before ^ closer) & !1 << place;
             }
-            in_object ^= context(before ^ closer) << 1 << place;
+            tokens.in_object = in_object;
         }
-        tokens.in_object = in_object;
         Some(())
     }
 
@@ -202,9 +196,7 @@ impl Scanner<'_> {
             platform::prefetch(bytes.as_ptr().addr() + LOOKAHEAD);
             *tokens = self.find_tokens(cpu, base + index * BLOCK, bytes)?;
         }
-        for (index, (bytes, tokens)) in blocks.iter().zip(&mut *batch).enumerate() {
-            self.pair_brackets(base + index * BLOCK, bytes, tokens)?;
-        }
+        self.pair_brackets(base, blocks, batch)?;
         for (index, tokens) in batch.iter().enumerate() {
             self.check_order(tokens)?;
             for place in ones(tokens.scalars) {
@@ -231,7 +223,7 @@ pub(super) fn validate(text: &str, rules: Rules) -> Option<Vec<Extent>> {
         |cpu| {
             // The text starts where a value is due, as it is after a colon.
             let carries = Carries { after_colon: Carry(1), ..Carries::default() };
-            let mut scanner = Scanner { text, rules, outline: Outline::new(text), carries };
+            let mut scanner = Scanner { text, rules, outline: Outline::default(), carries };
             let (mut base, mut batch) = (0, [Tokens::default(); BATCH]);
             for blocks in blocks.chunks(BATCH).chain([&last[..]]) {
                 scanner.check_batch(cpu, base, blocks, &mut batch)?;

@@ -8,7 +8,7 @@ use super::{Fault, Rules};
 struct Validator<'a> {
     text: &'a str,
     rules: Rules,
-    outline: Outline<'a>,
+    outline: Outline,
     repeats: Option<Repeats<'a>>,
 }
 
@@ -59,10 +59,10 @@ impl Validator<'_> {
             at = match text.get(at) {
                 Some(b'"') => self.string(at)?.0,
                 Some(&opener @ (b'{' | b'[')) => {
-                    self.outline.open(at)?;
+                    self.outline.open(at, opener)?;
                     self.repeats.iter_mut().for_each(Repeats::open);
                     let inside = skip_space(text, at + 1);
-                    if text.get(inside) != Some(&(opener + 2)) {
+                    if text.get(inside).copied() != self.outline.closer() {
                         at = if opener == b'{' { self.key(inside)? } else { inside };
                         continue;
                     }
@@ -100,7 +100,7 @@ impl Validator<'_> {
 
 pub(super) fn validate(text: &str, rules: Rules) -> Result<Vec<Extent>, Fault> {
     let repeats = (rules == Rules::Import).then(|| Repeats::new(text));
-    let mut validator = Validator { text, rules, outline: Outline::new(text), repeats };
+    let mut validator = Validator { text, rules, outline: Outline::default(), repeats };
     validator.run()?;
     Ok(validator.outline.into_extents())
 }

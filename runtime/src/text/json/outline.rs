@@ -18,31 +18,32 @@ pub struct Extent {
     pub end: u32,
 }
 
-pub(super) struct Outline<'a> {
-    text: &'a [u8],
-    /// Where the open containers start.
-    open: Vec<u32>,
+/// A container that has not been closed yet.
+struct Open {
+    start: u32,
+    closer: u8,
+}
+
+#[derive(Default)]
+pub(super) struct Outline {
+    open: Vec<Open>,
     extents: Vec<Extent>,
 }
 
-impl<'a> Outline<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Outline { text: text.as_bytes(), open: Vec::new(), extents: Vec::new() }
-    }
-
+impl Outline {
     /// The bracket that the innermost container needs, if one is open.
     #[inline(always)]
     pub fn closer(&self) -> Option<u8> {
-        // In ASCII, each closing bracket comes two places after its opening one.
-        self.open.last().map(|&start| self.text[start as usize] + 2)
+        self.open.last().map(|open| open.closer)
     }
 
     #[inline(always)]
-    pub fn open(&mut self, at: usize) -> Result<(), Fault> {
+    pub fn open(&mut self, at: usize, opener: u8) -> Result<(), Fault> {
         if self.open.len() == limits::JSON_NESTING {
             return Err((at, "more than 10000 levels of nesting"));
         }
-        self.open.push(at as u32);
+        // In ASCII, each closing bracket comes two places after its opening one.
+        self.open.push(Open { start: at as u32, closer: opener + 2 });
         Ok(())
     }
 
@@ -52,8 +53,8 @@ impl<'a> Outline<'a> {
     /// reader skips at most the first [`BUILT_WHOLE`] bytes of a container by reading them.
     #[inline(always)]
     pub fn close(&mut self, end: usize) -> usize {
-        let start = self.open.pop().expect("a container is open");
-        if self.open.last().is_some_and(|&outer| end - outer as usize >= BUILT_WHOLE)
+        let start = self.open.pop().expect("a container is open").start;
+        if self.open.last().is_some_and(|outer| end - outer.start as usize >= BUILT_WHOLE)
             && end - start as usize >= RECORDED
         {
             self.extents.push(Extent { start, end: end as u32 });
