@@ -8,11 +8,13 @@ compile_error!(
 mod allocator;
 mod avx2;
 mod linux;
+mod plain_text;
 mod stack;
 mod x86_64;
 
 pub use allocator::{CommandAllocator, tune_malloc};
 pub(crate) use avx2::*;
 pub use linux::*;
+pub(crate) use plain_text::push_plain;
 pub(crate) use stack::NativeStack;
 pub(crate) use x86_64::*;

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use crate::platform::push_plain;
+
 /// go-jsonnet has two JSON encoders, which differ outside ASCII's control characters.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Escapes {
@@ -11,80 +13,44 @@ pub enum Escapes {
     Manifest,
 }
 
-const ONES: u64 = u64::from_ne_bytes([1; 8]);
-
-/// The high bit of the first byte that is a quote, a backslash or a control character. Later bytes
-/// may be flagged wrongly.
-#[inline(always)]
-fn special_bytes(word: u64) -> u64 {
-    let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word;
-    let equal = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
-    (below(word, b' ') | equal(b'"') | equal(b'\\')) & (ONES << 7)
-}
-
-/// The length of the start of `bytes` that is printable ASCII and needs no escape.
-#[inline(always)]
-fn plain_length(bytes: &[u8]) -> usize {
-    let flagged = |chunk: &[u8; 8]| {
-        let word = u64::from_le_bytes(*chunk);
-        let flags = special_bytes(word) | (word | word.wrapping_add(ONES)) & (ONES << 7);
-        (flags != 0).then(|| flags.trailing_zeros() as usize / 8)
-    };
-    let Some(last) = bytes.last_chunk() else {
-        // Both ends of a shorter text cover it, so one test clears most names.
-        if let (Some(&[a, b, c, d]), Some(&[w, x, y, z])) =
-            (bytes.first_chunk(), bytes.last_chunk())
-            && flagged(&[a, b, c, d, w, x, y, z]).is_none()
-        {
-            return bytes.len();
-        }
-        let is_plain = |byte: &&u8| matches!(byte, b' '..0x7F) && !matches!(byte, b'"' | b'\\');
-        return bytes.iter().take_while(is_plain).count();
-    };
-    for (index, chunk) in bytes.as_chunks().0.iter().enumerate() {
-        if let Some(offset) = flagged(chunk) {
-            return index * 8 + offset;
-        }
+/// The letter that follows the backslash, for each character that has one, and else zero.
+static LETTERS: [u8; 128] = {
+    let (characters, letters) = (b"\"\\\n\t\r\x08\x0c", br#""\ntrbf"#);
+    let (mut table, mut index) = ([0; 128], 0);
+    while index < letters.len() {
+        table[characters[index] as usize] = letters[index];
+        index += 1;
     }
-    bytes.len() - 8 + flagged(last).unwrap_or(8)
-}
+    table
+};
 
 #[inline(always)]
 pub fn write_quoted(out: &mut String, text: &str, escapes: Escapes) {
     out.push('"');
-    let plain = plain_length(text.as_bytes());
-    if plain == text.len() {
-        out.push_str(text);
-        return out.push('"');
+    let rest = push_plain(out, text);
+    if !rest.is_empty() {
+        write_escaped(out, rest, escapes);
     }
-    out.push_str(&text[..plain]);
-    write_escaped(out, &text[plain..], escapes);
+    out.push('"');
 }
 
-/// Writes the rest of a string and its closing quote.
 #[inline(never)]
-fn write_escaped(out: &mut String, mut text: &str, escapes: Escapes) {
-    loop {
-        let (plain, rest) = text.split_at(plain_length(text.as_bytes()));
-        out.push_str(plain);
-        let mut characters = rest.chars();
-        match characters.next() {
-            None => return out.push('"'),
-            Some('"') => out.push_str("\\\""),
-            Some('\n') => out.push_str("\\n"),
-            Some('\\') => out.push_str("\\\\"),
-            Some(other) => write_unusual(out, other, escapes),
+fn write_escaped(out: &mut String, text: &str, escapes: Escapes) {
+    let mut characters = text.chars();
+    while let Some(character) = characters.next() {
+        match LETTERS.get(character as usize) {
+            Some(&letter @ 1..0x80) => {
+                out.push('\\');
+                out.push(char::from(letter));
+            }
+            _ => write_unusual(out, character, escapes),
         }
-        text = characters.as_str();
+        characters = push_plain(out, characters.as_str()).chars();
     }
 }
 
 fn write_unusual(out: &mut String, character: char, escapes: Escapes) {
     match (character, escapes) {
-        ('\t', _) => out.push_str("\\t"),
-        ('\r', _) => out.push_str("\\r"),
-        ('\u{8}', _) => out.push_str("\\b"),
-        ('\u{c}', _) => out.push_str("\\f"),
         (..' ', _)
         | ('\u{7f}'..='\u{9f}', Escapes::Output)
         | ('\u{2028}' | '\u{2029}', Escapes::Manifest) => {

@@ -63,6 +63,22 @@ pub struct Layout<'a> {
     pub colon: &'a str,
 }
 
+/// A [`Layout`] of the usual kind: a newline, this many spaces for each level, and `": "`.
+struct Spaced(usize);
+
+impl Style for Spaced {
+    const IS_CUSTOM: bool = true;
+
+    fn indent_width(&self) -> usize {
+        self.0
+    }
+
+    #[inline(always)]
+    fn break_line(&self, out: &mut String, depth: usize) {
+        start_line(out, self.0 * depth);
+    }
+}
+
 impl Style for Layout<'_> {
     const IS_CUSTOM: bool = true;
 
@@ -188,5 +204,9 @@ pub fn write_custom<'v>(
     layout: &Layout,
     out: &mut String,
 ) -> Eval<()> {
+    let Layout { indent, newline, colon } = *layout;
+    if newline == "\n" && colon == ": " && indent.bytes().all(|byte| byte == b' ') {
+        return Writer { cx, style: &Spaced(indent.len()), out }.value(value, 0);
+    }
     Writer { cx, style: layout, out }.value(value, 0)
 }
