@@ -92,7 +92,6 @@ pub fn evaluate<R>(
         json_scratch: Cell::default(),
         once: RefCell::default(),
         type_names: Cell::default(),
-        templates: RefCell::default(),
         shared_results: RefCell::default(),
         verdicts: Default::default(),
         memos: Default::default(),

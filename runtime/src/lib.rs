@@ -31,4 +31,6 @@ pub use eval::{
 };
 pub use evaluate::evaluate;
 pub use object::{Field, Fields, Object, ObjectBuilder, Selection, Visibility};
-pub use value::{Array, DeferredName, Function, Lazy, List, LongPart, Peaks, Str, Value, View};
+pub use value::{
+    Array, DeferredName, Function, Lazy, List, LongPart, Peaks, Ranks, Str, Value, View,
+};

@@ -43,16 +43,13 @@ pub fn indexed<'v>(cx: &Frame<'v>, value: Value<'v>, label: Label) -> Eval<Array
 
 fn range<'v>(cx: &Frame<'v>, from: i32, to: i32) -> Eval<Array<'v>> {
     let length = (i64::from(to) - i64::from(from) + 1).max(0) as usize;
-    Array::from_fn(cx, length, |index| Ok((i64::from(from) + index as i64).into()))
+    Array::of_integers(cx, from.into(), length)
 }
 
 fn repeat<'v>(cx: &Frame<'v>, what: Sequence<'v>, count: i32) -> Eval<Value<'v>> {
     let count = count.max(0) as usize;
     match what {
-        Sequence::String(string) => {
-            cx.check_string_length(string.len() * count)?;
-            Ok(Str::new(cx, &string.repeat(count))?.into())
-        }
+        Sequence::String(string) => Ok(string.repeated(cx, count)?.into()),
         Sequence::Array(array) => {
             let mut elements = array.elements().iter().cycle();
             let next = |_| Ok(*elements.next().expect("an empty array is repeated to no length"));

@@ -17,6 +17,7 @@ pub mod natives;
 mod objects;
 mod parsing;
 mod plain;
+mod rank;
 mod sets;
 mod sorting;
 mod splice;

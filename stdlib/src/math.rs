@@ -18,7 +18,7 @@ builtins! {
     // Programs get e this way, and `libm` misses its last digit.
     "exp"("x") => |x: f64| if x == 1.0 { std::f64::consts::E } else { libm::exp(x) },
     "exponent"("x") => |x: f64| f64::from(libm::frexp(x).1),
-    "floor"("x") => f64::floor,
+    "floor"("x") => number::floor,
     "hypot"("x|a", "y|b") => hypotenuse,
     "isDecimal"("x") => |x: f64| x.fract() != 0.0,
     "isEven"("x") => is_even,

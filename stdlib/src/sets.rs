@@ -7,7 +7,7 @@ use jitsonnet_runtime::{Eval, Frame, Lazy, Value, ops};
 
 use crate::arrays::indexed;
 use crate::declare::{Label, builtins};
-use crate::keyed::{Keyed, LONG, key_of, remember_ascending, scalar_order};
+use crate::keyed::{Keyed, LONG, key_of, order, remember_ascending};
 use crate::splice::Splice;
 
 builtins! {
@@ -19,16 +19,6 @@ builtins! {
 
 /// Skipping pays only if one set is this many times as long as the other.
 const LOPSIDED: usize = 4;
-
-/// Keys that have no order, such as objects, may still be equal.
-#[inline(always)]
-fn order<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<Ordering> {
-    match scalar_order(left, right) {
-        Some(order) => Ok(order),
-        None if ops::equals(cx, left, right)? => Ok(Ordering::Equal),
-        None => ops::compare(cx, left, right),
-    }
-}
 
 /// Which elements go into the result.
 #[derive(Clone, Copy)]
@@ -43,27 +33,28 @@ struct Keep {
 fn walk<'v>(cx: &Frame<'v>, a: &mut Keyed<'v>, b: &mut Keyed<'v>, keep: Keep) -> Eval<Splice<'v>> {
     let mut kept = Splice::default();
     while !a.is_over() && !b.is_over() {
+        let effects = cx.effects();
         let (mut a_key, mut b_key) = (a.key(cx)?, b.key(cx)?);
         let mut step = order(cx, a_key, b_key)?;
+        a.note(cx, a_key, effects)?;
+        b.note(cx, b_key, effects)?;
         while step.is_ne() {
             let (lower, key, bound, is_kept) = match step {
                 Ordering::Less => (&mut *a, &mut a_key, b_key, keep.only_in_a),
                 _ => (&mut *b, &mut b_key, a_key, keep.only_in_b),
             };
-            let (start, side) = (lower.at, step);
+            let start = lower.at;
             lower.at += 1;
-            lower.skip_below(cx, bound)?;
-            while step == side && !lower.is_over() {
-                *key = lower.key(cx)?;
-                step = if side.is_lt() { order(cx, *key, bound) } else { order(cx, bound, *key) }?;
-                lower.at += usize::from(step == side);
-            }
+            let stop = lower.pass_below(cx, bound, |key| match step {
+                Ordering::Less => order(cx, key, bound),
+                _ => order(cx, bound, key).map(Ordering::reverse),
+            })?;
             if is_kept {
                 kept.push(cx, lower.array, start..lower.at)?;
             }
-            if lower.is_over() {
-                return Ok(kept);
-            }
+            let Some((order, reached)) = stop else { return Ok(kept) };
+            *key = reached.map_or_else(|| lower.key(cx), Ok)?;
+            step = if order.is_eq() { order } else { step.reverse() };
         }
         if keep.in_both {
             // The element of `a` wins. If it makes no difference, a longer `b` stays in one piece.
@@ -163,12 +154,7 @@ fn is_member<'v>(
     let key = Label("setMember", "keyF").force_optional(cx, key)?;
     let wanted = key_of(cx, key, wanted)?;
     let mut set = Keyed::new(cx, set, key, set.len() >= LONG);
-    set.skip_below(cx, wanted)?;
-    let mut step = Ordering::Greater;
-    while step.is_gt() && !set.is_over() {
-        step = order(cx, wanted, set.key(cx)?)?;
-        set.at += 1;
-    }
+    let stop = set.pass_below(cx, wanted, |key| order(cx, wanted, key).map(Ordering::reverse))?;
     set.finish(cx);
-    Ok(step.is_eq())
+    Ok(stop.is_some_and(|(order, _)| order.is_eq()))
 }

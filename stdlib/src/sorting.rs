@@ -2,13 +2,16 @@
 
 use std::cell::Cell;
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use jitsonnet_runtime::{Array, Eval, Frame, Function, Lazy, List, Value, ops};
 
 use crate::declare::{Label, Sequence, builtins};
-use crate::keyed::{Keyed, LONG, key_of, remember_ascending, scalar_order};
+use crate::keyed::{key_of, known_ascending, remember_ascending, scalar_order};
 use crate::merge_sort::merge_sort;
 use crate::plain::PlainVec;
+use crate::rank::{RANKED_BYTES, common_start, is_whole_text, number_rank, text_rank};
+use crate::splice::Splice;
 
 builtins! {
     "maxArray"("arr", "keyF", "onEmpty") => greatest,
@@ -39,9 +42,8 @@ fn unsorted_keys<'v>(
     if array.len() < 2 {
         return Ok(None);
     }
-    let earlier = Keyed::new(cx, array, key, array.len() >= LONG);
-    let (known, rest) = array.elements().split_at(earlier.ascending().saturating_sub(1));
-    earlier.finish(cx);
+    let (known, rest) =
+        array.elements().split_at(known_ascending(cx, array, key)?.saturating_sub(1));
     let effects = cx.effects();
     let rest = keys_of(cx, key, rest)?;
     if rest.is_sorted_by(|a, b| scalar_order(*a, *b) == Some(Ordering::Less)) {
@@ -61,7 +63,19 @@ fn unsorted_keys<'v>(
 fn sort<'v>(cx: &Frame<'v>, array: Array<'v>, key: Option<Function<'v>>) -> Eval<Array<'v>> {
     let Some(keys) = unsorted_keys(cx, array, key)? else { return Ok(array) };
     let order = sorted_positions(cx, &keys)?;
-    Array::from_fn(cx, order.len(), |index| Ok(array.elements()[order[index]]))
+    arrange(cx, array, key.is_none().then_some(&keys), &order)
+}
+
+/// The elements at `positions`. Given their `values`, the result does without their thunks.
+fn arrange<'v>(
+    cx: &Frame<'v>,
+    array: Array<'v>,
+    values: Option<&[Value<'v>]>,
+    positions: &[usize],
+) -> Eval<Array<'v>> {
+    let element =
+        |at: usize| values.map_or_else(|| array.elements()[at], |values| values[at].into());
+    Array::from_fn(cx, positions.len(), |index| Ok(element(positions[index])))
 }
 
 fn set<'v>(cx: &Frame<'v>, array: Array<'v>, key: Option<Function<'v>>) -> Eval<Array<'v>> {
@@ -74,29 +88,32 @@ fn set<'v>(cx: &Frame<'v>, array: Array<'v>, key: Option<Function<'v>>) -> Eval<
             kept += 1;
         }
     }
-    Array::from_fn(cx, kept, |index| Ok(array.elements()[order[index]]))
+    arrange(cx, array, key.is_none().then_some(&keys), &order[..kept])
 }
 
 fn uniq<'v>(cx: &Frame<'v>, sequence: Sequence<'v>, key: Option<Lazy<'v>>) -> Eval<Array<'v>> {
     let array = sequence.to_array(cx)?;
-    let [first, rest @ ..] = array.elements() else {
-        return Ok(array);
-    };
-    if rest.is_empty() {
+    if array.len() < 2 {
         return Ok(array);
     }
     let key = Label("uniq", "keyF").force_optional(cx, key)?;
-    let mut last = key_of(cx, key, *first)?;
-    let mut kept = List::with_capacity(cx, array.len())?;
-    kept.push(cx, *first)?;
-    for &element in rest {
+    let (known, effects) = (known_ascending(cx, array, key)?.max(1), cx.effects());
+    let mut last = key_of(cx, key, array.elements()[known - 1])?;
+    let (mut kept, mut ascends) = (Splice::default(), true);
+    kept.push(cx, array, 0..known)?;
+    for (at, &element) in array.elements().iter().enumerate().skip(known) {
         let next = key_of(cx, key, element)?;
         if !ops::equals(cx, last, next)? {
-            kept.push(cx, element)?;
+            kept.push(cx, array, at..at + 1)?;
+            ascends = ascends && scalar_order(last, next) == Some(Ordering::Less);
             last = next;
         }
     }
-    Array::from_list(cx, kept)
+    let kept = kept.finish(cx)?;
+    if ascends && cx.effects() == effects {
+        remember_ascending(cx, kept, key, kept.len());
+    }
+    Ok(kept)
 }
 
 /// The positions of the keys in ascending order. Equal keys keep their order.
@@ -123,32 +140,41 @@ fn sort_numbers(keys: &[Value]) -> Option<PlainVec<usize>> {
     keys.first()?.as_number()?;
     let mut ranked = PlainVec::<u128>::with_capacity(keys.len());
     for (position, key) in keys.iter().enumerate() {
-        // Adding zero makes -0 equal 0. The flips make the bits order as the numbers do.
-        let bits = (key.as_number()? + 0.0).to_bits();
-        let rank = if bits >> 63 == 0 { bits | 1 << 63 } else { !bits };
-        ranked.push(u128::from(rank) << 64 | position as u128);
+        ranked.push(u128::from(number_rank(key.as_number()?)) << 64 | position as u128);
     }
     sort_ranked(&mut ranked);
     Some(ranked.into_iter().map(|entry| entry as usize).collect())
 }
 
-/// Sorts by eight bytes held in an integer, and goes back to the strings only to break ties.
+/// Sorts by a few bytes at a time, and goes back to the strings only to break ties.
 fn sort_strings(keys: &[Value]) -> Option<PlainVec<usize>> {
-    let text = |position: usize| Some(keys[position].as_string()?.text().as_bytes());
-    // Names often start alike, and that part tells them apart no better than nothing.
-    let mut shared = text(0)?;
-    for position in 1..keys.len() {
-        shared = &shared[..shared.iter().zip(text(position)?).take_while(|(a, b)| a == b).count()];
-    }
-    let mut ranked = PlainVec::<u128>::with_capacity(keys.len());
-    for position in 0..keys.len() {
-        let bytes = text(position)?[shared.len()..].iter().zip((0..8).rev());
-        let rank = bytes.fold(0, |rank, (&byte, place)| rank | u64::from(byte) << (place * 8));
-        ranked.push(u128::from(rank) << 64 | position as u128);
-    }
-    sort_ranked(&mut ranked);
-    for tied in ranked.chunk_by_mut(|a, b| a >> 64 == b >> 64) {
-        tied.sort_by_key(|&entry| text(entry as usize));
+    let text = |entry: u128| Some(keys[entry as usize].as_string()?.text().as_bytes());
+    let mut ranked: PlainVec<u128> = (0..keys.len() as u128).collect();
+    // Stretches of `ranked`, each with the number of bytes in which its strings are known to agree.
+    let (mut next, mut unsorted) =
+        (Some((0..keys.len(), 0)), PlainVec::<(Range<usize>, usize)>::new());
+    while let Some((stretch, agreed)) = next {
+        let (mut start, entries) = (stretch.start, &mut ranked[stretch]);
+        let mut common = &text(entries[0])?[agreed..];
+        for &entry in &entries[1..] {
+            if common.is_empty() {
+                break;
+            }
+            common = common_start(common, &text(entry)?[agreed..]);
+        }
+        let agreed = agreed + common.len();
+        for entry in entries.iter_mut() {
+            *entry =
+                u128::from(text_rank(&text(*entry)?[agreed..])) << 64 | u128::from(*entry as u64);
+        }
+        sort_ranked(entries);
+        for tied in entries.chunk_by(|a, b| a >> 64 == b >> 64) {
+            if tied.len() > 1 && !is_whole_text((tied[0] >> 64) as u64) {
+                unsorted.push((start..start + tied.len(), agreed + RANKED_BYTES));
+            }
+            start += tied.len();
+        }
+        next = unsorted.pop();
     }
     Some(ranked.into_iter().map(|entry| entry as usize).collect())
 }

@@ -208,9 +208,9 @@ fn run_length<'v>(
     unwanted: Value<'v>,
     label: Label,
 ) -> Eval<usize> {
-    let (mut bytes, mut previous) = (0, None);
+    let (mut bytes, mut found) = (0, [None; 32]);
     for character in characters {
-        let is_unwanted = previous.replace(character) == Some(character)
+        let is_unwanted = found[character as usize % 32].replace(character) == Some(character)
             || match label.check(cx, unwanted)? {
                 Sequence::String(set) => set.contains(character),
                 Sequence::Array(set) => contains(cx, set, Str::from_char(cx, character)?.into())?,
@@ -275,7 +275,7 @@ fn equals_ignoring_case<'v>(left: Str<'v>, right: Str<'v>) -> bool {
     if left.char_count() != right.char_count() {
         return false;
     }
-    if *left == *right || left.eq_ignore_ascii_case(&right) {
+    if left == right || left.eq_ignore_ascii_case(&right) {
         return true;
     }
     if left.is_ascii() && right.is_ascii() {

@@ -1,7 +1,6 @@
 //! One evaluation. All mutable state is here, so a program can be evaluated many times at once.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
 use std::time::Instant;
 
 use rustc_hash::FxHashMap;
@@ -11,7 +10,6 @@ use super::{Eval, Failure, Frame, Loader, Settings, Spending, StackBounds, Verdi
 use crate::error::LineIndex;
 use crate::heap::{Heap, Owner};
 use crate::object::Candidate;
-use crate::text::template::Template;
 use crate::value::{JsonScratch, Lazy, Memos};
 
 /// Room for the addresses of the functions that generated code calls.
@@ -53,7 +51,6 @@ pub(crate) struct Evaluation<'v> {
     pub once: RefCell<FxHashMap<Once, Lazy<'v>>>,
     pub json_scratch: Cell<Option<&'v JsonScratch<'v>>>,
     pub type_names: Cell<&'v [Lazy<'v>]>,
-    pub templates: RefCell<FxHashMap<usize, Rc<Template>>>,
     pub shared_results: RefCell<SharedResults<'v>>,
     pub verdicts: Verdicts,
     pub memos: Memos<'v>,

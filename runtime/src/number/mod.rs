@@ -30,10 +30,20 @@ pub fn small_integer(number: f64) -> Option<i64> {
     natural(number).map(|size| size as i64).or_else(negative)
 }
 
-/// The baseline CPU has no instruction for this, so whole numbers take a shortcut.
+/// The baseline CPU has no instruction for this, so ordinary positive numbers take a shortcut.
 #[inline(always)]
 pub fn floor(number: f64) -> f64 {
-    if natural(number).is_some() { number } else { libm::floor(number) }
+    if number.to_bits() < INTEGER_SHIFT.to_bits() {
+        let nearest = number + INTEGER_SHIFT - INTEGER_SHIFT;
+        return nearest - f64::from(u8::from(nearest > number));
+    }
+    if number >= INTEGER_SHIFT { number } else { libm::floor(number) }
+}
+
+/// A positive, normal number as an integer of 53 bits and the power of two that multiplies it.
+pub(crate) fn decompose(size: f64) -> (u64, i32) {
+    let bits = size.to_bits();
+    (bits & ((1 << 52) - 1) | 1 << 52, (bits >> 52) as i32 - 1075)
 }
 
 /// The natural logarithm, the same on every machine.

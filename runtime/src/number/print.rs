@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::small_integer;
+use super::{decompose, small_integer};
 
 /// As in output and `std.toString`: whole numbers in full, others with 17 significant digits.
 #[inline]
@@ -22,12 +22,6 @@ fn write_unusual(out: &mut String, number: f64) {
         size if size as i64 as f64 == size => out.push_str(itoa::Buffer::new().format(size as i64)),
         size => write_fraction(out, size),
     }
-}
-
-/// A positive, normal number as an integer of 53 bits and the power of two that multiplies it.
-fn decompose(size: f64) -> (u64, i32) {
-    let bits = size.to_bits();
-    (bits & ((1 << 52) - 1) | 1 << 52, (bits >> 52) as i32 - 1075)
 }
 
 /// Long integers are rows of limbs, with eight decimal digits in each and the lowest first.

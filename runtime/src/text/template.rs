@@ -18,31 +18,55 @@ pub(crate) struct Flags {
     pub always_signed: bool,
 }
 
-/// One `%` directive, with the text before it. Ranges are in the format string.
+/// A part of a format string, in bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct Part {
+    start: u32,
+    end: u32,
+}
+
+impl Part {
+    #[inline(always)]
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// One `%` directive, with the text before it.
+#[derive(Clone, Copy)]
 pub(crate) struct Directive {
-    pub before: Range<usize>,
-    pub key: Option<Range<usize>>,
+    pub before: Part,
+    pub key: Option<Part>,
     pub flags: Flags,
     pub width: Amount,
     pub precision: Option<Amount>,
     pub conversion: u8,
-}
-
-pub(crate) struct Template {
-    pub(crate) directives: Vec<Directive>,
-    pub(crate) rest: usize,
+    /// Where the text after it starts.
+    pub end: u32,
 }
 
 const TRUNCATED: &str = "Truncated format code.";
 
-struct Cursor<'a> {
-    text: &'a [u8],
+/// The directives of a format string, up to the first that is malformed.
+pub(crate) struct Directives<'a> {
+    text: &'a str,
     at: usize,
 }
 
-impl Cursor<'_> {
+impl<'a> Directives<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Directives { text, at: 0 }
+    }
+
+    /// The text up to the next `delimiter`, which is passed too.
+    fn until(&mut self, delimiter: u8) -> Option<Part> {
+        let start = self.at;
+        self.at += memchr::memchr(delimiter, &self.text.as_bytes()[start..])? + 1;
+        Some(Part { start: start as u32, end: self.at as u32 - 1 })
+    }
+
     fn accept(&mut self, bytes: &[u8]) -> Option<u8> {
-        let byte = self.text.get(self.at).filter(|byte| bytes.contains(byte))?;
+        let byte = self.text.as_bytes().get(self.at).filter(|byte| bytes.contains(byte))?;
         self.at += 1;
         Some(*byte)
     }
@@ -68,30 +92,24 @@ impl Cursor<'_> {
         }
         flags
     }
+
+    fn directive(&mut self, before: Part) -> Result<Directive, String> {
+        let key = self.accept(b"(").map(|_| self.until(b')').ok_or(TRUNCATED)).transpose()?;
+        let (flags, width) = (self.flags(), self.amount());
+        let precision = self.accept(b".").map(|_| self.amount());
+        self.accept(b"hlL");
+        let Some(conversion) = self.accept(b"sd%iuoxXeEfFgGc") else {
+            let found = self.text[self.at..].chars().next().ok_or(TRUNCATED)?;
+            return Err(format!("Unrecognised conversion type: {found}"));
+        };
+        Ok(Directive { before, key, flags, width, precision, conversion, end: self.at as u32 })
+    }
 }
 
-impl Template {
-    pub(crate) fn parse(text: &str) -> Result<Template, String> {
-        let mut directives = Vec::new();
-        let mut cursor = Cursor { text: text.as_bytes(), at: 0 };
-        while let Some(distance) = memchr::memchr(b'%', &cursor.text[cursor.at..]) {
-            let before = cursor.at..cursor.at + distance;
-            cursor.at = before.end + 1;
-            let mut key = None;
-            if cursor.accept(b"(").is_some() {
-                let length = memchr::memchr(b')', &cursor.text[cursor.at..]).ok_or(TRUNCATED)?;
-                key = Some(cursor.at..cursor.at + length);
-                cursor.at += length + 1;
-            }
-            let (flags, width) = (cursor.flags(), cursor.amount());
-            let precision = cursor.accept(b".").map(|_| cursor.amount());
-            cursor.accept(b"hlL");
-            let Some(conversion) = cursor.accept(b"sd%iuoxXeEfFgGc") else {
-                let found = text[cursor.at..].chars().next().ok_or(TRUNCATED)?;
-                return Err(format!("Unrecognised conversion type: {found}"));
-            };
-            directives.push(Directive { before, key, flags, width, precision, conversion });
-        }
-        Ok(Template { directives, rest: cursor.at })
+impl Iterator for Directives<'_> {
+    type Item = Result<Directive, String>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.until(b'%').map(|before| self.directive(before))
     }
 }

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::Str;
+use super::memos::slot_of;
 use crate::eval::Frame;
 use crate::text::utf8::{advance, count_chars, retreat};
 
@@ -79,7 +80,7 @@ impl CharIndexes {
     /// `position` is more than [`STRIDE`].
     fn offset(&mut self, text: &str, position: usize) -> usize {
         let start = text.as_ptr() as usize;
-        let slot = start.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (usize::BITS - BOOKMARKS.ilog2());
+        let slot = slot_of(start, BOOKMARKS);
         if self.bookmarks.get(slot).is_none_or(|bookmark| bookmark.start != start) {
             self.bookmarks.resize(BOOKMARKS, Bookmark::default());
             let index = self.index_for(text);

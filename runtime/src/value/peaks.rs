@@ -19,6 +19,17 @@ pub struct Peaks {
     pub leading: usize,
     /// The positions of the other peaks.
     pub later: Vec<u32>,
+    pub ranks: Ranks,
+    /// How many times the peaks have been bisected since they were last ranked.
+    pub searches: usize,
+}
+
+/// For each of the first peaks, an integer that orders as its key does, though unequal keys may tie.
+#[derive(Default)]
+pub struct Ranks {
+    pub ranks: Vec<u64>,
+    /// What all those keys start with, if they are strings.
+    pub common_start: Option<Vec<u8>>,
 }
 
 /// By the address of the elements and by the code of the key function.

@@ -497,6 +497,24 @@ impl<'v> Str<'v> {
         Ok(Str::from_cell(cell))
     }
 
+    /// The text `count` times over.
+    pub fn repeated(self, cx: &Frame<'v>, count: usize) -> Eval<Str<'v>> {
+        let bytes = self.len().saturating_mul(count);
+        cx.check_string_length(bytes)?;
+        let header = Str::header(bytes, self.char_count() * count, Storage::Inline);
+        let cell = cx.place(header, bytes, Contents::Bytes)?;
+        let (start, mut written) = (after(cell) as *mut u8, 0);
+        while written < bytes {
+            let source = if written == 0 { self.as_ptr() } else { start.cast_const() };
+            let length = written.max(self.len()).min(bytes - written);
+            // SAFETY: the new cell has room for `bytes`. The source is the text, or whole copies of it
+            // that end at or before `written`.
+            unsafe { start.add(written).copy_from_nonoverlapping(source, length) };
+            written += length;
+        }
+        Ok(Str::from_cell(cell))
+    }
+
     #[inline(always)]
     fn header(bytes: usize, chars: usize, storage: Storage) -> StrCell {
         StrCell { bytes: bytes as u32, chars: chars as u32, hash: AtomicU32::new(0), storage }
@@ -554,7 +572,6 @@ impl<'v> Str<'v> {
         self.0.chars == self.0.bytes
     }
 
-    /// A literal has one address for the whole evaluation, which can key a cache.
     pub(crate) fn is_literal(self) -> bool {
         self.0.storage == Storage::Literal
     }

@@ -43,14 +43,7 @@ pub fn is_safe_bare(key: &str) -> bool {
 }
 
 fn is_word(key: &str) -> bool {
-    let mut lower = [0; 9];
-    lower.get_mut(..key.len()).is_some_and(|lower| {
-        lower
-            .iter_mut()
-            .zip(key.bytes())
-            .for_each(|(slot, byte)| *slot = byte.to_ascii_lowercase());
-        WORDS.iter().any(|word| word.as_bytes() == lower)
-    })
+    WORDS.iter().any(|word| word.eq_ignore_ascii_case(key))
 }
 
 fn is_numeric(key: &str) -> bool {

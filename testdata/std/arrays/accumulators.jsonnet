@@ -12,6 +12,7 @@ local folded(step) = digest(std.foldl(step, std.range(1, 50), []));
     grown(function(array, i) array[2:] + [i]),
     grown(function(array, i) std.reverse(array + [i])),
   ]),
+  ranges: [digest(std.range(ends[0], ends[1])) for ends in [[0, 199], [10, 150], [10, 205], [10, 206], [100, 400], [-1, 300]]],
   lazy: std.reverse(std.reverse([error 'unread'] + all))[1],
   joined: [
     folded(function(array, i) std.join([0], [array, null, [i]])),

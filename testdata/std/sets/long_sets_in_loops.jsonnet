@@ -34,11 +34,20 @@ local scattered = [i * 17 % 40 for i in std.range(0, 59)];
   },
   members: { [name]: marks([std.setMember(x, longs[name]) for x in probes + evens]) for name in std.objectFields(longs) },
   namesInNumericOrder: marks([std.setMember(name, names) for name in names + names]),
+  // Enough searches for the keys to be ranked. Neighbours agree in more bytes than a rank holds.
+  ranked:
+    local path(x) = 'team/%d/a/long/way/down/%02d' % [x / 20, x], paths = std.set(std.map(path, std.reverse(evens)));
+    [marks([std.setMember(path(x), paths) for x in std.range(0, 69)] + [std.setMember(x, paths) for x in ['', 'team', 'z']]), paths[9:12]],
+  sortedByLaterBytes: std.sort(['abcdefg\u0000', 'abcdefgh', 'abcdefg', 'b', 'abcdefghijklmnoq', 'abcdefghijklmnop', 'abcdefgh', '']),
+  uniqAtEachStep: [std.toString(std.foldl(function(set, x) std.uniq(set + [x, x]), order, evens)) for order in [[58, 60, 61], [60, 3, 4]]],
   prefixOfKnown: marks([std.setMember(x, set) for set in [evens, evens[:25], evens[2:]] for x in [58, 48, 50, 0]]),
   sameCodeOtherCapture: marks([std.setMember(x, evens, function(e) e * sign) for sign in [1, -1, 1] for x in [58, 20, 0]]),
   arraysAsKeys:
     local pairs = std.set([[x % 5, 'n' + x] for x in evens]);
     marks([std.setMember([x % 5, 'n' + x], pairs) for x in probes + probes]),
+  arraysFromKeyFunction:
+    local key(x) = [x - x % 8, if x == 2 then error 'never compared' else x];
+    marks([std.setMember(x, evens, key) for x in [58, 59, 20, 21, 0, 16, 64]]),
   unreachedError:
     local set = evens + [error 'never reached'];
     [[std.setMember(x, set), std.length(std.setUnion(set, [x]))] for x in [58, 3, 57, 58]],

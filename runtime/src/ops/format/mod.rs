@@ -1,12 +1,11 @@
 //! `std.format` and `%` on strings.
 
 mod number;
-
-use std::rc::Rc;
+mod plain;
 
 use crate::eval::{Eval, Frame};
 use crate::object::Object;
-use crate::text::template::{Amount, Directive, Template};
+use crate::text::template::{Amount, Directive};
 use crate::value::{Lazy, LongPart, Str, Value};
 use number::{NumberWriter, pad};
 
@@ -48,8 +47,8 @@ impl<'v> Values<'v, '_> {
     }
 
     #[inline(always)]
-    fn next(&mut self, cx: &Frame<'v>, text: Str<'v>, directive: &Directive) -> Eval<Value<'v>> {
-        match (self, &directive.key) {
+    fn next(&mut self, cx: &Frame<'v>, key: Option<Str<'v>>) -> Eval<Value<'v>> {
+        match (self, key) {
             (Values::InOrder { values, used }, _) => {
                 let Some(value) = values.get(*used) else {
                     let given = values.len();
@@ -60,8 +59,7 @@ impl<'v> Values<'v, '_> {
                 *used += 1;
                 value.force(cx)
             }
-            (Values::ByName(object), Some(key)) => {
-                let name = text.byte_slice(cx, key.clone())?;
+            (Values::ByName(object), Some(name)) => {
                 if !object.has(cx, name, true)? {
                     return cx.fail(format!("No such field: {name}"));
                 }
@@ -97,22 +95,8 @@ impl<'v> Claimed<'v> {
     }
 }
 
-fn template<'v>(cx: &Frame<'v>, text: Str<'v>) -> Eval<Rc<Template>> {
-    let parse = || Template::parse(&text).map(Rc::new).map_err(|message| cx.error(message));
-    if !text.is_literal() {
-        return parse();
-    }
-    let templates = &cx.evaluation().templates;
-    if let Some(known) = templates.borrow().get(&text.address()) {
-        return Ok(known.clone());
-    }
-    let parsed = parse()?;
-    templates.borrow_mut().insert(text.address(), parsed.clone());
-    Ok(parsed)
-}
-
 pub fn format<'v>(cx: &Frame<'v>, text: Str<'v>, values: Value<'v>) -> Eval<Str<'v>> {
-    let template = template(cx, text)?;
+    let (directives, text) = (text.directives(cx)?, text.text());
     let single = [values.into()];
     let mut values = match (values.as_object(), values.as_array()) {
         (Some(object), _) => Values::ByName(object),
@@ -121,11 +105,13 @@ pub fn format<'v>(cx: &Frame<'v>, text: Str<'v>, values: Value<'v>) -> Eval<Str<
         }
     };
     cx.build_around(|out, long| {
-        for directive in &template.directives {
-            crate::text::push_short(out, &text[directive.before.clone()]);
-            write_directive(cx, text, directive, &mut values, out, long)?;
+        let mut rest = 0;
+        for (directive, key) in directives {
+            crate::text::push_short(out, &text[directive.before.range()]);
+            write_directive(cx, directive, *key, &mut values, out, long)?;
+            rest = directive.end as usize;
         }
-        crate::text::push_short(out, &text[template.rest..]);
+        crate::text::push_short(out, &text[rest..]);
         match values {
             Values::InOrder { values, used } if used < values.len() => {
                 cx.fail(format!("Too many values to format: {}, expected {used}", values.len()))
@@ -138,8 +124,8 @@ pub fn format<'v>(cx: &Frame<'v>, text: Str<'v>, values: Value<'v>) -> Eval<Str<
 #[inline(always)]
 fn write_directive<'v>(
     cx: &Frame<'v>,
-    text: Str<'v>,
     directive: &Directive,
+    key: Option<Str<'v>>,
     values: &mut Values<'v, '_>,
     out: &mut String,
     long: &mut LongPart<'v>,
@@ -157,13 +143,16 @@ fn write_directive<'v>(
     if conversion == b'%' {
         out.push('%');
     } else {
-        let value = values.next(cx, text, directive)?;
+        let value = values.next(cx, key)?;
         match (conversion, value.as_number(), value.as_string()) {
             (b's', _, Some(string)) if width == 0.0 => long.append(cx, out, string)?,
             (b's', ..) => super::write_string(cx, value, out)?,
             (b'c', Some(code), _) => out.push(super::character(cx, code)?),
             (b'c', _, Some(string)) if string.char_count() == 1 => out.push_str(&string),
             (b'c', ..) => return cx.fail("%c needs a number or a string of one character"),
+            (_, Some(number), _) if plain::write_number(out, directive, number).is_some() => {
+                return Ok(());
+            }
             (_, Some(number), _) => {
                 let precision = precision.map_or(Ok(None), |precision| precision.resolve(cx))?;
                 let zeros = if flags.zero_padded && !flags.left_aligned { width } else { 0.0 };

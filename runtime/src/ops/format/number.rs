@@ -40,15 +40,27 @@ fn write_digits(out: &mut String, magnitude: f64, radix: u32) {
         }
         (None, _) => {}
     }
-    let (base, quotient) = (f64::from(radix), floor(magnitude / f64::from(radix)));
+    let quotient = floor(magnitude / f64::from(radix));
     if quotient != 0.0 {
         write_digits(out, quotient, radix);
     }
-    let digit = crate::ops::remainder(magnitude, base);
+    let digit = last_digit(magnitude, radix);
     match char::from_digit(digit as u32, radix).filter(|_| f64::from(digit as u32) == digit) {
         Some(digit) => out.push(digit),
         // A negative precision leaves a fraction where a digit should be.
         None => number::write(out, digit),
+    }
+}
+
+/// The remainder by 8, 10 or 16. Long division would take a step for every few bits of a huge number.
+fn last_digit(magnitude: f64, radix: u32) -> f64 {
+    match number::decompose(magnitude) {
+        // The last digits of the powers of two go round in fours.
+        (mantissa, exponent @ 4..) if radix == 10 => {
+            (mantissa * [6, 2, 4, 8][exponent as usize % 4] % 10) as f64
+        }
+        (_, 4..) => 0.0,
+        _ => crate::ops::remainder(magnitude, f64::from(radix)),
     }
 }
 
