@@ -13,7 +13,7 @@ use crate::{platform, word};
 
 const LOOKAHEAD: usize = 8;
 /// Reading this many words takes about as long as fetching another cell.
-const WORDS_FOR_A_CELL: usize = 16;
+const WORDS_FOR_A_CELL: usize = 64;
 /// A longer cell is read in parts, so that its elements do not all wait in the list at once.
 const LONGEST_SCAN: usize = 256;
 

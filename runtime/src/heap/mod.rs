@@ -19,8 +19,8 @@ const USUAL_ALLOWANCE: std::ops::RangeInclusive<usize> = HUGE_PAGE..=256 << 20;
 /// they have allocated this much. Until then a collection is only a trial, which ends early unless
 /// nearly everything is garbage.
 const TRIAL_ALLOWANCE: usize = 24 << 20;
-/// A trial may mark one cell for this many bytes of allowance.
-const BYTES_FOR_A_MARK: usize = 512;
+/// Marking this many cells takes less time than clearing one huge page.
+const TRIAL_CELLS: usize = 2048;
 
 /// What a cell holds, which decides whether the collector reads it.
 #[derive(Clone, Copy, PartialEq)]
@@ -179,7 +179,7 @@ impl Heap {
     /// Collects if little is alive, and otherwise lets the heap grow.
     fn try_collecting(&self, owner: &impl Owner, books: &mut Books) {
         let is_shallow = self.stack_bytes() < books.allowance / 16;
-        if is_shallow && self.mark(owner, books, books.allowance / BYTES_FOR_A_MARK) {
+        if is_shallow && self.mark(owner, books, TRIAL_CELLS) {
             return self.sweep(books);
         }
         books.allowance = within_address_space(TRIAL_ALLOWANCE.min(books.allowance * GROWTH));
