@@ -21,6 +21,8 @@ pub struct Extent {
 /// A container that has not been closed yet.
 struct Open {
     start: u32,
+    /// The position of the first extent inside it.
+    first_inside: u32,
     closer: u8,
 }
 
@@ -43,20 +45,23 @@ impl Outline {
             return Err((at, "more than 10000 levels of nesting"));
         }
         // In ASCII, each closing bracket comes two places after its opening one.
-        self.open.push(Open { start: at as u32, closer: opener + 2 });
+        self.open.push(Open {
+            start: at as u32,
+            first_inside: self.extents.len() as u32,
+            closer: opener + 2,
+        });
         Ok(())
     }
 
     /// Returns the start of the container that ends just before `end`.
-    ///
-    /// It is recorded only if the one around it has already proved too long to be built whole. So a
-    /// reader skips at most the first [`BUILT_WHOLE`] bytes of a container by reading them.
     #[inline(always)]
     pub fn close(&mut self, end: usize) -> usize {
-        let start = self.open.pop().expect("a container is open").start;
-        if self.open.last().is_some_and(|outer| end - outer.start as usize >= BUILT_WHOLE)
-            && end - start as usize >= RECORDED
-        {
+        let Open { start, first_inside, .. } = self.open.pop().expect("a container is open");
+        let length = end - start as usize;
+        if length >= RECORDED {
+            if length < BUILT_WHOLE {
+                self.extents.truncate(first_inside as usize);
+            }
             self.extents.push(Extent { start, end: end as u32 });
         }
         start as usize
