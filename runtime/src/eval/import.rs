@@ -22,6 +22,8 @@ pub enum Content<'a> {
     Json(Document<'a>),
     /// For `importstr` and `importbin`.
     Bytes(&'a [u8]),
+    /// For `importstr`, if the text is already known to be ASCII.
+    Ascii(&'a str),
 }
 
 #[derive(Clone, Copy)]
@@ -76,6 +78,7 @@ impl<'v> Frame<'v> {
                     .into())
             }
             Content::Bytes(bytes) => Ok(Str::decoding(self, bytes)?.into()),
+            Content::Ascii(text) => Ok(Str::borrowing_ascii(self, text)?.into()),
         }
     }
 

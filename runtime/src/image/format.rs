@@ -38,6 +38,8 @@ pub(super) const DATA: u32 = 0;
 pub(super) const MODULE: u32 = 1;
 pub(super) const JSON: u32 = 2;
 pub(super) const INVALID: u32 = 3;
+/// Like [`DATA`], and every byte is ASCII.
+pub(super) const ASCII_DATA: u32 = 4;
 
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]

@@ -131,6 +131,17 @@ impl EmbeddedFile {
         }
     }
 
+    /// The file as `importstr` gives it.
+    pub fn text(self) -> Content<'static> {
+        match self.record.kind {
+            // SAFETY: the bytes were ASCII when they were packed. Checking again would read them all.
+            format::ASCII_DATA => {
+                Content::Ascii(unsafe { std::str::from_utf8_unchecked(self.bytes()) })
+            }
+            _ => Content::Bytes(self.bytes()),
+        }
+    }
+
     /// The file as `import` gives it.
     pub fn code(self) -> Result<Content<'static>, Error> {
         let EmbeddedFile { image, record, .. } = self;

@@ -57,6 +57,9 @@ impl Output {
 
     fn code(&mut self, file: &PackedFile) -> File {
         let (kind, root, code) = match file.code {
+            PackedCode::None if file.bytes.is_ascii() => {
+                (format::ASCII_DATA, 0, self.append::<u8>(&[]))
+            }
             PackedCode::None => (format::DATA, 0, self.append::<u8>(&[])),
             PackedCode::Json(extents) => (format::JSON, 0, self.append(extents)),
             PackedCode::Invalid(error) => (format::INVALID, 0, self.error(error)),
@@ -86,7 +89,7 @@ impl Output {
 
     fn contents(&mut self, file: &PackedFile, record: &mut File) {
         record.bytes = self.append(file.bytes);
-        if record.kind != format::DATA {
+        if !matches!(file.code, PackedCode::None) {
             let text = file.source.text;
             record.text = match file.bytes.strip_suffix(text) {
                 Some(mark) => Part {

@@ -465,11 +465,17 @@ impl<'v> Str<'v> {
         Str::share(cx, text, count_chars(text), None)
     }
 
+    /// The same, for a text that is known to be ASCII.
+    pub(crate) fn borrowing_ascii(cx: &Frame<'v>, text: &'v str) -> Eval<Str<'v>> {
+        debug_assert!(text.is_ascii());
+        Str::share(cx, text, text.len(), None)
+    }
+
     /// The text of a file. If it is ASCII, one pass both checks it and counts its characters.
     pub(crate) fn decoding(cx: &Frame<'v>, bytes: &'v [u8]) -> Eval<Str<'v>> {
         if bytes.is_ascii() {
             // SAFETY: ASCII is UTF-8.
-            return Str::share(cx, unsafe { str::from_utf8_unchecked(bytes) }, bytes.len(), None);
+            return Str::borrowing_ascii(cx, unsafe { str::from_utf8_unchecked(bytes) });
         }
         match crate::text::decode(bytes) {
             Cow::Borrowed(text) => Str::borrowing(cx, text),

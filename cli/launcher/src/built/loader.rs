@@ -72,7 +72,11 @@ impl Loader for ImageLoader<'_> {
             return self.fallback.import(from, path, kind);
         };
         let file = importer.import(path)?;
-        if kind == ImportKind::Code { file.code() } else { Ok(Content::Bytes(file.bytes())) }
+        match kind {
+            ImportKind::Code => file.code(),
+            ImportKind::Text => Ok(file.text()),
+            ImportKind::Bytes => Ok(Content::Bytes(file.bytes())),
+        }
     }
 
     fn snippet(&self, name: &str, code: &str) -> Result<Content<'_>, Error> {
