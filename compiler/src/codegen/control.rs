@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{self, Block, InstBuilder, MemFlagsData};
-use jitsonnet_runtime::abi::{Area, Entry, Var, offset, word};
+use jitsonnet_runtime::abi::{Area, Var, offset, word};
 
 use super::translate::{Operand, Translator};
 
@@ -64,18 +64,6 @@ impl Translator<'_> {
         self.builder.switch_to_block(merge);
     }
 
-    fn pop_condition(&mut self) -> ir::Value {
-        let boolean = match self.pop() {
-            Operand::Flag(flag) => return flag,
-            Operand::Boolean(boolean) => boolean,
-            unknown => {
-                let word = self.word(unknown);
-                self.call_runtime(Entry::Boolean, &[word])
-            }
-        };
-        self.flag(boolean)
-    }
-
     /// True and false differ only in their low half.
     pub fn flag(&mut self, boolean: ir::Value) -> ir::Value {
         const { assert!(word::FALSE as u32 == 0 && word::TRUE as u32 == 1) };
@@ -91,8 +79,7 @@ impl Translator<'_> {
 
     fn end_arm(&mut self) -> Branch {
         let mut branch = self.branches.pop().expect("an `if` is open");
-        branch.is_boolean &=
-            matches!(self.operands.last(), Some(Operand::Boolean(_) | Operand::Flag(_)));
+        branch.is_boolean &= self.operands.last().is_some_and(Operand::is_boolean);
         let result = self.pop_word();
         self.builder.ins().jump(branch.merge, &[result.into()]);
         branch

@@ -4,6 +4,7 @@
 //! has no relocations, and can be cached and copied as plain bytes.
 
 mod control;
+mod logic;
 mod numbers;
 mod translate;
 

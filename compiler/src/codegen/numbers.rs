@@ -31,6 +31,7 @@ impl Translator<'_> {
     pub fn word(&mut self, operand: Operand) -> ir::Value {
         match operand {
             Operand::Word(word) | Operand::Boolean(word) | Operand::BoxedNumber(word) => word,
+            Operand::Null => self.constant(word::NULL),
             Operand::Constant(number) => self.constant(word::number(number)),
             Operand::Number(number) => {
                 let bits = self.builder.ins().bitcast(I64, MemFlagsData::new(), number);

@@ -17,6 +17,7 @@ use crate::target::{self, signature};
 pub enum Operand {
     /// A word of the runtime: a value, or a thunk where the step allows one.
     Word(ir::Value),
+    Null,
     /// A word that is true or false.
     Boolean(ir::Value),
     /// A word that is a number.
@@ -28,12 +29,20 @@ pub enum Operand {
     Flag(ir::Value),
 }
 
+impl Operand {
+    pub fn is_boolean(&self) -> bool {
+        matches!(self, Operand::Boolean(_) | Operand::Flag(_))
+    }
+}
+
 pub struct Translator<'a> {
     pub builder: FunctionBuilder<'a>,
-    frame: ir::Value,
+    pub frame: ir::Value,
     /// By number of parameters.
     signatures: [Option<SigRef>; 7],
     next_op: u32,
+    /// Most shapes only pass values from one call of the runtime to the next, and are best kept small.
+    has_logic: bool,
     /// The function may return a tail call instead of a value.
     has_tail_calls: bool,
     /// Where [`Step::Restart`] goes, and how many times it has gone there.
@@ -56,6 +65,10 @@ pub fn translate(shape: &Shape, function: &mut ir::Function, context: &mut Funct
         builder,
         signatures: Default::default(),
         next_op: 0,
+        has_logic: shape
+            .steps
+            .iter()
+            .any(|step| matches!(step, Step::If | Step::For(_) | Step::Inline(_))),
         has_tail_calls: shape.steps.iter().any(|step| {
             matches!(step, Step::Runtime(Entry::TailCall | Entry::TailCondition | Entry::Fragment))
         }),
@@ -92,19 +105,27 @@ impl Translator<'_> {
     fn step(&mut self, step: Step) {
         let result = match step {
             Step::Absent => Operand::Word(self.constant(0)),
-            Step::Null => Operand::Word(self.constant(word::NULL)),
+            Step::Null => Operand::Null,
             Step::Boolean(boolean) => {
                 Operand::Boolean(self.constant(if boolean { word::TRUE } else { word::FALSE }))
             }
             Step::Immediate(bits) => Operand::Constant(f64::from_bits(bits)),
             Step::Number => self.number_literal(),
             Step::String => self.string_literal(),
+            Step::Runtime(entry)
+                if self.has_logic
+                    && let Some(result) = self.inline_entry(entry) =>
+            {
+                result
+            }
             Step::Runtime(entry) => {
                 let arguments = self.pop_words(entry.arity());
                 let result = self.call_runtime(entry, &arguments);
                 if entry.gives_boolean() { Operand::Boolean(result) } else { Operand::Word(result) }
             }
-            Step::Inline(entry) => self.inline_operator(entry),
+            Step::Inline(entry) => {
+                self.inline_entry(entry).unwrap_or_else(|| self.inline_operator(entry))
+            }
             Step::Load(var) => Operand::Word(self.variable(var)),
             Step::Force(var) => self.force(var),
             Step::Store(slot) => {
@@ -217,20 +238,6 @@ impl Translator<'_> {
         self.store(value, area, var.index() as i32 * 8);
     }
 
-    fn force(&mut self, var: Var) -> Operand {
-        let lazy = self.variable(var);
-        let is_thunk = self.is_thunk(lazy);
-        Operand::Word(self.unless(is_thunk, lazy, |this| {
-            let value = this.call_runtime(Entry::Force, &[lazy]);
-            // The next use takes the fast path. Captures are left alone: a thunk that ran twice at
-            // once may have released them.
-            if matches!(var.area(), Area::Arguments | Area::Locals) {
-                this.set_variable(var, value);
-            }
-            value
-        }))
-    }
-
     fn call(&mut self, code: ir::Value, arguments: &[ir::Value]) -> ir::Value {
         let signature = *self.signatures[arguments.len()]
             .get_or_insert_with(|| self.builder.import_signature(signature(arguments.len())));
@@ -325,6 +332,6 @@ impl Translator<'_> {
         // The enclosing branch still expects an operand, in code that is never reached.
         let unreachable = self.builder.create_block();
         self.builder.switch_to_block(unreachable);
-        Operand::Word(self.constant(word::NULL))
+        Operand::Null
     }
 }

@@ -21,7 +21,7 @@ const MOST_FIELDS_ALL_IMPORTED: usize = 16;
 
 pub fn compile(source: &SourceFile, options: Options, timings: &Timings) -> Result<Module, Error> {
     with_ir(source, options, timings, |file, resolution| {
-        let split = sites::split(file, options.optimise, source.text().len() * 2);
+        let split = sites::split(file, options.optimise, source.text().len());
         let imports = resolution.imports.iter();
         let summary = Summary {
             imports: imports.map(|import| (import_kind(import.kind), import.path)).collect(),

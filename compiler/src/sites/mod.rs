@@ -37,12 +37,12 @@ pub struct Split {
     pub imported_fields: usize,
 }
 
-pub fn split<'a>(file: &'a File<'a>, optimise: bool, size_hint: usize) -> Split {
+pub fn split<'a>(file: &'a File<'a>, optimise: bool, source_length: usize) -> Split {
     let mut splitter = Splitter {
         optimise,
         names: &file.variables,
         variables: Variables::new(file.variables.len()),
-        writer: Writer::default(),
+        writer: Writer::for_source(source_length),
         shapes: FxHashMap::default(),
         probe: Shape { locals: 0, steps: Vec::new() },
         steps: Vec::new(),
@@ -52,7 +52,6 @@ pub fn split<'a>(file: &'a File<'a>, optimise: bool, size_hint: usize) -> Split 
         heat: Heat::Once,
         imported_fields: 0,
     };
-    splitter.writer.data.reserve(size_hint);
     let code = splitter.body_code(&file.body, Position::Inner, None);
     let root = splitter.site(code, SiteKind::File, None, None, Row::default()) as usize;
     splitter.writer.align();

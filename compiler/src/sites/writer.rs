@@ -79,6 +79,15 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
+    /// With room for what a source of this length usually needs.
+    pub fn for_source(length: usize) -> Writer<'a> {
+        Writer {
+            data: Vec::with_capacity(length * 3),
+            strings: FxHashMap::with_capacity_and_hasher(length / 128, Default::default()),
+            ..Writer::default()
+        }
+    }
+
     #[inline]
     pub fn align(&mut self) -> Offset {
         let end = self.data.len().next_multiple_of(8);

@@ -51,7 +51,9 @@ macro_rules! entries {
                     #[allow(unused_unsafe)]
                     unsafe { $body }
                 }
-                unsafe extern "C" fn shim<$v>(
+                // The shim has the entry's name, which a profile then shows.
+                #[allow(non_snake_case)]
+                unsafe extern "C" fn $name<$v>(
                     $cx: &Frame<$v>, $op: &$v Op, $($arg: $type),*
                 ) -> Lazy<$v> {
                     // SAFETY: as above, and only generated code lies between here and the landing.
@@ -62,7 +64,7 @@ macro_rules! entries {
                         }
                     }
                 }
-                shim as *const () as usize
+                $name as *const () as usize
             }),*];
             std::array::from_fn(|slot| shims.get(slot).copied().unwrap_or(0))
         }

@@ -168,8 +168,11 @@ pub enum Area {
 pub struct Var(u32);
 
 impl Var {
+    /// The area is in the low bits, and the index above them.
+    pub const AREA_BITS: u32 = 2;
+
     pub fn new(area: Area, index: u32) -> Var {
-        Var(index << 2 | area as u32)
+        Var(index << Var::AREA_BITS | area as u32)
     }
 
     #[inline(always)]
@@ -184,7 +187,7 @@ impl Var {
 
     #[inline(always)]
     pub fn index(self) -> u32 {
-        self.0 >> 2
+        self.0 >> Var::AREA_BITS
     }
 }
 
