@@ -47,6 +47,8 @@ impl<'v> LongPart<'v> {
             push_short(out, &string);
         } else if self.0.is_none() && string.len() > out.len() {
             self.0 = Some((out.len(), string));
+            // It still counts towards the limit that stops a recursion through unfinished texts.
+            cx.evaluation().enclosing_text.update(|bytes| bytes + string.len());
         } else {
             out.push_str(&string);
         }
