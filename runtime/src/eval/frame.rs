@@ -97,7 +97,7 @@ impl<'v> Frame<'v> {
     ) -> Eval<Value<'v>> {
         let frame = self.child(std::ptr::from_ref(site) as usize, None, scope, cost);
         self.check_depth(frame.address(), frame.budget)?;
-        let code = site.code_slot().code().unwrap_or_else(|| self.evaluation.stepper);
+        let code = site.code_slot().code().unwrap_or(self.evaluation.stepper);
         // SAFETY: the code is the site's or stands in for it, and the caller vouches for the scope.
         match unsafe {
             platform::enter::<{ offset_of!(Frame, landing) }>(code, (&raw const frame).cast())
