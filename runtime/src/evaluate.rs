@@ -93,6 +93,8 @@ pub fn evaluate<R>(
         once: RefCell::default(),
         type_names: Cell::default(),
         shared_results: RefCell::default(),
+        forms: Default::default(),
+        shared_values: Default::default(),
         verdicts: Default::default(),
         memos: Default::default(),
         candidates: Cell::default(),

@@ -37,8 +37,8 @@ fn get<'v>(
     with_hidden: Option<bool>,
 ) -> Eval<Value<'v>> {
     // Reading would run the asserts even if the field is missing.
-    if object.has(cx, name, with_hidden.unwrap_or(true))? {
-        return object.field(cx, name);
+    if let Some(field) = object.field_named(cx, name, with_hidden.unwrap_or(true))? {
+        return field.read(cx);
     }
     default.map_or(Ok(Value::NULL), |default| default.force(cx))
 }
@@ -103,26 +103,17 @@ fn merge_patch<'v>(cx: &Frame<'v>, target: Lazy<'v>, patch: Value<'v>) -> Eval<V
     let mut old = target.fields(cx, Selection::Visible)?;
     let changes = patch.fields(cx, Selection::Visible)?;
     let mut merged = ObjectBuilder::with_capacity(cx, old.len() + changes.len())?;
-    let mut next = old.next();
     for change in changes {
-        let mut replaced = None;
-        while let Some(field) = next.filter(|field| *field.name <= *change.name) {
-            if field.name == change.name {
-                replaced = next;
-            } else {
-                merged.append(field.name, field.read_lazily(cx)?);
-            }
-            next = old.next();
-        }
+        merged.append_all(cx, old.take_before(change.name))?;
+        let replaced =
+            old.clone().next().filter(|field| field.name == change.name).and_then(|_| old.next());
         let value = change.read(cx)?;
         if !value.is_null() {
             let before = replaced.map_or(Ok(Value::NULL.into()), |field| field.read_lazily(cx))?;
             merged.append(change.name, patched_field(cx, before, value)?);
         }
     }
-    for field in next.into_iter().chain(old) {
-        merged.append(field.name, field.read_lazily(cx)?);
-    }
+    merged.append_all(cx, old)?;
     if cx.settings().preserve_order {
         return Ok(in_order_of(cx, merged.finish(), [target, patch])?.into());
     }
@@ -179,7 +170,10 @@ fn prune<'v>(cx: &Frame<'v>, value: Value<'v>, depth: usize) -> Eval<Value<'v>> 
             let mut kept = ObjectBuilder::with_capacity(cx, fields.len())?;
             for field in fields {
                 if let Some(content) = content(cx, field.read(cx)?, depth + 1)? {
-                    kept.insert(field.name, content);
+                    match cx.settings().preserve_order {
+                        true => kept.insert(field.name, content),
+                        false => kept.append(field.name, content),
+                    }
                 }
             }
             Ok(kept.finish().into())
@@ -189,8 +183,10 @@ fn prune<'v>(cx: &Frame<'v>, value: Value<'v>, depth: usize) -> Eval<Value<'v>> 
 }
 
 /// The pruned value, unless nothing is left of it.
+#[inline(always)]
 fn content<'v>(cx: &Frame<'v>, value: Value<'v>, depth: usize) -> Eval<Option<Value<'v>>> {
-    let pruned = prune(cx, value, depth)?;
+    let is_container = value.as_array().is_some() || value.as_object().is_some();
+    let pruned = if is_container { prune(cx, value, depth)? } else { value };
     let is_empty = match pruned.view() {
         View::Null => true,
         View::Array(array) => array.is_empty(),

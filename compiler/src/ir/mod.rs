@@ -92,6 +92,8 @@ pub struct Object<'a> {
     pub asserts: &'a mut [Expr<'a>],
     /// Otherwise every name is a string, and they all differ.
     pub has_computed_names: bool,
+    /// Apart from the uses that `super` makes of it.
+    pub mentions_self: bool,
     pub mentions_super: bool,
 }
 

@@ -95,8 +95,8 @@ impl<'a> Lowering<'a> {
             }
             ast::Kind::String(string) => Kind::String(string),
             ast::Kind::Variable(_, reference) => self.variable(reference),
-            ast::Kind::SelfObject => Kind::Variable(self.innermost_receiver().this),
-            ast::Kind::Dollar => Kind::Variable(self.receivers[0].this),
+            ast::Kind::SelfObject => self.innermost_receiver().mention_self(),
+            ast::Kind::Dollar => self.receivers[0].mention_self(),
             ast::Kind::Super => unreachable!("`super` on its own is a static error"),
             ast::Kind::Array(elements) => {
                 Kind::Array(self.each(elements, |this, element| this.expr(element)))

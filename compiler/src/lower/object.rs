@@ -13,7 +13,15 @@ pub struct Receiver {
     pub this: VarId,
     /// The position of the literal's layer in `this`.
     pub position: VarId,
+    pub mentions_self: bool,
     pub mentions_super: bool,
+}
+
+impl Receiver {
+    pub fn mention_self<'a>(&mut self) -> Kind<'a> {
+        self.mentions_self = true;
+        Kind::Variable(self.this)
+    }
 }
 
 const INSIDE_OBJECT: &str = "`self` or `super` outside an object is a static error";
@@ -31,7 +39,12 @@ impl<'a> Lowering<'a> {
     #[inline(never)]
     pub(super) fn object(&mut self, node: Node, members: &[&'a Member<'a>]) -> &'a mut Object<'a> {
         let (this, position) = (self.new_variable("self"), self.new_variable("super"));
-        self.receivers.push(Receiver { this, position, mentions_super: false });
+        self.receivers.push(Receiver {
+            this,
+            position,
+            mentions_self: false,
+            mentions_super: false,
+        });
         let mut has_computed_names = self.resolution.repeats_a_name(node);
         let mut fields = ArenaVec::with_capacity_in(members.len(), self.arena);
         for member in members {
@@ -44,7 +57,8 @@ impl<'a> Lowering<'a> {
             0 => Default::default(),
             _ => self.locals_and_asserts(members),
         };
-        let Receiver { mentions_super, .. } = self.receivers.pop().expect(INSIDE_OBJECT);
+        let Receiver { mentions_self, mentions_super, .. } =
+            self.receivers.pop().expect(INSIDE_OBJECT);
         self.arena.alloc(Object {
             this,
             position,
@@ -52,6 +66,7 @@ impl<'a> Lowering<'a> {
             fields: fields.into_bump_slice_mut(),
             asserts,
             has_computed_names,
+            mentions_self,
             mentions_super,
         })
     }

@@ -231,7 +231,8 @@ impl<'a> Splitter<'a> {
             hidden_fields: object.fields.iter().any(|field| field.visibility == Visibility::Hidden),
             locals: !object.locals.bindings.is_empty(),
             asserts: !object.asserts.is_empty(),
-            // Unoptimised code remembers every overridden value.
+            // Unoptimised code shares no computed value, and remembers every overridden one.
+            mentions_self: object.mentions_self || !self.optimise,
             mentions_super: object.mentions_super || !self.optimise,
         };
         let site = self.writer.record(|at| ObjectSite {

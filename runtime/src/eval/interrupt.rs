@@ -111,8 +111,9 @@ impl<'v> Frame<'v> {
 
     #[cold]
     pub(crate) fn too_deep(&self) -> Raised {
+        let blame = self.blame_building().unwrap_or("the recursion may be endless".to_owned());
         let mut help = format!(
-            "the recursion may be endless, or a value may contain itself. Otherwise raise \
+            "{blame}, or a value may contain itself. Otherwise raise \
              --max-stack, whose default allows {} frames and {} levels of output",
             limits::DEFAULT_STACK_FRAMES,
             limits::OUTPUT_NESTING

@@ -116,6 +116,14 @@ impl Frame<'_> {
         Ok(())
     }
 
+    /// For a recursion that reached the limit on frames while it made an object ever larger.
+    pub(super) fn blame_building(&self) -> Option<String> {
+        let Account { first_depth, first_size, greatest_size, .. } =
+            self.evaluation().spending.0.get();
+        let has_grown = first_depth > ORDINARY_DEPTH && greatest_size > first_size + ORDINARY_DEPTH;
+        has_grown.then(|| self.blame_recursion()).flatten()
+    }
+
     fn run_away(&self, symptom: &str) -> Eval<()> {
         let blame = self.blame_recursion().unwrap_or("the recursion may be endless".to_owned());
         let help = format!(

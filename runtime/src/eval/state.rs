@@ -9,7 +9,7 @@ use super::sharing::SharedResults;
 use super::{Eval, Failure, Frame, Loader, Settings, Spending, StackBounds, Verdicts, Watch};
 use crate::error::LineIndex;
 use crate::heap::{Heap, Owner};
-use crate::object::Candidate;
+use crate::object::{Candidate, Forms, SharedValues};
 use crate::value::{JsonScratch, Lazy, Memos};
 
 /// Room for the addresses of the functions that generated code calls.
@@ -54,6 +54,8 @@ pub(crate) struct Evaluation<'v> {
     pub shared_results: RefCell<SharedResults<'v>>,
     pub verdicts: Verdicts,
     pub memos: Memos<'v>,
+    pub forms: Forms<'v>,
+    pub shared_values: SharedValues<'v>,
     /// Buffers that are kept to spare allocations.
     pub candidates: Cell<Vec<Candidate<'v>>>,
     pub texts: RefCell<Vec<String>>,
@@ -70,6 +72,8 @@ impl<'v> Owner for Evaluation<'v> {
         self.shared_results.borrow_mut().clear();
         self.verdicts.clear();
         self.memos.clear();
+        self.forms.clear();
+        self.shared_values.clear();
     }
 }
 

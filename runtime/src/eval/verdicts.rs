@@ -11,11 +11,15 @@ use rustc_hash::FxHashMap;
 /// Comparing allocates nothing in the heap, so no collection may come to empty the table.
 const MOST_VERDICTS: usize = 1 << 16;
 
-/// Two values, by their addresses. Those of arrays are of their elements, which slices share.
+/// Two values, by their addresses. Those of arrays and strings are of their contents, which slices share.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Question {
     ObjectsEqual([usize; 2]),
     ArraysEqual {
+        starts: [usize; 2],
+        length: usize,
+    },
+    TextsEqual {
         starts: [usize; 2],
         length: usize,
     },

@@ -1,9 +1,9 @@
 //! Making layers: from literals, from comprehensions and from values.
 
-use super::Visibility;
 use super::cells::Keys;
 use super::cells::Object;
 use super::traits::{HAS_HIDDEN, HAS_REMOVAL};
+use super::{Fields, Visibility};
 use crate::eval::records::{ObjectSite, Op};
 use crate::eval::{Eval, Frame, Raised};
 use crate::value::{Lazy, Slot, Str, Value};
@@ -51,6 +51,7 @@ impl<'v> Object<'v> {
     }
 }
 
+/// A literal usually computes the names that it did last time, and then its objects share one table.
 #[inline(never)]
 pub(super) fn computed_keys<'v>(
     cx: &Frame<'v>,
@@ -58,16 +59,38 @@ pub(super) fn computed_keys<'v>(
     evaluate: impl Fn(&'v Op) -> Eval<Value<'v>>,
 ) -> Eval<&'v Keys> {
     let names = site.extras.get().expect("computed names are extras").names.get();
-    let keys = Keys::with_capacity(cx, names.len())?;
+    let forms = &cx.evaluation().forms;
+    let latest = forms.latest_names(site);
+    let (expected, mut matched) = (latest.map_or(&[][..], Keys::keys), 0);
+    let starting_with = |matched: usize| {
+        let keys = Keys::with_capacity(cx, names.len())?;
+        expected[..matched]
+            .iter()
+            .for_each(|key| keys.push(key.name(), key.visibility(), key.field()));
+        Ok(keys)
+    };
+    let mut differing = None;
     for (field, site) in names.iter().enumerate() {
         cx.at.set(Some(&site.name));
-        if let Some(name) = cx.field_name(evaluate(&site.name)?)? {
-            if keys.find(name, name.hash()).is_some() {
-                return Err(cx.duplicate(name));
+        let Some(name) = cx.field_name(evaluate(&site.name)?)? else { continue };
+        let keys = match (differing, expected.get(matched)) {
+            (Some(keys), _) => keys,
+            (None, Some(key)) if key.field() == field && key.name() == name => {
+                matched += 1;
+                continue;
             }
-            keys.push(name, Visibility::from_bits(site.visibility as u32), field);
+            (None, _) => *differing.insert(starting_with(matched)?),
+        };
+        if keys.find(name, name.hash()).is_some() {
+            return Err(cx.duplicate(name));
         }
+        keys.push(name, Visibility::from_bits(site.visibility as u32), field);
     }
+    let keys = match differing.or(latest.filter(|_| matched == expected.len())) {
+        Some(keys) => keys,
+        None => starting_with(matched)?,
+    };
+    forms.note_names(site, keys);
     Ok(keys)
 }
 
@@ -136,6 +159,16 @@ impl<'v> ObjectBuilder<'v> {
         let keys = self.object.layers()[0].keys;
         self.slots[keys.keys().len()].set(Some(value.into()));
         keys.push_greatest(name, self.visibility);
+    }
+
+    /// Appends each field as it is, unevaluated.
+    pub fn append_all(&mut self, cx: &Frame<'v>, fields: Fields<'v>) -> Eval<()> {
+        let keys = self.object.layers()[0].keys;
+        for field in fields {
+            self.slots[keys.keys().len()].set(Some(field.read_lazily(cx)?));
+            keys.push_greatest(field.name, self.visibility);
+        }
+        Ok(())
     }
 
     pub fn finish(self) -> Object<'v> {

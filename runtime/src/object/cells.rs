@@ -13,7 +13,7 @@ use crate::value::{Buffer, Lazy, Run, Slot, Str, Value, after, trailing};
 use crate::word;
 
 /// Up to this many layers are copied into the object itself.
-const SHORT: usize = 6;
+pub(super) const SHORT: usize = 6;
 /// A longer chain starts out remembering its values in a table.
 const LONGEST_WITH_ROWS: usize = 32;
 pub(super) const IN_TABLE: u8 = 2;
@@ -52,6 +52,11 @@ impl<'v> Layer<'v> {
     pub unsafe fn field_slot(&'v self, key: usize) -> &'v Slot<'v> {
         // SAFETY: such a layer has a slot for every name of the table.
         &(unsafe { trailing(self, self.keys.keys().len()) })[key]
+    }
+
+    #[inline(always)]
+    pub fn traits(&self) -> u8 {
+        self.header.traits
     }
 
     /// Each field has captures of its own.

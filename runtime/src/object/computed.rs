@@ -68,7 +68,7 @@ impl<'v> Table<'v> {
 impl Definition {
     /// The high bit keeps the collector from taking this for a pointer.
     #[inline(always)]
-    fn id(self) -> u64 {
+    pub(super) fn id(self) -> u64 {
         1 << 63 | u64::from(self.key) << 28 | u64::from(self.layer)
     }
 
@@ -268,22 +268,44 @@ impl<'v> Object<'v> {
         definition: Definition,
     ) -> Eval<Value<'v>> {
         let field = layer.field(definition).expect("a layer of values needs no computing");
+        if field.plus.get().is_some() || field.uses_object_locals != 0 || self.shares(layer, field)
+        {
+            return self.compute_in_general(cx, layer, definition, field);
+        }
         // SAFETY: a field is compiled for its layer's captures, these arguments and, only if it says
         // so, the object locals.
         let value = unsafe {
-            match (field.plus.get(), field.value.plan()) {
-                (Some(plus), _) => self.sum_of_layers(cx, definition, field, plus)?,
-                (None, Plan::Constant(value)) => return Ok(value),
+            let arguments = self.arguments(definition.layer);
+            let scope = || Scope::of(layer.captures(definition), arguments.as_ptr());
+            match field.value.plan() {
+                Plan::Thunk(site) => cx.run(site, scope(), 1)?,
+                Plan::Constant(value) => return Ok(value),
                 // A captured thunk remembers its own value.
-                (None, Plan::Variable(var)) if matches!(var.area(), Area::Captures) => {
-                    return Scope::of(layer.captures(definition), null()).get(var).force(cx);
+                Plan::Variable(var) if matches!(var.area(), Area::Captures) => {
+                    return scope().get(var).force(cx);
                 }
-                (None, Plan::Thunk(site)) if field.uses_object_locals == 0 => {
-                    let arguments = self.arguments(definition.layer);
-                    cx.run(site, Scope::of(layer.captures(definition), arguments.as_ptr()), 1)?
-                }
-                (None, _) => self.own_value(cx, definition, layer, field)?,
+                _ => cx.evaluate(&field.value, &scope())?,
             }
+        };
+        self.remember(cx, layer, definition, value.into())?;
+        Ok(value)
+    }
+
+    #[inline(never)]
+    fn compute_in_general(
+        self,
+        cx: &Frame<'v>,
+        layer: &'v Layer<'v>,
+        definition: Definition,
+        field: &'v FieldSite,
+    ) -> Eval<Value<'v>> {
+        let value = match field.plus.get() {
+            None if is_given(field) => return self.own_value(cx, definition, layer, field),
+            _ if self.shares(layer, field) => {
+                return self.compute_shared(cx, layer, definition, field);
+            }
+            Some(plus) => self.sum_of_layers::<false>(cx, definition, field, plus)?,
+            None => self.own_value(cx, definition, layer, field)?,
         };
         self.remember(cx, layer, definition, value.into())?;
         Ok(value)
@@ -362,29 +384,16 @@ impl<'v> Object<'v> {
     #[inline(always)]
     pub(super) fn kept_listing(self) -> Option<&'v [Definition]> {
         assert!(self.layer_count() > 1, "the object is a chain");
-        // SAFETY: a chain's row and its table both start with that slot, which only `list_fields` fills.
+        // SAFETY: a chain's row and its table both start with that slot, which only `keep_listing` fills.
         unsafe {
             let listing = slot_in(self.0.cache.get()?, 0).get()?;
             Some((*listing.internal_address::<Listing>()).definitions())
         }
     }
 
-    /// The definitions that `merge` lists, and whether it had to be called. `is_kept` says that they
-    /// are the visible fields in order of name, which a chain remembers.
-    pub(super) fn list_fields(
-        self,
-        cx: &Frame<'v>,
-        is_kept: bool,
-        merge: impl FnOnce() -> Eval<&'v Listing>,
-    ) -> Eval<(&'v [Definition], bool)> {
-        if is_kept && let Some(known) = self.kept_listing() {
-            return Ok((known, false));
-        }
-        let listing = merge()?;
-        if is_kept {
-            self.visible_fields_slot(cx)?.set(Some(Lazy::internal(listing)));
-        }
-        Ok((listing.definitions(), true))
+    pub(super) fn keep_listing(self, cx: &Frame<'v>, listing: &'v Listing) -> Eval<()> {
+        self.visible_fields_slot(cx)?.set(Some(Lazy::internal(listing)));
+        Ok(())
     }
 }
 
@@ -399,6 +408,30 @@ impl<'v> Layer<'v> {
             .get()
             .map_or(null(), Lazy::internal_address)
     }
+
+    /// The variables from outside that the field can read.
+    pub(super) fn captured(&'v self, definition: Definition) -> &'v [Slot<'v>] {
+        let Some(site) = self.site else { return &[] };
+        // SAFETY: a literal, and each field of a comprehension, has a slot for each capture of the site.
+        unsafe { std::slice::from_raw_parts(self.captures(definition), site.captures.get().len()) }
+    }
+
+    /// `None` for a comprehension or a layer of values.
+    pub(super) fn literal_captures(&'v self) -> Option<&'v [Slot<'v>]> {
+        let is_literal = self.site.is_some() && !self.is_comprehension();
+        is_literal.then(|| self.captured(Definition { layer: 0, key: 0 }))
+    }
+}
+
+/// Whether the field is a constant or a captured variable, and so the same in every object.
+pub(super) fn is_given(field: &FieldSite) -> bool {
+    // SAFETY: a field's value is a recipe.
+    let is_ready_made = match unsafe { field.value.plan() } {
+        Plan::Constant(_) => true,
+        Plan::Variable(var) => matches!(var.area(), Area::Captures),
+        _ => false,
+    };
+    is_ready_made && field.plus.get().is_none()
 }
 
 /// How many pairs a table of this capacity may hold.
@@ -424,7 +457,7 @@ impl Listing {
         Ok(listing)
     }
 
-    fn definitions(&self) -> &[Definition] {
+    pub fn definitions(&self) -> &[Definition] {
         // SAFETY: `store` wrote the length and that many definitions.
         unsafe { trailing(self, self.0) }
     }

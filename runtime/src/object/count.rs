@@ -1,7 +1,7 @@
 //! Counting the visible fields of an object, without listing them where that can be helped.
 
+use super::Visibility;
 use super::cells::Object;
-use super::{Selection, Visibility};
 use crate::eval::{Eval, Frame};
 
 /// A layer with fewer names than this is as quick to list as to count around.
@@ -26,7 +26,7 @@ impl<'v> Object<'v> {
         }
         match self.dominant_layer() {
             Some(layer) => self.count_around(cx, layer),
-            None => Ok(self.fields(cx, Selection::Visible)?.len()),
+            None => self.count_by_gathering(cx),
         }
     }
 

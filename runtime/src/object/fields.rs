@@ -7,6 +7,7 @@ use hashbrown::HashTable;
 use super::cells::Object;
 use super::cells::{Key, Keys};
 use super::computed::Listing;
+use super::order::sort_by_name;
 use super::traits::HAS_REMOVAL;
 use super::{Definition, Visibility};
 use crate::eval::{Eval, Expense, Frame};
@@ -14,6 +15,8 @@ use crate::value::Str;
 
 /// Up to this many names, comparing hashes in turn beats a hash table.
 const LINEAR: usize = 24;
+/// A chain of more layers is not compared with earlier ones, since its index may list it sooner.
+const LONGEST_FORM: usize = 256;
 
 /// A field that can be evaluated without looking it up.
 #[derive(Clone, Copy)]
@@ -77,12 +80,38 @@ impl<'v> Iterator for Fields<'v> {
 
 impl<'v> ExactSizeIterator for Fields<'v> {}
 
+impl<'v> Fields<'v> {
+    /// Takes off the fields whose names come before `name`. They must be in order of name.
+    pub fn take_before(&mut self, name: Str<'v>) -> Fields<'v> {
+        let object = self.object;
+        let (source, remaining) = match &mut self.source {
+            Source::Merged(definitions) => {
+                let count = definitions.partition_point(|&at| *object.key(at).name() < *name);
+                (Source::Merged(definitions.split_off(..count).unwrap_or_default()), count)
+            }
+            &mut Source::Layer { keys, ref mut order, include_hidden } => {
+                let key = |position: &Cell<u32>| &keys[position.get() as usize];
+                let are_all_listed = order.len() == self.remaining;
+                let count = order.partition_point(|position| *key(position).name() < *name);
+                let order = order.split_off(..count).unwrap_or_default();
+                let shown = order.iter().filter(|position| key(position).visibility().is_shown());
+                (
+                    Source::Layer { keys, order, include_hidden },
+                    if are_all_listed { count } else { shown.count() },
+                )
+            }
+        };
+        self.remaining -= remaining;
+        Fields { object, source, remaining }
+    }
+}
+
 /// A name met while going down the layers. These may sit in a `Vec`: the object holds their strings.
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate<'v> {
     name: Str<'v>,
     definition: Definition,
-    /// The hash while merging, and then the start of the name, for sorting.
+    /// The hash while merging, and then what sorting needs.
     rank: u64,
     visibility: Visibility,
 }
@@ -90,27 +119,6 @@ pub(crate) struct Candidate<'v> {
 impl Candidate<'_> {
     pub(super) fn definition(self) -> Definition {
         self.definition
-    }
-}
-
-/// Orders as the text does, as far as its first eight bytes tell.
-fn prefix(text: &str) -> u64 {
-    match text.as_bytes().first_chunk() {
-        Some(bytes) => u64::from_be_bytes(*bytes),
-        None => (text.bytes().zip((0..8).rev())).fold(0, |n, (b, at)| n | u64::from(b) << (at * 8)),
-    }
-}
-
-pub(super) fn sort_keys(keys: &[Key], positions: &[Cell<u32>]) {
-    let name = |position: u32| keys[position as usize].name().text();
-    let sort = |ranked: &mut [(u64, u32)]| {
-        (0..).zip(&mut *ranked).for_each(|(at, entry)| *entry = (prefix(name(at)), at));
-        ranked.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| name(a.1).cmp(name(b.1))));
-        positions.iter().zip(ranked).for_each(|(position, entry)| position.set(entry.1));
-    };
-    match [(0, 0); LINEAR].get_mut(..keys.len()) {
-        Some(ranked) => sort(ranked),
-        None => sort(&mut vec![(0, 0); keys.len()]),
     }
 }
 
@@ -130,8 +138,10 @@ impl<'v> Object<'v> {
             });
         }
         let is_kept = !include_hidden && !in_source_order;
-        let (definitions, is_new) =
-            self.list_fields(cx, is_kept, || self.merge(cx, include_hidden, in_source_order))?;
+        let (definitions, is_new) = match is_kept {
+            true => self.visible_fields(cx)?,
+            false => (self.merge(cx, include_hidden, in_source_order)?.definitions(), true),
+        };
         if selection == Selection::Output && is_new {
             self.expect_values(cx, definitions.len())?;
         }
@@ -142,11 +152,38 @@ impl<'v> Object<'v> {
         })
     }
 
+    /// A chain's visible fields in order of name, and whether it had not listed them before.
+    fn visible_fields(self, cx: &Frame<'v>) -> Eval<(&'v [Definition], bool)> {
+        if let Some(kept) = self.kept_listing() {
+            return Ok((kept, false));
+        }
+        let merge = || self.merge(cx, false, false);
+        let listing = match self.layer_count() {
+            ..=LONGEST_FORM => cx.evaluation().forms.listing(self, merge)?,
+            _ => merge()?,
+        };
+        self.keep_listing(cx, listing)?;
+        Ok((listing.definitions(), true))
+    }
+
     /// Whether both are one layer with the very same table of names.
     #[inline(always)]
     pub(crate) fn shares_names_with(self, other: Object<'v>) -> bool {
         let layers = self.only_layer().zip(other.only_layer());
         layers.is_some_and(|(own, other)| std::ptr::eq(own.keys, other.keys))
+    }
+
+    /// Counts the visible fields of a chain by going through all its names.
+    pub(super) fn count_by_gathering(self, cx: &Frame<'v>) -> Eval<usize> {
+        if self.layer_count() <= LONGEST_FORM || self.0.traits & HAS_REMOVAL != 0 {
+            return Ok(self.visible_fields(cx)?.0.len());
+        }
+        let mut found = cx.evaluation().candidates.take();
+        self.gather(cx, &mut found);
+        cx.spend(self.layer_count(), || Expense::ListFields(found.len()));
+        let count = found.drain(..).filter(|candidate| candidate.visibility.is_shown()).count();
+        cx.evaluation().candidates.set(found);
+        Ok(count)
     }
 
     fn merge(self, cx: &Frame<'v>, with_hidden: bool, in_source_order: bool) -> Eval<&'v Listing> {
@@ -158,9 +195,7 @@ impl<'v> Object<'v> {
                 found.push(Candidate { name, definition, rank: 0, visibility });
             })?;
         } else {
-            self.gather(&mut found);
-            self.note_walk(2 * (self.layer_count() + found.len()));
-            cx.spend(self.layer_count(), || Expense::PassLayers(self.layer_count()));
+            self.gather(cx, &mut found);
         }
         cx.spend(self.layer_count(), || Expense::ListFields(found.len()));
         if self.0.traits & HAS_REMOVAL != 0 {
@@ -179,8 +214,11 @@ impl<'v> Object<'v> {
         if in_source_order {
             self.sort_by_first_definition(&mut found);
         } else if !is_sorted {
-            found.iter_mut().for_each(|candidate| candidate.rank = prefix(&candidate.name));
-            found.sort_unstable_by(|a, b| a.rank.cmp(&b.rank).then_with(|| a.name.cmp(&b.name)));
+            sort_by_name(
+                &mut found,
+                |candidate| candidate.name.text(),
+                |candidate| &mut candidate.rank,
+            );
         }
         let listing = Listing::store(cx, found.drain(..));
         cx.evaluation().candidates.set(found);
@@ -188,7 +226,7 @@ impl<'v> Object<'v> {
     }
 
     /// Each name once, with its highest definition and its visibility.
-    fn gather(self, found: &mut Vec<Candidate<'v>>) {
+    fn gather(self, cx: &Frame<'v>, found: &mut Vec<Candidate<'v>>) {
         let mut table = HashTable::<u32>::new();
         let spread =
             |hash: u64| hash.wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26) ^ hash << 40;
@@ -234,6 +272,8 @@ impl<'v> Object<'v> {
                 }
             }
         }
+        self.note_walk(2 * (self.layer_count() + found.len()));
+        cx.spend(self.layer_count(), || Expense::PassLayers(self.layer_count()));
     }
 
     /// An overridden field keeps the place of its first definition.

@@ -15,8 +15,8 @@ use crate::eval::{Eval, Frame};
 use crate::heap::Contents;
 use crate::value::{Buffer, List, Str};
 
-/// A chain of up to this many layers has no index, and a lookup always tries this many in turn.
-pub(super) const NEARBY: usize = 12;
+/// A chain of up to this many layers has no index.
+const LONGEST_WALKED: usize = 24;
 /// Indexing a layer, or a key, costs about as much as walking past this many layers.
 const STEPS_PER_LAYER: usize = 6;
 const STEPS_PER_KEY: usize = 3;
@@ -187,7 +187,7 @@ impl<'v> Object<'v> {
     /// The buffer's index, brought up to date. It is built once doing without has cost as much.
     #[inline(always)]
     pub(super) fn index(self, cx: &Frame<'v>) -> Eval<Option<Indexed<'v>>> {
-        let Some(buffer) = self.buffer().filter(|_| self.layer_count() > NEARBY) else {
+        let Some(buffer) = self.buffer().filter(|_| self.layer_count() > LONGEST_WALKED) else {
             return Ok(None);
         };
         let window = Window { object: self, start: buffer.position_of(self.layers()) };
@@ -207,10 +207,17 @@ impl<'v> Object<'v> {
         Ok(Some(Indexed { window, tables }))
     }
 
+    /// Whether the layers of the buffer have been gone through many times over.
+    #[inline(always)]
+    pub(super) fn is_much_walked(self) -> bool {
+        let walked = self.buffer().map_or(0, |buffer| buffer.walked.get() as usize);
+        self.layer_count() > LONGEST_WALKED && walked > STEPS_PER_LAYER * self.layer_count()
+    }
+
     #[inline(always)]
     fn has_earned_index(self, buffer: &Buffer<'v>) -> bool {
         let walked = buffer.walked.get() as usize;
-        walked > STEPS_PER_LAYER * self.layer_count() && {
+        self.is_much_walked() && {
             self.note_walk(self.layer_count());
             let keys: usize = self.layers().iter().map(|layer| layer.keys.keys().len()).sum();
             walked > STEPS_PER_KEY * keys

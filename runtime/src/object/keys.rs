@@ -48,6 +48,7 @@ pub(super) fn slot_count(capacity: usize) -> usize {
     if capacity <= LINEAR { 0 } else { (capacity * 2).next_power_of_two() }
 }
 
+#[inline(always)]
 fn fill_slot(slots: &[Cell<u32>], hash: u32, position: usize) {
     let mut slot = hash as usize;
     while slots[slot & (slots.len() - 1)].get() != 0 {
@@ -83,6 +84,17 @@ pub fn encode_keys(fields: &[(&str, usize, Visibility)], data: &mut Vec<u8>) {
 impl Keys {
     pub fn visible_count(&self) -> usize {
         self.visible.get() as usize
+    }
+
+    /// Whether both have the same keys in the same places.
+    #[inline(always)]
+    pub fn is_same_as(&self, other: &Keys) -> bool {
+        let is_same = |(own, other): (&Key, &Key)| {
+            own.info == other.info && own.matches(other.name(), other.hash())
+        };
+        std::ptr::eq(self, other)
+            || self.keys().len() == other.keys().len()
+                && self.keys().iter().zip(other.keys()).all(is_same)
     }
 
     /// Adds a name that is not there yet to a table of the heap.
@@ -148,7 +160,7 @@ impl Keys {
         let positions = self.positions();
         if self.is_sorted.get() == 0 {
             self.is_sorted.set(1);
-            super::fields::sort_keys(self.keys(), positions);
+            super::order::sort_keys(self.keys(), positions);
         }
         positions
     }

@@ -2,12 +2,14 @@
 
 use super::cells::Key;
 use super::cells::Object;
-use super::index::NEARBY;
 use super::traits::{HAS_HIDDEN, HAS_REMOVAL};
 use super::visibility::{Marking, Sought, settle};
-use super::{Definition, Visibility};
+use super::{Definition, Field, Visibility};
 use crate::eval::{Eval, Frame};
 use crate::value::Str;
+
+/// Layers that a lookup tries in turn before it considers an index.
+const NEARBY: usize = 12;
 
 type Found<'v> = Option<(Definition, &'v Key)>;
 
@@ -131,10 +133,30 @@ impl<'v> Object<'v> {
 
     /// Runs no assert and evaluates no field.
     pub fn has(self, cx: &Frame<'v>, name: Str<'v>, include_hidden: bool) -> Eval<bool> {
+        if let Some(layer) = self.only_layer() {
+            let found = layer.keys.find(name, name.hash());
+            return Ok(found.is_some_and(|(_, key)| include_hidden || key.visibility().is_shown()));
+        }
         if include_hidden && self.0.traits & HAS_REMOVAL == 0 {
             return Ok(self.search(cx, name, self.layer_count())?.is_some());
         }
         Ok(self.visibility(cx, name)?.is_some_and(|found| include_hidden || found.is_shown()))
+    }
+
+    /// The field, if [`Object::has`] it.
+    #[inline]
+    pub fn field_named(
+        self,
+        cx: &Frame<'v>,
+        name: Str<'v>,
+        include_hidden: bool,
+    ) -> Eval<Option<Field<'v>>> {
+        let may_be_left_out = if include_hidden { HAS_REMOVAL } else { HAS_HIDDEN };
+        if self.0.traits & may_be_left_out != 0 && !self.has(cx, name, include_hidden)? {
+            return Ok(None);
+        }
+        let found = self.find(cx, name, self.layer_count())?;
+        Ok(found.map(|definition| Field { name, object: self, definition }))
     }
 
     /// `name in super`, asked by the layer at `position`.

@@ -47,7 +47,11 @@ impl<'v> Object<'v> {
 
     #[inline(never)]
     fn look_up_field(self, cx: &Frame<'v>, name: Str<'v>) -> Eval<Value<'v>> {
-        self.field_below(cx, name, self.layer_count())
+        self.check_asserts(cx)?;
+        match self.find(cx, name, self.layer_count())? {
+            Some(definition) => self.value(cx, definition),
+            None => Err(self.missing(cx, name)),
+        }
     }
 
     /// `super[name]`, asked by the layer at `position`.
@@ -60,6 +64,7 @@ impl<'v> Object<'v> {
     ) -> Eval<Value<'v>> {
         self.check_asserts(cx)?;
         match self.find(cx, name, position)? {
+            Some(definition) if self.may_share() => self.inherit(cx, definition, false),
             Some(definition) => self.value(cx, definition),
             None if position == 0 => cx.fail("Attempt to use super when there is no super class."),
             None => Err(self.missing(cx, name)),
@@ -80,7 +85,7 @@ impl<'v> Object<'v> {
     }
 
     #[inline(always)]
-    fn value(self, cx: &Frame<'v>, definition: Definition) -> Eval<Value<'v>> {
+    pub(super) fn value(self, cx: &Frame<'v>, definition: Definition) -> Eval<Value<'v>> {
         let layer = self.layer(definition);
         match self.known(layer, definition) {
             Some(value) => value.force(cx),
@@ -89,27 +94,28 @@ impl<'v> Object<'v> {
     }
 
     /// A `+:` field: its own value, added to the inherited one if there is any. A fold can stack any
-    /// number of these, so this goes down them in a loop and then adds on the way back up.
+    /// number of these, so this goes down them in a loop and then adds on the way back up. A sum that
+    /// `IS_SHARED` vets its parts, and stops at a partial sum that another object has shared.
     #[inline(never)]
-    pub(super) fn sum_of_layers(
+    pub(super) fn sum_of_layers<const IS_SHARED: bool>(
         self,
         cx: &Frame<'v>,
         top: Definition,
         field: &'v FieldSite,
         plus: &'v Op,
     ) -> Eval<Value<'v>> {
-        cx.in_native_frame(&PLUS, None, 0, |cx| self.add_up(cx, top, field, plus))
+        cx.in_native_frame(&PLUS, None, 0, |cx| self.add_up::<IS_SHARED>(cx, top, field, plus))
     }
 
     #[inline(always)]
-    fn add_up(
+    fn add_up<const IS_SHARED: bool>(
         self,
         cx: &Frame<'v>,
         top: Definition,
         field: &'v FieldSite,
         plus: &'v Op,
     ) -> Eval<Value<'v>> {
-        let name = self.layer(top).keys.keys()[top.key as usize].name();
+        let name = self.key(top).name();
         let mut current =
             Addend { definition: top, own: self.own_value(cx, top, self.layer(top), field)? };
         cx.at.set(Some(plus));
@@ -117,17 +123,27 @@ impl<'v> Object<'v> {
         // The first few wait on the stack, which is all that most chains need.
         let (mut nearest, mut further, mut waiting) = ([current; 4], List::new(), 0);
         let mut sum = loop {
+            if IS_SHARED {
+                self.vet(cx, current.definition, current.own, true)?;
+            }
             let Some(lower) = self.find(cx, name, current.definition.layer as usize)? else {
                 break current.own;
             };
-            let layer = self.layer(lower);
+            let (layer, adds_object) = (self.layer(lower), current.own.as_object().is_some());
+            if IS_SHARED && let Some(shared) = self.shared(cx, lower, adds_object) {
+                break add(cx, shared, current.own)?;
+            }
             let unsummed = layer.field(lower).filter(|field| {
                 field.plus.get().is_some()
                     && (!keeps_partial_sums || self.recall(layer, lower).is_none())
             });
             let Some(field) = unsummed else {
                 // The waiting fields count as frames, or endless recursion through them would be slow to end.
-                break add(cx, cx.deepened(waiting, |cx| self.value(cx, lower))?, current.own)?;
+                let inherited = cx.deepened(waiting, |cx| match IS_SHARED {
+                    true => self.inherit(cx, lower, adds_object),
+                    false => self.value(cx, lower),
+                });
+                break add(cx, inherited?, current.own)?;
             };
             match nearest.get_mut(waiting) {
                 Some(place) => *place = current,
@@ -137,6 +153,7 @@ impl<'v> Object<'v> {
             current = Addend { definition: lower, own: self.own_value(cx, lower, layer, field)? };
             cx.at.set(field.plus.get());
         };
+        self.note_walk(waiting);
         cx.spend(waiting, || Expense::RunMembers(waiting));
         if keeps_partial_sums {
             self.expect_values(cx, waiting + 1)?;

@@ -13,6 +13,8 @@ pub(super) const HAS_WIDE_LAYER: u8 = 8;
 const WIDE: usize = 64;
 /// Some layer mentions `super`. Otherwise only `+:` can read a field that is overridden.
 pub(super) const READS_SUPER: u8 = 16;
+/// Some layer mentions its own `self`, perhaps as `$`.
+pub(super) const READS_SELF: u8 = 32;
 
 /// How a layer gets its names.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,6 +40,7 @@ pub struct Features {
     pub hidden_fields: bool,
     pub locals: bool,
     pub asserts: bool,
+    pub mentions_self: bool,
     pub mentions_super: bool,
 }
 
@@ -46,6 +49,7 @@ impl LayerTraits {
         let flag = |is_set: bool, flag: u8| if is_set { flag } else { 0 };
         let traits = flag(has.asserts, HAS_ASSERTS)
             | flag(has.hidden_fields, HAS_HIDDEN)
+            | flag(has.mentions_self, READS_SELF)
             | flag(has.mentions_super, READS_SUPER);
         let (needs_row, names) = (has.locals.into(), has.names as u8);
         LayerTraits { needs_row, names, ..LayerTraits::plain(traits) }.with_fields(fields)

@@ -9,6 +9,8 @@ use crate::value::{Array, Value, View};
 
 /// A comparison of fewer elements and fields than this, at any depth, is not worth remembering.
 const LONG: usize = 64;
+/// Nor is one of fewer bytes than this.
+const LONG_TEXT: usize = 4096;
 
 #[inline(always)]
 pub fn equals<'v>(cx: &Frame<'v>, left: Value<'v>, right: Value<'v>) -> Eval<bool> {
@@ -56,7 +58,10 @@ impl<'v> Comparison<'_, 'v> {
     #[inline(always)]
     fn equals(&mut self, left: Value<'v>, right: Value<'v>) -> Eval<bool> {
         if let Some(left) = left.as_string() {
-            return Ok(right.as_string() == Some(left));
+            return Ok(right.as_string().is_some_and(|right| match left.len() {
+                ..LONG_TEXT => left == right,
+                _ => long_texts_equal(self.cx, left.text(), right.text()),
+            }));
         }
         if let Some(left) = left.as_number() {
             return Ok(right.as_number() == Some(left));
@@ -107,12 +112,17 @@ impl<'v> Comparison<'_, 'v> {
             return Ok(DIFFERENT);
         }
         self.steps += count;
-        let pairs = left.fields(cx, Selection::Visible)?.zip(right.fields(cx, Selection::Visible)?);
-        if !left.shares_names_with(right) && pairs.clone().any(|(a, b)| a.name != b.name) {
+        let (own, mut others) =
+            (left.fields(cx, Selection::Visible)?, right.fields(cx, Selection::Visible)?);
+        if !left.shares_names_with(right)
+            && own.clone().zip(others.clone()).any(|(a, b)| a.name != b.name)
+        {
             return Ok(DIFFERENT);
         }
-        for (a, b) in pairs {
-            if !self.equals(a.read(cx)?, b.read(cx)?)? {
+        // With `zip`, getting the next fields would be a call.
+        for field in own {
+            let Some(other) = others.next() else { break };
+            if !self.equals(field.read(cx)?, other.read(cx)?)? {
                 return Ok(DIFFERENT);
             }
         }
@@ -149,6 +159,21 @@ impl<'v> Comparison<'_, 'v> {
         })?;
         Ok(order.then(left.len().cmp(&right.len())))
     }
+}
+
+#[cold]
+fn long_texts_equal(cx: &Frame, left: &str, right: &str) -> bool {
+    let (starts, length) = ([left.as_ptr() as usize, right.as_ptr() as usize], left.len());
+    if length != right.len() || starts[0] == starts[1] {
+        return length == right.len();
+    }
+    let (verdicts, question) = (&cx.evaluation().verdicts, Question::TextsEqual { starts, length });
+    let verdict = verdicts.get(question).unwrap_or_else(|| {
+        let verdict = left.cmp(right);
+        verdicts.insert(question, verdict);
+        verdict
+    });
+    verdict.is_eq()
 }
 
 /// UTF-8 orders as its code points do. Most texts differ at once, which spares a call.

@@ -1,6 +1,6 @@
 // Long comparisons are remembered, and short ones are made again.
 local row = std.range(1, 100), table = { ['k' + i]: i for i in row };
-local text = std.join(',', std.map(std.toString, std.range(1, 500)));
+local text = std.join(',', std.map(std.toString, std.range(1, 1200)));
 local twice(question) = [question(), question()];
 local doubled(leaf) = std.foldl(function(half, _) [half, half], std.range(1, 10), leaf);
 {
