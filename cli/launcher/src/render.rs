@@ -7,6 +7,8 @@ use crate::files::Rendered;
 
 /// Address space only: untouched pages cost nothing, and the text never has to move.
 const RESERVED: usize = 256 << 20;
+/// Clearing a huge page would cost a short output more than it saves.
+const SMALL_PAGES: usize = 128 << 10;
 
 /// How the result is divided into documents.
 #[derive(Clone, Copy, PartialEq)]
@@ -135,8 +137,9 @@ fn may_end_in_string_newline(yaml: &str) -> bool {
 fn large_buffer() -> String {
     let mut buffer = String::new();
     // Under a limit, address space is not free, and the buffer grows as usual.
-    if platform::address_space_limit().is_none() {
-        _ = buffer.try_reserve_exact(RESERVED);
+    if platform::address_space_limit().is_none() && buffer.try_reserve_exact(RESERVED).is_ok() {
+        // The command's allocator has asked for this already, but that of the static library has not.
+        platform::prefer_huge_pages(buffer.as_ptr() as usize + SMALL_PAGES, RESERVED - SMALL_PAGES);
     }
     buffer
 }

@@ -134,8 +134,8 @@ impl EmbeddedFile {
     /// The file as `importstr` gives it.
     pub fn text(self) -> Content<'static> {
         match self.record.kind {
-            // SAFETY: the bytes were ASCII when they were packed. Checking again would read them all.
             format::ASCII_DATA => {
+                // SAFETY: the bytes were ASCII when they were packed.
                 Content::Ascii(unsafe { std::str::from_utf8_unchecked(self.bytes()) })
             }
             _ => Content::Bytes(self.bytes()),
