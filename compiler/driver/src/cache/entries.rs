@@ -28,6 +28,8 @@ const LARGEST_PACK: u64 = 2 << 20;
 const MOST_OPEN_BUNDLES: usize = 16;
 
 type Checksum = [u8; 8];
+/// With its size.
+type OpenBundle = Arc<(File, u64)>;
 
 /// Depends on the label too, so that one thing is not taken for another.
 fn checksum(label: &[u8], parts: &[&[u8]]) -> Checksum {
@@ -49,11 +51,11 @@ fn read_checked(file: &File, start: u32, label: &[u8], bytes: &mut [u8]) -> Opti
 #[derive(Default)]
 pub struct Bundles {
     index: OnceLock<Index>,
-    open: Mutex<FxHashMap<u32, Option<Arc<(File, u64)>>>>,
+    open: Mutex<FxHashMap<u32, Option<OpenBundle>>>,
 }
 
 impl Bundles {
-    fn open(&self, store: &Store, number: u32) -> Option<Arc<(File, u64)>> {
+    fn open(&self, store: &Store, number: u32) -> Option<OpenBundle> {
         let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
         if open.len() > MOST_OPEN_BUNDLES {
             open.clear();
