@@ -9,7 +9,7 @@ use super::sharing::SharedResults;
 use super::{Eval, Failure, Frame, Loader, Settings, Spending, StackBounds, Verdicts, Watch};
 use crate::error::LineIndex;
 use crate::heap::{Heap, Owner};
-use crate::object::{Candidate, Forms, SharedValues};
+use crate::object::{Candidate, ObjectCaches};
 use crate::value::{JsonScratch, Lazy, Memos};
 
 /// Room for the addresses of the functions that generated code calls.
@@ -54,8 +54,7 @@ pub(crate) struct Evaluation<'v> {
     pub shared_results: RefCell<SharedResults<'v>>,
     pub verdicts: Verdicts,
     pub memos: Memos<'v>,
-    pub forms: Forms<'v>,
-    pub shared_values: SharedValues<'v>,
+    pub objects: ObjectCaches<'v>,
     /// Buffers that are kept to spare allocations.
     pub candidates: Cell<Vec<Candidate<'v>>>,
     pub texts: RefCell<Vec<String>>,
@@ -72,8 +71,7 @@ impl<'v> Owner for Evaluation<'v> {
         self.shared_results.borrow_mut().clear();
         self.verdicts.clear();
         self.memos.clear();
-        self.forms.clear();
-        self.shared_values.clear();
+        self.objects.clear();
     }
 }
 

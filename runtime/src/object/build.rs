@@ -59,7 +59,7 @@ pub(super) fn computed_keys<'v>(
     evaluate: impl Fn(&'v Op) -> Eval<Value<'v>>,
 ) -> Eval<&'v Keys> {
     let names = site.extras.get().expect("computed names are extras").names.get();
-    let forms = &cx.evaluation().forms;
+    let forms = &cx.evaluation().objects.forms;
     let latest = forms.latest_names(site);
     let (expected, mut matched) = (latest.map_or(&[][..], Keys::keys), 0);
     let starting_with = |matched: usize| {

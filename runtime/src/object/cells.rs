@@ -209,7 +209,10 @@ impl<'v> Object<'v> {
 
     #[inline(always)]
     pub(super) fn layer(self, definition: super::Definition) -> &'v Layer<'v> {
-        self.only_layer().unwrap_or_else(|| self.layers()[definition.layer as usize])
+        match self.only_layer() {
+            Some(layer) => layer,
+            None => self.layers()[definition.layer as usize],
+        }
     }
 
     pub(super) fn buffer(self) -> Option<&'v Buffer<'v>> {
@@ -230,10 +233,12 @@ impl<'v> Object<'v> {
             let chain = cx.place(chain, total * 8, Contents::Words)?;
             chain.start.set(after(chain));
             let layers = after(chain) as *mut &'v Layer;
-            for (position, &layer) in lower.iter().chain(upper).enumerate() {
-                // SAFETY: the cell has room for all the layers. The write is volatile so that this
-                // short loop does not become two calls of `memcpy`.
-                unsafe { layers.add(position).write_volatile(layer) };
+            for (start, part) in [(0, lower), (lower.len(), upper)] {
+                for (position, &layer) in part.iter().enumerate() {
+                    // SAFETY: the cell has room for all the layers. The write is volatile so that this
+                    // short loop does not become a call of `memcpy`.
+                    unsafe { layers.add(start + position).write_volatile(layer) };
+                }
             }
             return Ok(Object(&chain.header));
         }

@@ -300,7 +300,7 @@ impl<'v> Object<'v> {
         field: &'v FieldSite,
     ) -> Eval<Value<'v>> {
         let value = match field.plus.get() {
-            None if is_given(field) => return self.own_value(cx, definition, layer, field),
+            None if let Some(given) = layer.given(definition) => return given.force(cx),
             _ if self.shares(layer, field) => {
                 return self.compute_shared(cx, layer, definition, field);
             }
@@ -409,6 +409,22 @@ impl<'v> Layer<'v> {
             .map_or(null(), Lazy::internal_address)
     }
 
+    /// A field that is a constant or a captured variable, and so the same in every object.
+    #[inline(always)]
+    pub(super) fn given(&'v self, definition: Definition) -> Option<Lazy<'v>> {
+        let field = self.field(definition).filter(|field| field.plus.get().is_none())?;
+        // SAFETY: a field's value is a recipe, compiled for its layer's captures.
+        unsafe {
+            match field.value.plan() {
+                Plan::Constant(value) => Some(value.into()),
+                Plan::Variable(var) if matches!(var.area(), Area::Captures) => {
+                    Some(Scope::of(self.captures(definition), null()).get(var))
+                }
+                _ => None,
+            }
+        }
+    }
+
     /// The variables from outside that the field can read.
     pub(super) fn captured(&'v self, definition: Definition) -> &'v [Slot<'v>] {
         let Some(site) = self.site else { return &[] };
@@ -421,17 +437,6 @@ impl<'v> Layer<'v> {
         let is_literal = self.site.is_some() && !self.is_comprehension();
         is_literal.then(|| self.captured(Definition { layer: 0, key: 0 }))
     }
-}
-
-/// Whether the field is a constant or a captured variable, and so the same in every object.
-pub(super) fn is_given(field: &FieldSite) -> bool {
-    // SAFETY: a field's value is a recipe.
-    let is_ready_made = match unsafe { field.value.plan() } {
-        Plan::Constant(_) => true,
-        Plan::Variable(var) => matches!(var.area(), Area::Captures),
-        _ => false,
-    };
-    is_ready_made && field.plus.get().is_none()
 }
 
 /// How many pairs a table of this capacity may hold.

@@ -159,7 +159,7 @@ impl<'v> Object<'v> {
         }
         let merge = || self.merge(cx, false, false);
         let listing = match self.layer_count() {
-            ..=LONGEST_FORM => cx.evaluation().forms.listing(self, merge)?,
+            ..=LONGEST_FORM => cx.evaluation().objects.forms.listing(self, merge)?,
             _ => merge()?,
         };
         self.keep_listing(cx, listing)?;

@@ -13,7 +13,7 @@ const SLOT_BITS: u32 = 7;
 
 type Latest<T> = [Cell<Option<T>>; 1 << SLOT_BITS];
 
-pub(crate) struct Forms<'v> {
+pub(super) struct Forms<'v> {
     /// The names that a literal computed.
     names: Latest<(&'v ObjectSite, &'v Keys)>,
     /// A chain, and its visible fields in order of name.
@@ -37,7 +37,6 @@ fn slot_for<T>(table: &Latest<T>, hash: u64) -> &Cell<Option<T>> {
 }
 
 impl<'v> Forms<'v> {
-    /// The examples are not roots, so a collection must forget them.
     pub fn clear(&self) {
         self.names.iter().for_each(|slot| slot.set(None));
         self.listings.iter().for_each(|slot| slot.set(None));
@@ -49,19 +48,19 @@ impl<'v> Forms<'v> {
     }
 
     #[inline(always)]
-    pub(super) fn latest_names(&self, site: &ObjectSite) -> Option<&'v Keys> {
+    pub fn latest_names(&self, site: &ObjectSite) -> Option<&'v Keys> {
         let (owner, keys) = self.names_slot(site).get()?;
         std::ptr::eq(owner, site).then_some(keys)
     }
 
     #[inline(always)]
-    pub(super) fn note_names(&self, site: &'v ObjectSite, keys: &'v Keys) {
+    pub fn note_names(&self, site: &'v ObjectSite, keys: &'v Keys) {
         self.names_slot(site).set(Some((site, keys)));
     }
 
     /// The listing of an earlier chain whose layers have the same names, or else what `merge` gives.
     #[inline(always)]
-    pub(super) fn listing<E>(
+    pub fn listing<E>(
         &self,
         chain: Object<'v>,
         merge: impl FnOnce() -> Result<&'v Listing, E>,

@@ -16,7 +16,6 @@ use rustc_hash::FxHashMap;
 
 use super::Definition;
 use super::cells::{Layer, Object, SHORT};
-use super::computed::is_given;
 use super::traits::{READS_SELF, READS_SUPER};
 use crate::eval::records::FieldSite;
 use crate::eval::{Eval, Frame};
@@ -31,14 +30,13 @@ const MOST_NEW_ELEMENTS: usize = 16;
 type Place = (usize, u64);
 
 #[derive(Default)]
-pub(crate) struct SharedValues<'v> {
+pub(super) struct SharedValues<'v> {
     /// Each value, after the object that computed it.
     values: RefCell<FxHashMap<Place, (Object<'v>, Value<'v>)>>,
     private_reads: Cell<u64>,
 }
 
 impl SharedValues<'_> {
-    /// The values are not roots, so a collection must forget them.
     pub fn clear(&self) {
         self.values.borrow_mut().clear();
     }
@@ -46,11 +44,11 @@ impl SharedValues<'_> {
 
 /// Grows with each private read and each effect.
 fn disturbances(cx: &Frame) -> u64 {
-    cx.evaluation().shared_values.private_reads.get() + cx.effects()
+    cx.evaluation().objects.shared.private_reads.get() + cx.effects()
 }
 
 fn note_private_read(cx: &Frame) {
-    cx.evaluation().shared_values.private_reads.update(|count| count + 1);
+    cx.evaluation().objects.shared.private_reads.update(|count| count + 1);
 }
 
 impl Layer<'_> {
@@ -92,7 +90,7 @@ impl<'v> Object<'v> {
         allows_object: bool,
     ) -> Option<Value<'v>> {
         let (example, value) =
-            *cx.evaluation().shared_values.values.borrow().get(&self.place(at))?;
+            *cx.evaluation().objects.shared.values.borrow().get(&self.place(at))?;
         let (own, other) = (&self.layers()[..at.layer as usize], example.layers());
         let has_same_base = own.as_ptr() == other.as_ptr()
             || own.iter().zip(other).all(|(own, other)| std::ptr::eq(*own, *other));
@@ -128,7 +126,7 @@ impl<'v> Object<'v> {
 
     #[inline(never)]
     fn share(self, cx: &Frame<'v>, at: Definition, value: Value<'v>) {
-        let mut values = cx.evaluation().shared_values.values.borrow_mut();
+        let mut values = cx.evaluation().objects.shared.values.borrow_mut();
         if values.len() == MOST_VALUES {
             values.clear();
         }
@@ -144,7 +142,7 @@ impl<'v> Object<'v> {
         allows_object: bool,
     ) -> Eval<Value<'v>> {
         let layer = self.layer(at);
-        let Some(field) = layer.field(at).filter(|field| !is_given(field)) else {
+        let Some(field) = layer.field(at).filter(|_| layer.given(at).is_none()) else {
             return self.value(cx, at);
         };
         let shares = self.shares(layer, field);

@@ -17,6 +17,7 @@ mod lookup;
 mod occurrences;
 mod order;
 mod read;
+mod recent;
 mod traits;
 mod visibility;
 
@@ -25,12 +26,27 @@ pub(crate) use cells::Keys;
 pub use cells::Object;
 pub(crate) use fields::Candidate;
 pub use fields::{Field, Fields, Selection};
-pub(crate) use forms::Forms;
 pub(crate) use index::ChainIndex;
-pub(crate) use inherited::SharedValues;
 pub use keys::encode_keys;
 pub use traits::{Features, LayerTraits, Names};
 pub use visibility::Visibility;
+
+/// What an evaluation knows of objects by their addresses. None of it keeps an object alive.
+#[derive(Default)]
+pub(crate) struct ObjectCaches<'v> {
+    reads: recent::RecentReads<'v>,
+    forms: forms::Forms<'v>,
+    shared: inherited::SharedValues<'v>,
+}
+
+impl ObjectCaches<'_> {
+    /// Called before a collection, which may give the addresses to other values.
+    pub fn clear(&self) {
+        self.reads.clear();
+        self.forms.clear();
+        self.shared.clear();
+    }
+}
 
 /// Where a field is defined in an object.
 #[derive(Clone, Copy)]

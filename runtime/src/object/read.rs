@@ -42,16 +42,26 @@ impl<'v> Object<'v> {
                 None => self.compute(cx, layer, definition),
             };
         }
-        self.look_up_field(cx, name)
+        match cx.evaluation().objects.reads.get(self, name) {
+            Some(value) => Ok(value),
+            None => self.look_up_field(cx, name),
+        }
     }
 
     #[inline(never)]
     fn look_up_field(self, cx: &Frame<'v>, name: Str<'v>) -> Eval<Value<'v>> {
         self.check_asserts(cx)?;
-        match self.find(cx, name, self.layer_count())? {
-            Some(definition) => self.value(cx, definition),
-            None => Err(self.missing(cx, name)),
-        }
+        let Some(definition) = self.find(cx, name, self.layer_count())? else {
+            return Err(self.missing(cx, name));
+        };
+        let layer = self.layer(definition);
+        let Some(known) = self.known(layer, definition).or_else(|| layer.given(definition)) else {
+            return self.compute(cx, layer, definition);
+        };
+        // Most fields are read only once, so a value is noted only if it was there already.
+        let Some(value) = known.ready() else { return known.force(cx) };
+        cx.evaluation().objects.reads.note(self, name, value);
+        Ok(value)
     }
 
     /// `super[name]`, asked by the layer at `position`.
