@@ -3,9 +3,10 @@
 
 use std::cell::Cell;
 
+use super::branch::Branch;
 use super::build::{computed_keys, fill_comprehension};
 use super::keys::slot_count;
-use super::traits::{HAS_WIDE_LAYER, LayerTraits, Names};
+use super::traits::{HAS_WIDE_LAYER, IS_BRANCH, LayerTraits, Names};
 use crate::eval::records::ObjectSite;
 use crate::eval::{Eval, Frame, LARGE_LAYER, Scope};
 use crate::heap::Contents;
@@ -86,6 +87,13 @@ struct Chain<'v> {
     buffer: Option<&'v Buffer<'v>>,
 }
 
+/// Its chain's window is that of the branch's trunk.
+#[repr(C)]
+struct BranchCell<'v> {
+    chain: Chain<'v>,
+    branch: Branch<'v>,
+}
+
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct Object<'v>(pub(super) &'v Header<'v>);
@@ -97,6 +105,16 @@ impl<'v> Header<'v> {
         let (layer_count, asserts_pending) = (layer_count as u32, Cell::new(asserts_pending));
         let storage = Cell::new(needs_row);
         Header { layer_count, traits, asserts_pending, storage, names, cache: Slot::default() }
+    }
+
+    #[inline(always)]
+    fn of_sum(lower: Object<'v>, upper: Object<'v>) -> Header<'v> {
+        let total = lower.layer_count() + upper.layer_count();
+        let header = Header::new(total, LayerTraits::plain(lower.0.traits | upper.0.traits));
+        if total > LONGEST_WITH_ROWS || header.traits & HAS_WIDE_LAYER != 0 {
+            header.storage.set(IN_TABLE);
+        }
+        header
     }
 
     #[inline(always)]
@@ -197,21 +215,32 @@ impl<'v> Object<'v> {
         (self.layer_count() != 1).then(|| unsafe { &*(self.address() as *const Chain) })
     }
 
-    /// Lowest first.
+    #[inline(always)]
+    pub(super) fn branch(self) -> Option<&'v Branch<'v>> {
+        // SAFETY: only `with_branch` sets the trait.
+        (self.0.traits & IS_BRANCH != 0)
+            .then(|| unsafe { &(*(self.address() as *const BranchCell)).branch })
+    }
+
+    /// Lowest first. A [`Branch`] leaves out its top layer.
     #[inline(always)]
     pub(super) fn layers(&self) -> &[&'v Layer<'v>] {
         // A lone layer's address is the handle itself.
         let start =
             self.chain().map_or(std::ptr::from_ref(self) as usize, |chain| chain.start.get());
-        // SAFETY: either place holds the addresses of `layer_count` layers.
-        unsafe { std::slice::from_raw_parts(start as *const _, self.layer_count()) }
+        let count = self.layer_count() - usize::from(self.branch().is_some());
+        // SAFETY: either place holds the addresses of that many layers.
+        unsafe { std::slice::from_raw_parts(start as *const _, count) }
     }
 
     #[inline(always)]
     pub(super) fn layer(self, definition: super::Definition) -> &'v Layer<'v> {
-        match self.only_layer() {
+        if let Some(layer) = self.only_layer() {
+            return layer;
+        }
+        match self.layers().get(definition.layer as usize) {
             Some(layer) => layer,
-            None => self.layers()[definition.layer as usize],
+            None => self.branch().expect("only a branch holds a layer apart").top,
         }
     }
 
@@ -222,33 +251,41 @@ impl<'v> Object<'v> {
     /// `self + top`.
     #[inline(always)]
     pub fn extend(self, cx: &Frame<'v>, top: Object<'v>) -> Eval<Object<'v>> {
-        let (lower, upper) = (self.layers(), top.layers());
-        let total = lower.len() + upper.len();
-        let header = Header::new(total, LayerTraits::plain(self.0.traits | top.0.traits));
-        if total > LONGEST_WITH_ROWS || header.traits & HAS_WIDE_LAYER != 0 {
-            header.storage.set(IN_TABLE);
+        let total = self.layer_count() + top.layer_count();
+        if total > SHORT {
+            return self.extend_long(cx, top);
         }
-        if total <= SHORT {
-            let chain = Chain { header, start: Cell::new(0), buffer: None };
-            let chain = cx.place(chain, total * 8, Contents::Words)?;
-            chain.start.set(after(chain));
-            let layers = after(chain) as *mut &'v Layer;
-            for (start, part) in [(0, lower), (lower.len(), upper)] {
-                for (position, &layer) in part.iter().enumerate() {
-                    // SAFETY: the cell has room for all the layers. The write is volatile so that this
-                    // short loop does not become a call of `memcpy`.
-                    unsafe { layers.add(start + position).write_volatile(layer) };
-                }
+        let chain = Chain { header: Header::of_sum(self, top), start: Cell::new(0), buffer: None };
+        let chain = cx.place(chain, total * 8, Contents::Words)?;
+        chain.start.set(after(chain));
+        let layers = after(chain) as *mut &'v Layer;
+        for (start, part) in [(0, self.layers()), (self.layer_count(), top.layers())] {
+            for (position, &layer) in part.iter().enumerate() {
+                // SAFETY: the cell has room for all the layers, and no branch is so short. The write is
+                // volatile so that this short loop does not become a call of `memcpy`.
+                unsafe { layers.add(start + position).write_volatile(layer) };
             }
-            return Ok(Object(&chain.header));
         }
-        if total > crate::limits::ARRAY_ELEMENTS {
-            let limit = crate::limits::ARRAY_ELEMENTS;
-            return cx.fail(format!("an object may be the sum of at most {limit} objects"));
-        }
-        if total > crate::limits::ORDINARY_DEPTH {
-            cx.judge_building(total, 0)?;
-        }
+        Ok(Object(&chain.header))
+    }
+
+    /// `self + top` for a long chain that is no branch, with `top` held apart.
+    pub(super) fn with_branch(self, cx: &Frame<'v>, top: &'v Layer<'v>) -> Eval<Object<'v>> {
+        assert!(self.buffer().is_some() && self.branch().is_none(), "the trunk is in a buffer");
+        let mut header = Header::of_sum(self, top.into());
+        header.traits |= IS_BRANCH;
+        let start = Cell::new(self.layers().as_ptr() as usize);
+        let chain = Chain { header, start, buffer: self.buffer() };
+        let cell = BranchCell { chain, branch: Branch::new(self, top) };
+        Ok(Object(&cx.place(cell, 0, Contents::Words)?.chain.header))
+    }
+
+    /// `self + top` with all the layers in one buffer. Neither may be a branch.
+    #[inline(always)]
+    pub(super) fn concat(self, cx: &Frame<'v>, top: Object<'v>) -> Eval<Object<'v>> {
+        let header = Header::of_sum(self, top);
+        let is_within_limit = header.layer_count as usize <= crate::limits::ARRAY_ELEMENTS;
+        assert!(is_within_limit && header.traits & IS_BRANCH == 0, "the layers fit in a row");
         // SAFETY: an object's layers are a window on its buffer, if it has one. `concat` keeps only
         // what it copies or what is already in a buffer, so the rest need not outlive the call.
         let run = unsafe {
@@ -261,6 +298,13 @@ impl<'v> Object<'v> {
         let chain =
             Chain { header, start: Cell::new(run.items.as_ptr() as usize), buffer: run.buffer };
         Ok(Object(&cx.place(chain, 0, Contents::Words)?.header))
+    }
+}
+
+impl<'v> From<&'v Layer<'v>> for Object<'v> {
+    #[inline(always)]
+    fn from(layer: &'v Layer<'v>) -> Object<'v> {
+        Object(&layer.header)
     }
 }
 

@@ -21,6 +21,14 @@ impl<'v> Object<'v> {
         if let Some(listed) = self.kept_listing() {
             return Ok(listed.len());
         }
+        if let Some(branch) = self.branch() {
+            let mut count = branch.trunk.len(cx)?;
+            for key in branch.top.keys.keys() {
+                count += usize::from(self.has(cx, key.name(), false)?);
+                count -= usize::from(branch.trunk.has(cx, key.name(), false)?);
+            }
+            return Ok(count);
+        }
         if let Some(index) = self.index(cx)? {
             return index.visible_count(cx);
         }

@@ -140,7 +140,10 @@ impl<'v> Object<'v> {
         let is_kept = !include_hidden && !in_source_order;
         let (definitions, is_new) = match is_kept {
             true => self.visible_fields(cx)?,
-            false => (self.merge(cx, include_hidden, in_source_order)?.definitions(), true),
+            false => (
+                self.in_one_row(cx)?.merge(cx, include_hidden, in_source_order)?.definitions(),
+                true,
+            ),
         };
         if selection == Selection::Output && is_new {
             self.expect_values(cx, definitions.len())?;
@@ -157,9 +160,10 @@ impl<'v> Object<'v> {
         if let Some(kept) = self.kept_listing() {
             return Ok((kept, false));
         }
-        let merge = || self.merge(cx, false, false);
+        let chain = self.in_one_row(cx)?;
+        let merge = || chain.merge(cx, false, false);
         let listing = match self.layer_count() {
-            ..=LONGEST_FORM => cx.evaluation().objects.forms.listing(self, merge)?,
+            ..=LONGEST_FORM => cx.evaluation().objects.forms.listing(chain, merge)?,
             _ => merge()?,
         };
         self.keep_listing(cx, listing)?;

@@ -1,5 +1,6 @@
 //! Finding which layer defines a name, and whether the field is visible.
 
+use super::branch::Branch;
 use super::cells::Key;
 use super::cells::Object;
 use super::traits::{HAS_HIDDEN, HAS_REMOVAL};
@@ -12,6 +13,19 @@ use crate::value::Str;
 const NEARBY: usize = 12;
 
 type Found<'v> = Option<(Definition, &'v Key)>;
+
+impl<'v> Branch<'v> {
+    #[inline(never)]
+    fn search(&self, cx: &Frame<'v>, name: Str<'v>, below: usize) -> Eval<Found<'v>> {
+        let top = self.trunk.layer_count();
+        match self.top.keys.find(name, name.hash()).filter(|_| below > top) {
+            Some((key, found)) => {
+                Ok(Some((Definition { layer: top as u32, key: key as u32 }, found)))
+            }
+            None => self.trunk.search(cx, name, below.min(top)),
+        }
+    }
+}
 
 impl<'v> Object<'v> {
     #[inline(always)]
@@ -28,6 +42,9 @@ impl<'v> Object<'v> {
     /// The highest key for `name` in the layers under `below`, removals included.
     #[inline(always)]
     fn search(self, cx: &Frame<'v>, name: Str<'v>, below: usize) -> Eval<Found<'v>> {
+        if let Some(branch) = self.branch() {
+            return branch.search(cx, name, below);
+        }
         let (hash, far) = (name.hash(), below.saturating_sub(NEARBY));
         match self.walk(name, hash, far..below) {
             None if far != 0 => self.search_far(cx, name, hash, far),
@@ -52,6 +69,10 @@ impl<'v> Object<'v> {
         name: Str<'v>,
         below: usize,
     ) -> Eval<Option<(usize, Marking)>> {
+        if let Some(branch) = self.branch() {
+            // A marked key is sought only under another key, and so never in the top layer.
+            return branch.trunk.search_marked(cx, name, below);
+        }
         if let Some(index) = self.index(cx)? {
             return Ok(index.find_marked(name, below));
         }

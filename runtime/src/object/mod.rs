@@ -4,6 +4,7 @@
 //! layer's position, and `super` is the layers below that position. Values are cached on the final
 //! object, because they depend on it.
 
+mod branch;
 mod build;
 mod cells;
 mod computed;

@@ -16,6 +16,7 @@ static PLUS: &str = "+:";
 struct Addend<'v> {
     definition: Definition,
     own: Value<'v>,
+    plus: Option<&'v Op>,
 }
 
 impl<'v> Object<'v> {
@@ -125,9 +126,10 @@ impl<'v> Object<'v> {
         field: &'v FieldSite,
         plus: &'v Op,
     ) -> Eval<Value<'v>> {
-        let name = self.key(top).name();
-        let mut current =
-            Addend { definition: top, own: self.own_value(cx, top, self.layer(top), field)? };
+        let layer = self.layer(top);
+        let name = layer.keys.keys()[top.key as usize].name();
+        let own = self.own_value(cx, top, layer, field)?;
+        let mut current = Addend { definition: top, own, plus: Some(plus) };
         cx.at.set(Some(plus));
         let keeps_partial_sums = self.0.traits & READS_SUPER != 0;
         // The first few wait on the stack, which is all that most chains need.
@@ -160,23 +162,29 @@ impl<'v> Object<'v> {
                 None => further.push(cx, current)?,
             }
             waiting += 1;
-            current = Addend { definition: lower, own: self.own_value(cx, lower, layer, field)? };
-            cx.at.set(field.plus.get());
+            let own = self.own_value(cx, lower, layer, field)?;
+            current = Addend { definition: lower, own, plus: field.plus.get() };
+            cx.at.set(current.plus);
         };
+        if waiting == 0 {
+            return Ok(sum);
+        }
         self.note_walk(waiting);
         cx.spend(waiting, || Expense::RunMembers(waiting));
         if keeps_partial_sums {
             self.expect_values(cx, waiting + 1)?;
         }
         let mut summed_up_to = current.definition;
-        for &Addend { definition, own } in
-            further.iter().rev().chain(nearest.iter().take(waiting).rev())
-        {
+        for place in (0..waiting).rev() {
+            let Addend { definition, own, plus } = match nearest.get(place) {
+                Some(&addend) => addend,
+                None => further[place - nearest.len()],
+            };
             if keeps_partial_sums {
                 self.remember(cx, self.layer(summed_up_to), summed_up_to, sum.into())?;
             }
             summed_up_to = definition;
-            cx.at.set(self.layer(definition).field(definition).and_then(|field| field.plus.get()));
+            cx.at.set(plus);
             sum = add(cx, sum, own)?;
         }
         Ok(sum)

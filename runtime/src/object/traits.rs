@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 /// Some layer has asserts.
-const HAS_ASSERTS: u8 = 1;
+pub(super) const HAS_ASSERTS: u8 = 1;
 /// Some layer is the work of `std.objectRemoveKey`.
 pub(super) const HAS_REMOVAL: u8 = 2;
 /// Some layer has a field that is not shown.
@@ -15,6 +15,8 @@ const WIDE: usize = 64;
 pub(super) const READS_SUPER: u8 = 16;
 /// Some layer mentions its own `self`, perhaps as `$`.
 pub(super) const READS_SELF: u8 = 32;
+/// The chain holds its top layer apart from the others.
+pub(super) const IS_BRANCH: u8 = 64;
 
 /// How a layer gets its names.
 #[derive(Clone, Copy, PartialEq)]

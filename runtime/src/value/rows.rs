@@ -135,6 +135,11 @@ impl<'v> Buffer<'v> {
         (items.as_ptr() as usize - after(self)) / size_of::<T>()
     }
 
+    /// Whether something has been appended to `items`, a window on this buffer.
+    pub fn has_extended<T>(&self, items: &[T]) -> bool {
+        self.position_of(items) + items.len() < self.back.get() as usize || self.outgrown.get()
+    }
+
     /// # Safety
     /// The buffer must hold `T`, and the `items.len()` places from `position` must be unused.
     #[inline]

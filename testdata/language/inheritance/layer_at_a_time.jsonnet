@@ -13,6 +13,8 @@ local steps = {
   remove(o, i): if i % 5 == 0 then std.objectRemoveKey(o, name(i + 3)) else o + layer(i),
   remove_and_prepend(o, i): if i % 4 == 0 then std.objectRemoveKey(o, name(i)) else layer(i) + o,
   branch(o, i): if std.length(o + { probe: i }) > 0 && i % 30 == 0 then o + o else o + layer(i),
+  probe(o, i): local tried = o + layer(i + 7); if std.length(tried) + std.length(std.objectFields(o)) % 5 == 0 then tried else o + layer(i),
+  under(o, i): if std.objectHas(o + layer(i + 1), name(i)) && i % 10 == 0 then layer(i) + (o + {}) else o { sum+: i, was: name(i) in super },
 };
 local look(o, i) = [
   std.length(o),
