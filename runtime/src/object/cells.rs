@@ -6,7 +6,7 @@ use std::cell::Cell;
 use super::branch::Branch;
 use super::build::{computed_keys, fill_comprehension};
 use super::keys::slot_count;
-use super::traits::{HAS_WIDE_LAYER, IS_BRANCH, LayerTraits, Names};
+use super::traits::{HAS_ASSERTS, HAS_WIDE_LAYER, IS_BRANCH, LayerTraits, Names};
 use crate::eval::records::ObjectSite;
 use crate::eval::{Eval, Frame, LARGE_LAYER, Scope};
 use crate::heap::Contents;
@@ -58,6 +58,11 @@ impl<'v> Layer<'v> {
     #[inline(always)]
     pub fn traits(&self) -> u8 {
         self.header.traits
+    }
+
+    #[inline(always)]
+    pub fn has_asserts(&self) -> bool {
+        self.header.traits & HAS_ASSERTS != 0
     }
 
     /// Each field has captures of its own.

@@ -334,8 +334,10 @@ impl<'v> Object<'v> {
     #[inline(never)]
     pub(super) fn run_asserts(self, cx: &Frame<'v>) -> Eval<()> {
         self.0.start_asserts();
-        cx.spend(self.layer_count(), || Expense::PassLayers(self.layer_count()));
-        for (position, layer) in self.layers().iter().enumerate().rev() {
+        let mut below = self.layer_count();
+        while let Some(position) = self.search_asserting(cx, below)? {
+            below = position;
+            let layer = self.layers()[position];
             let Some(extras) = layer.site.and_then(|site| site.extras.get()) else { continue };
             cx.spend(self.layer_count(), || Expense::RunMembers(extras.asserts.get().len()));
             for assert in extras.asserts.get() {

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use hashbrown::HashTable;
 
 use super::cells::Object;
-use super::cells::{Key, Keys};
+use super::cells::{Keys, Layer};
 use super::computed::Listing;
 use super::order::sort_by_name;
 use super::traits::HAS_REMOVAL;
@@ -23,6 +23,7 @@ const LONGEST_FORM: usize = 256;
 pub struct Field<'v> {
     pub name: Str<'v>,
     pub(super) object: Object<'v>,
+    pub(super) layer: &'v Layer<'v>,
     pub(super) definition: Definition,
 }
 
@@ -45,7 +46,7 @@ pub struct Fields<'v> {
 
 #[derive(Clone)]
 enum Source<'v> {
-    Layer { keys: &'v [Key], order: &'v [Cell<u32>], include_hidden: bool },
+    Layer { layer: &'v Layer<'v>, order: &'v [Cell<u32>], include_hidden: bool },
     Merged(&'v [Definition]),
 }
 
@@ -59,15 +60,16 @@ impl<'v> Iterator for Fields<'v> {
         match &mut self.source {
             Source::Merged(definitions) => {
                 let definition = *definitions.split_off_first()?;
-                let name = object.layer(definition).keys.keys()[definition.key as usize].name();
-                Some(Field { name, object, definition })
+                let layer = object.layer(definition);
+                let name = layer.keys.keys()[definition.key as usize].name();
+                Some(Field { name, object, layer, definition })
             }
-            Source::Layer { keys, order, include_hidden } => loop {
+            Source::Layer { layer, order, include_hidden } => loop {
                 let position = order.split_off_first()?.get();
-                let key = &keys[position as usize];
+                let key = &layer.keys.keys()[position as usize];
                 if *include_hidden || key.visibility().is_shown() {
                     let definition = Definition { layer: 0, key: position };
-                    return Some(Field { name: key.name(), object, definition });
+                    return Some(Field { name: key.name(), object, layer, definition });
                 }
             },
         }
@@ -89,14 +91,14 @@ impl<'v> Fields<'v> {
                 let count = definitions.partition_point(|&at| *object.key(at).name() < *name);
                 (Source::Merged(definitions.split_off(..count).unwrap_or_default()), count)
             }
-            &mut Source::Layer { keys, ref mut order, include_hidden } => {
-                let key = |position: &Cell<u32>| &keys[position.get() as usize];
+            &mut Source::Layer { layer, ref mut order, include_hidden } => {
+                let key = |position: &Cell<u32>| &layer.keys.keys()[position.get() as usize];
                 let are_all_listed = order.len() == self.remaining;
                 let count = order.partition_point(|position| *key(position).name() < *name);
                 let order = order.split_off(..count).unwrap_or_default();
                 let shown = order.iter().filter(|position| key(position).visibility().is_shown());
                 (
-                    Source::Layer { keys, order, include_hidden },
+                    Source::Layer { layer, order, include_hidden },
                     if are_all_listed { count } else { shown.count() },
                 )
             }
@@ -133,7 +135,7 @@ impl<'v> Object<'v> {
             let remaining = if include_hidden { keys.len() } else { layer.keys.visible_count() };
             return Ok(Fields {
                 object: self,
-                source: Source::Layer { keys, order, include_hidden },
+                source: Source::Layer { layer, order, include_hidden },
                 remaining,
             });
         }

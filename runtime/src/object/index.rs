@@ -7,7 +7,7 @@
 use std::cell::{RefCell, RefMut};
 use std::ops::Range;
 
-use super::cells::{Keys, Object};
+use super::cells::{Keys, Layer, Object};
 use super::occurrences::{End, Occurrence, Occurrences};
 use super::visibility::{Marking, Sought, settle};
 use super::{Definition, Visibility};
@@ -33,6 +33,8 @@ struct Tables<'v> {
     marked: Occurrences<'v>,
     /// The numbers of the names that there were at the last listing, in order of name.
     order: List<'v, u32>,
+    /// The positions of the layers that have asserts, in order.
+    asserting: List<'v, u32>,
     last_counted: Option<(Window<'v>, usize)>,
     /// For each number of layers, a window of that many which was counted.
     counts: List<'v, Option<Count>>,
@@ -56,8 +58,12 @@ impl<'v> Window<'v> {
         self.start..self.start + self.object.layer_count()
     }
 
+    fn layer(self, position: usize) -> &'v Layer<'v> {
+        self.object.layers()[position - self.start]
+    }
+
     fn keys(self, position: usize) -> &'v Keys {
-        self.object.layers()[position - self.start].keys
+        self.layer(position).keys
     }
 }
 
@@ -65,18 +71,28 @@ impl<'v> Tables<'v> {
     fn cover(&mut self, cx: &Frame<'v>, window: Window<'v>) -> Eval<()> {
         let wanted = window.positions();
         for position in (wanted.start..self.covered.start).rev() {
-            self.add_layer(cx, window.keys(position), position as u32, End::Bottom)?;
+            self.add_layer(cx, window.layer(position), position as u32, End::Bottom)?;
             self.covered.start = position;
         }
         for position in self.covered.end..wanted.end {
-            self.add_layer(cx, window.keys(position), position as u32, End::Top)?;
+            self.add_layer(cx, window.layer(position), position as u32, End::Top)?;
             self.covered.end = position + 1;
         }
         Ok(())
     }
 
-    fn add_layer(&mut self, cx: &Frame<'v>, keys: &'v Keys, position: u32, end: End) -> Eval<()> {
-        for (detail, key) in (0..).zip(keys.keys()) {
+    fn add_layer(
+        &mut self,
+        cx: &Frame<'v>,
+        layer: &Layer<'v>,
+        position: u32,
+        end: End,
+    ) -> Eval<()> {
+        if layer.has_asserts() {
+            self.asserting.push(cx, position)?;
+            self.asserting.rotate_right(usize::from(end == End::Bottom));
+        }
+        for (detail, key) in (0..).zip(layer.keys.keys()) {
             self.keys.add(cx, key.name(), key.hash(), Occurrence { position, detail }, end)?;
             if key.visibility() != Visibility::Inherited {
                 let marked = Occurrence { position, detail: key.marking().0 };
@@ -243,6 +259,13 @@ impl<'v> Indexed<'v> {
     pub fn find_marked(&self, name: Str<'v>, below: usize) -> Option<(usize, Marking)> {
         let (position, marking) = self.tables.highest_marked(name, self.window.start + below)?;
         Some((position.checked_sub(self.window.start)?, marking))
+    }
+
+    /// The highest layer under `below` that has asserts.
+    pub fn find_asserting(&self, below: usize) -> Option<usize> {
+        let (all, start) = (&self.tables.asserting, self.window.start);
+        let under = &all[..all.partition_point(|&position| (position as usize) < start + below)];
+        (*under.last()? as usize).checked_sub(start)
     }
 
     pub fn visible_count(mut self, cx: &Frame<'v>) -> Eval<usize> {

@@ -6,7 +6,7 @@ use super::cells::Object;
 use super::traits::{HAS_HIDDEN, HAS_REMOVAL};
 use super::visibility::{Marking, Sought, settle};
 use super::{Definition, Field, Visibility};
-use crate::eval::{Eval, Frame};
+use crate::eval::{Eval, Expense, Frame};
 use crate::value::Str;
 
 /// Layers that a lookup tries in turn before it considers an index.
@@ -83,6 +83,18 @@ impl<'v> Object<'v> {
                 (key.visibility() != Visibility::Inherited).then(|| (position, key.marking()))
             });
         self.note_walk(below - found.map_or(0, |(position, _)| position));
+        Ok(found)
+    }
+
+    /// The highest layer under `below` that has asserts.
+    pub(super) fn search_asserting(self, cx: &Frame<'v>, below: usize) -> Eval<Option<usize>> {
+        if let Some(index) = self.index(cx)? {
+            return Ok(index.find_asserting(below));
+        }
+        let found = self.layers()[..below].iter().rposition(|layer| layer.has_asserts());
+        let passed = below - found.unwrap_or(0);
+        self.note_walk(passed);
+        cx.spend(self.layer_count(), || Expense::PassLayers(passed));
         Ok(found)
     }
 
@@ -177,7 +189,12 @@ impl<'v> Object<'v> {
             return Ok(None);
         }
         let found = self.find(cx, name, self.layer_count())?;
-        Ok(found.map(|definition| Field { name, object: self, definition }))
+        Ok(found.map(|definition| Field {
+            name,
+            object: self,
+            layer: self.layer(definition),
+            definition,
+        }))
     }
 
     /// `name in super`, asked by the layer at `position`.

@@ -37,11 +37,7 @@ impl<'v> Object<'v> {
             && !self.0.has_pending_asserts()
             && let Some(key) = layer.keys.find_same(name)
         {
-            let definition = Definition { layer: 0, key };
-            return match self.known(layer, definition) {
-                Some(value) => value.force(cx),
-                None => self.compute(cx, layer, definition),
-            };
+            return self.value_in(cx, layer, Definition { layer: 0, key });
         }
         match cx.evaluation().objects.reads.get(self, name) {
             Some(value) => Ok(value),
@@ -97,7 +93,16 @@ impl<'v> Object<'v> {
 
     #[inline(always)]
     pub(super) fn value(self, cx: &Frame<'v>, definition: Definition) -> Eval<Value<'v>> {
-        let layer = self.layer(definition);
+        self.value_in(cx, self.layer(definition), definition)
+    }
+
+    #[inline(always)]
+    fn value_in(
+        self,
+        cx: &Frame<'v>,
+        layer: &'v Layer<'v>,
+        definition: Definition,
+    ) -> Eval<Value<'v>> {
         match self.known(layer, definition) {
             Some(value) => value.force(cx),
             None => self.compute(cx, layer, definition),
@@ -195,14 +200,14 @@ impl<'v> Field<'v> {
     #[inline(always)]
     pub fn read(self, cx: &Frame<'v>) -> Eval<Value<'v>> {
         self.object.check_asserts(cx)?;
-        self.object.value(cx, self.definition)
+        self.object.value_in(cx, self.layer, self.definition)
     }
 
     /// Like [`Field::read`], but evaluates nothing until the result is forced.
     #[inline(always)]
     pub fn read_lazily(self, cx: &Frame<'v>) -> Eval<Lazy<'v>> {
-        let Field { object, definition, .. } = self;
-        let known = object.known(object.layer(definition), definition);
+        let Field { object, layer, definition, .. } = self;
+        let known = object.known(layer, definition);
         let known = known.filter(|_| !object.0.has_pending_asserts());
         known.map_or_else(|| defer_read(cx, object, definition), Ok)
     }
