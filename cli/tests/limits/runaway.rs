@@ -78,9 +78,12 @@ fn building(end: &str, step: &str) -> String {
 
 #[test]
 fn endless_recursion_that_builds_an_object_ends_with_the_frame_error() {
-    for step in
-        ["o { n: super.n + 1 }", "o { n+: 1 }", "std.mergePatch(o, { n: o.n + 1, ['k' + o.n]: 1 })"]
-    {
+    for step in [
+        "o { n: super.n + 1 }",
+        "o { n+: 1 }",
+        "o { n+: self.one, one: 1 }",
+        "std.mergePatch(o, { n: o.n + 1, ['k' + o.n]: 1 })",
+    ] {
         let outcome = run(&building("o.n < 0", step));
         outcome.stops_at(STACK);
         outcome.hints("function <f> main.jsonnet:1 is on the stack");
