@@ -23,8 +23,8 @@ def evaluate(file_name: str, source: str) -> dict[str, str]:
     # How many frames a program needs is up to each implementation.
     if message.startswith(("INTERNAL ERROR", "RUNTIME ERROR: max stack frames exceeded")):
         return {"Crashed": message}
-    if message.startswith("RUNTIME ERROR: "):
-        return {"Failed": message.removeprefix("RUNTIME ERROR: ")}
+    if message.startswith("RUNTIME ERROR:"):
+        return {"Failed": message.removeprefix("RUNTIME ERROR:").lstrip()}
     return {"Rejected": message}
 
 
