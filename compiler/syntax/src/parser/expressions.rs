@@ -1,5 +1,7 @@
 //! Operators, the expressions that start with a keyword, and operands with their suffixes.
 
+use smallvec::SmallVec;
+
 use super::{Parsed, Parser, refuse};
 use crate::ast::{Assertion, BinaryOp, ImportKind, Kind, Node, ReferenceId, Span, UnaryOp};
 use crate::lexer::Token;
@@ -28,7 +30,18 @@ impl<'a> Parser<'a> {
     /// Takes the operators that bind at least as tightly as `precedence`.
     fn operators(&mut self, precedence: u8) -> Parsed<Node<'a>> {
         let start = self.start();
-        let mut left = self.operand()?;
+        let first = self.operand()?;
+        self.operators_after(start, first, precedence)
+    }
+
+    /// `start` is that of `left` with any parentheses.
+    #[inline(always)]
+    fn operators_after(
+        &mut self,
+        start: u32,
+        mut left: Node<'a>,
+        precedence: u8,
+    ) -> Parsed<Node<'a>> {
         while let Some(operator) = self.binary_operator()
             && operator.precedence() >= precedence
         {
@@ -59,16 +72,30 @@ impl<'a> Parser<'a> {
             Some(Token::OpenBracket) => {
                 return self.array().and_then(|it| self.suffixes(start, it));
             }
-            Some(Token::OpenParen) => {
-                self.advance();
-                let inner = self.expr()?;
-                self.expect(Token::CloseParen, "`)`")?;
-                return self.suffixes(start, inner);
-            }
+            Some(Token::OpenParen) => return self.parenthesised(),
             _ => return self.prefixed(),
         };
         self.advance();
         self.suffixes(start, self.node(start, atom))
+    }
+
+    /// Takes a run of opening parentheses in a loop, since they make no node and so have no limit.
+    #[inline(never)]
+    fn parenthesised(&mut self) -> Parsed<Node<'a>> {
+        let mut starts = SmallVec::<[u32; 4]>::new();
+        while self.sees(Token::OpenParen) {
+            starts.push(self.start());
+            self.advance();
+        }
+        let mut inner = self.expr()?;
+        while let Some(start) = starts.pop() {
+            self.expect(Token::CloseParen, "`)`")?;
+            inner = self.suffixes(start, inner)?;
+            if !starts.is_empty() {
+                inner = self.operators_after(start, inner, 0)?;
+            }
+        }
+        Ok(inner)
     }
 
     /// What starts with a keyword reaches as far to the right as it can, and so has no suffix.

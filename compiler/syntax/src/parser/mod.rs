@@ -15,8 +15,8 @@ use crate::lexer::{Fault, Token};
 use crate::nesting::{DEEP_STACK, DEEPEST_NESTING, ORDINARY_NESTING, too_deep};
 use crate::{Diagnostic, trivia};
 
-/// Parentheses make no node, so a tree within its limit may take this many levels to parse.
-const DEEPEST_RECURSION: usize = 2 * DEEPEST_NESTING;
+/// Each level of the tree may be in parentheses too, and so may the whole.
+const DEEPEST_RECURSION: usize = 2 * (DEEPEST_NESTING + 1);
 
 /// The error is boxed so that a node is returned in registers.
 type Parsed<T> = Result<T, Box<Diagnostic>>;
