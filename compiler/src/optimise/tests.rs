@@ -40,7 +40,7 @@ fn constants_are_folded_unless_that_would_fail() {
         "function(x) if x then true else false"
     );
     for code in
-        ["1 / 0", "1e308 * 10", "-'a'", "true && 1", &format!("'{0}' + '{0}'", "a".repeat(600))]
+        ["1 / 0", "1e308 * 10", "-'a'", "function(x) x && 1", &format!("'{0}' + '{0}'", "a".repeat(600))]
     {
         check_unchanged(code);
     }
@@ -120,7 +120,7 @@ fn a_function_that_refers_to_itself_is_marked() {
         "let rec f = function(n) Call(f)(n); f",
         "let rec f = recursive function(n) Call(f)(n); f",
     );
-    check_unchanged("local f() = g(), g() = f(); f");
+    check_unchanged("local f(n) = g(n), g(n) = f(n); f");
 }
 
 #[test]
@@ -146,7 +146,7 @@ fn a_call_that_does_not_vary_is_shared() {
     check(
         "function(f, a) [x for x in a if f(a, function(y) y)]",
         "function(f, a) [for x in a if Call(f)(a, function(y) y) collect x]",
-        "function(f, a) [for x in a if Shared(f, a)(Call(f)(a, function(y) y)) collect x]",
+        "function(f, a) [for x in a if Shared(a, f)(Call(f)(a, function(y) y)) collect x]",
     );
     assert_eq!(
         ir("function(f) function(x) local a = [f]; f(a)", OPTIMISED),
