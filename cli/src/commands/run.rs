@@ -57,15 +57,9 @@ pub fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
     options.overridden_files = compiling::overridden_libraries(matches);
     let program =
         Rooted::open(compiling::configuration(matches), |workspace| entry(matches, workspace))?;
-    // The process is about to end, which frees it faster.
-    let program = &*Box::leak(Box::new(program));
     let workspace = &program.workspace;
-    // The stages of two threads would not add up.
-    if !options.timings {
-        workspace.prefetch_imports();
-    }
     let before = workspace.timings.total();
-    let outcome = execute(program, &options);
+    let outcome = execute(&program, &options);
     workspace.finish();
     if options.timings {
         super::output::tell(&workspace.timings.after_evaluation(
@@ -74,5 +68,7 @@ pub fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
             before,
         ));
     }
+    // The process is about to end, which frees it faster.
+    std::mem::forget(program);
     Ok(outcome.status)
 }

@@ -16,16 +16,12 @@ use crate::timings::Timings;
 pub use code::{Code, EncodedShape, MappedCode, ShapeKey};
 pub use stored::{Module, Summary};
 
-/// An object with more fields than this that are imports is taken for a catalogue.
-const MOST_FIELDS_ALL_IMPORTED: usize = 16;
-
 pub fn compile(source: &SourceFile, options: Options, timings: &Timings) -> Result<Module, Error> {
     with_ir(source, options, timings, |file, resolution| {
         let split = sites::split(file, options.optimise, source.text().len());
         let imports = resolution.imports.iter();
         let summary = Summary {
             imports: imports.map(|import| (import_kind(import.kind), import.path)).collect(),
-            is_catalogue: split.imported_fields > MOST_FIELDS_ALL_IMPORTED,
             uses_library: split.shapes.iter().any(uses_library),
             parameters: parameters(file),
         };

@@ -26,8 +26,6 @@ use crate::sites::{Assembler, Shape, Split};
 pub struct Summary<'a> {
     #[serde(borrow)]
     pub imports: Vec<(ImportKind, &'a str)>,
-    /// Many fields are imports, as in the index of a library, of which a program uses a few.
-    pub is_catalogue: bool,
     pub uses_library: bool,
     pub parameters: Vec<(&'a str, bool)>,
 }
@@ -65,7 +63,7 @@ impl Drop for Module {
 
 impl Module {
     pub(super) fn new(split: Split, summary: &Summary) -> Module {
-        let Split { data: mut bytes, root, shapes, .. } = split;
+        let Split { data: mut bytes, root, shapes } = split;
         let (data_length, mut assembler) = (bytes.len() as u32, Assembler::default());
         let mut slots = vec![CodeSlot::unused(0); shapes.len()];
         for (position, (shape, slot)) in shapes.iter().zip(slots.iter_mut().rev()).enumerate() {

@@ -33,8 +33,6 @@ pub struct Split {
     /// The offset of the file's own site.
     pub root: usize,
     pub shapes: Vec<Shape>,
-    /// How many fields have an import as their whole value.
-    pub imported_fields: usize,
 }
 
 pub fn split<'a>(file: &'a File<'a>, optimise: bool, source_length: usize) -> Split {
@@ -50,7 +48,6 @@ pub fn split<'a>(file: &'a File<'a>, optimise: bool, source_length: usize) -> Sp
         drafts: Vec::new(),
         body: Body::default(),
         heat: Heat::Once,
-        imported_fields: 0,
     };
     let code = splitter.body_code(&file.body, Position::Inner, None);
     let root = splitter.site(code, SiteKind::File, None, None, Row::default()) as usize;
@@ -60,7 +57,6 @@ pub fn split<'a>(file: &'a File<'a>, optimise: bool, source_length: usize) -> Sp
     Split {
         data: splitter.writer.data,
         root,
-        imported_fields: splitter.imported_fields,
         shapes: shapes.into_iter().map(|(shape, _)| shape).collect(),
     }
 }
@@ -79,7 +75,6 @@ struct Splitter<'a> {
     drafts: Vec<Draft>,
     body: Body<'a>,
     heat: Heat,
-    imported_fields: usize,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -186,7 +186,6 @@ impl<'a> Splitter<'a> {
 
     fn field(&mut self, field: &'a Field<'a>) -> (Draft, Option<Offset>, bool) {
         self.variables.used_object_locals = false;
-        self.imported_fields += usize::from(matches!(field.value.kind, Kind::Import(..)));
         let name = if let Kind::String(name) = field.name.kind { name } else { "computed" };
         let literal = self.optimise.then(|| self.literal(&field.value)).flatten();
         let value =

@@ -4,6 +4,6 @@ mod reading;
 mod search;
 mod streams;
 
-pub use reading::{is_absent, not_on_disk, read, read_on_disk, read_unless_idle};
+pub use reading::{not_on_disk, read, read_on_disk, read_unless_idle};
 pub use search::{candidates, locate, not_found};
 pub use streams::{folder_of, link_chain, names_a_stream, stream_kind};

@@ -35,12 +35,9 @@ fn read_whole(path: &Path, open_flags: i32) -> io::Result<SourceFile> {
     Ok(make(path.to_string_lossy().into_owned(), bytes))
 }
 
-/// Whether the search for an import goes on after this failure.
-pub fn is_absent(cause: &io::Error) -> bool {
-    matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
-}
-
 fn read_if_present(path: &Path, open_flags: i32) -> Result<Option<SourceFile>, Error> {
+    let is_absent =
+        |cause: &io::Error| matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
     match read_whole(path, open_flags) {
         Ok(file) => Ok(Some(file)),
         Err(cause) if is_absent(&cause) => Ok(None),

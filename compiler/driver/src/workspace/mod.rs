@@ -2,7 +2,6 @@
 
 mod loader;
 mod machine_code;
-mod prefetch;
 mod unit;
 mod walk;
 
@@ -21,7 +20,6 @@ use crate::cache::{self, Cache};
 use crate::importer::Importer;
 pub use loader::Rooted;
 use machine_code::MachineCode;
-use prefetch::Prefetcher;
 pub use unit::{Compiled, Unit};
 
 /// How to find and compile files.
@@ -62,7 +60,6 @@ pub struct Workspace {
     answers: Mutex<FxHashMap<(String, String), usize>>,
     library: OnceLock<Result<Vec<Unit>, Error>>,
     machine_code: MachineCode,
-    prefetcher: Prefetcher,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -81,7 +78,6 @@ impl Workspace {
             answers: Mutex::default(),
             library: OnceLock::new(),
             machine_code: MachineCode::default(),
-            prefetcher: Prefetcher::default(),
         }
     }
 

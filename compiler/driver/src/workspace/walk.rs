@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use super::{Workspace, lock};
 
 impl Workspace {
-    pub(super) fn read_on_disk(&self, path: String) -> Result<Option<usize>, Error> {
+    fn read_on_disk(&self, path: String) -> Result<Option<usize>, Error> {
         let known = lock(&self.by_path).get(&path).copied();
         match known {
             Some(Some(position)) if self.unit(position).source.is_stream => {
