@@ -39,9 +39,13 @@ fn constants_are_folded_unless_that_would_fail() {
         ir("local t = true; function(x) x && t", OPTIMISED),
         "function(x) if x then true else false"
     );
-    for code in
-        ["1 / 0", "1e308 * 10", "-'a'", "function(x) x && 1", &format!("'{0}' + '{0}'", "a".repeat(600))]
-    {
+    for code in [
+        "1 / 0",
+        "1e308 * 10",
+        "-'a'",
+        "function(x) x && 1",
+        &format!("'{0}' + '{0}'", "a".repeat(600)),
+    ] {
         check_unchanged(code);
     }
 }

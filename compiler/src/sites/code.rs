@@ -121,6 +121,17 @@ impl<'a> Splitter<'a> {
                 let var = self.variables.locate(variable);
                 self.step(Step::Load(var));
             }
+            _ if self.can_speculate(expr)
+                && let Some(variables) = heat::as_element(expr) =>
+            {
+                for variable in variables {
+                    let var = self.variables.locate(variable);
+                    self.step(Step::Load(var));
+                }
+                let thunk = self.thunk(expr, name);
+                self.runtime(Entry::DelayIndex, expr.span, thunk);
+                self.body.size += 1;
+            }
             _ if self.can_speculate(expr) => {
                 self.step(Step::Attempt);
                 self.attempt(expr);

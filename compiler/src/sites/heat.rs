@@ -5,7 +5,7 @@
 
 use jitsonnet_runtime::abi::Entry;
 
-use crate::ir::{Expr, Kind};
+use crate::ir::{Expr, Kind, VarId};
 
 /// How far below a node the guesses look, which keeps long chains linear.
 const SIGHT: u32 = 4;
@@ -69,10 +69,20 @@ pub fn is_worth_inlining(entry: Entry, operands: &[Expr], heat: Heat) -> bool {
     }
 }
 
+/// The two variables of `array[position]`.
+pub fn as_element(expr: &Expr) -> Option<[VarId; 2]> {
+    let Kind::Primitive(Entry::Index, [target, index]) = &expr.kind else { return None };
+    let (&Kind::Variable(target), &Kind::Variable(index)) = (&target.kind, &index.kind) else {
+        return None;
+    };
+    Some([target, index])
+}
+
 /// Whether to try computing a lazy expression at once, and make a thunk only if that does not work.
 ///
 /// It is arithmetic on variables and numbers. If the variables already hold numbers and every result
-/// is finite, then evaluating it cannot fail, trace or loop, and so cannot be observed.
+/// is finite, then evaluating it cannot fail, trace or loop, and so cannot be observed. Nor can
+/// taking an element that is already evaluated.
 pub fn is_worth_speculating(expr: &Expr, heat: Heat) -> bool {
     fn is_plain(expr: &Expr, sight: u32) -> bool {
         use Entry::*;
@@ -84,8 +94,7 @@ pub fn is_worth_speculating(expr: &Expr, heat: Heat) -> bool {
             _ => false,
         }
     }
-    heat != Heat::Once
-        && !expr.kind.is_constant()
-        && looks_numeric(expr, SIGHT)
-        && is_plain(expr, SIGHT)
+    let is_arithmetic =
+        || !expr.kind.is_constant() && looks_numeric(expr, SIGHT) && is_plain(expr, SIGHT);
+    heat != Heat::Once && (is_arithmetic() || heat == Heat::Recursive && as_element(expr).is_some())
 }

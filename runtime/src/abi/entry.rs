@@ -79,6 +79,13 @@ entries! { 'v |cx, op|
     Construct() { cx.construct(&op.operand, &cx.scope) }
     /// The operand, unevaluated.
     Delay() { cx.make(&op.operand, &cx.scope) }
+    /// The same for an operand that is `target[index]`, unless the element is there to be taken.
+    DelayIndex(target: Lazy<'v>, index: Lazy<'v>) {
+        match ops::ready_element(target, index) {
+            Some(element) => Ok(element.into()),
+            None => cx.make(&op.operand, &cx.scope),
+        }
+    }
     /// Runs the operand, a part of this body that was split off to keep the code small.
     Fragment() { cx.evaluate(&op.operand, &cx.scope) }
     /// The same for a call whose result is decided by these variables, and so may be known already.

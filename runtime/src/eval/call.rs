@@ -13,7 +13,7 @@ use crate::value::{Callee, Function, Lazy, List, Slot, TailCall, Value, same_byt
 const FEW: usize = 6;
 
 /// With more named arguments than this, hashing every parameter beats searching for each name.
-const MOST_SEARCHED_NAMES: usize = 16;
+const MOST_SEARCHED_NAMES: usize = 64;
 
 impl<'v> Callee<'v> {
     #[inline(always)]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::eval::{Eval, Frame, Raised};
-use crate::value::{Array, List, Str, Value, View};
+use crate::value::{Array, Lazy, List, Str, Value, View};
 
 #[inline(always)]
 pub(crate) fn field<'v>(cx: &Frame<'v>, target: Value<'v>, name: Str<'v>) -> Eval<Value<'v>> {
@@ -55,6 +55,13 @@ pub fn index<'v>(cx: &Frame<'v>, target: Value<'v>, index: Value<'v>) -> Eval<Va
         Some(character) => Ok(Str::from_char(cx, character)?.into()),
         None => Err(out_of_bounds(cx, at, string.char_count())),
     }
+}
+
+/// What [`index`] would give, if that is an element of an array and takes no evaluating.
+#[inline(always)]
+pub(crate) fn ready_element<'v>(target: Lazy<'v>, index: Lazy<'v>) -> Option<Value<'v>> {
+    let (array, at) = (target.ready()?.as_array()?, index.ready()?.as_number()?);
+    array.elements().get(position(at))?.ready()
 }
 
 pub(crate) fn contains<'v>(cx: &Frame<'v>, name: Value<'v>, object: Value<'v>) -> Eval<bool> {

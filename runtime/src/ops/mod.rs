@@ -11,7 +11,7 @@ pub(crate) use arithmetic::{
 pub use arithmetic::{divide, modulo, percent};
 pub use compare::{compare, equals};
 pub use format::format;
-pub(crate) use index::{contains, field, field_name};
+pub(crate) use index::{contains, field, field_name, ready_element};
 pub use index::{index, slice};
 
 use crate::eval::{Eval, Frame};
