@@ -20,7 +20,7 @@ pub use crate::value::encode_string;
 
 /// Changes with the files that define this contract, so that code and runtime can be matched.
 pub const FINGERPRINT: u64 = {
-    let files: [&[u8]; 15] = [
+    let files: [&[u8]; 16] = [
         include_bytes!("mod.rs"),
         include_bytes!("../eval/records.rs"),
         include_bytes!("entry.rs"),
@@ -33,7 +33,8 @@ pub const FINGERPRINT: u64 = {
         include_bytes!("../object/cells.rs"),
         include_bytes!("../object/keys.rs"),
         include_bytes!("../value/cells.rs"),
-        include_bytes!("../value/rows.rs"),
+        include_bytes!("../value/rows/array_cell.rs"),
+        include_bytes!("../value/rows/string_cell.rs"),
         include_bytes!("../value/string.rs"),
         include_bytes!("../object/traits.rs"),
     ];
