@@ -87,6 +87,13 @@ fn agrees_with_go_jsonnet() {
         let agreed = match (&theirs.outcome, &ours.outcome) {
             (_, Outcome::Crashed(_)) => false,
             (Outcome::Crashed(_), _) => return Verdict::Unknown,
+            // A listed difference: go-jsonnet lets a sum become infinite.
+            (Outcome::Printed(_), Outcome::Failed(message))
+                if message == "Overflow"
+                    && ["std.sum", "std.avg"].iter().any(|sum| source.contains(sum)) =>
+            {
+                return Verdict::Unknown;
+            }
             (Outcome::Failed(_), Outcome::Failed(_)) => true,
             (Outcome::Rejected(_), Outcome::Rejected(_) | Outcome::Failed(_)) => true,
             // We may trace a message less often, and in another order.
