@@ -57,6 +57,13 @@ pub const GO_BUILT: Comparison = time("go-jsonnet / executable", &[GoJsonnet], &
 pub const GO_WITH_BUILD: Comparison =
     time("go-jsonnet / (build + executable)", &[GoJsonnet], &[Build, Executable]);
 
+pub const STATIC_COLD: Comparison = time("static-cold / run-cold", &[StaticCold], &[RunCold]);
+pub const STATIC_WARM: Comparison = time("static-warm / run-warm", &[StaticWarm], &[RunWarm]);
+pub const STATIC_BUILT: Comparison =
+    time("static-executable / executable", &[StaticExecutable], &[Executable]);
+pub const STATIC_SMALL: Comparison =
+    time("static-small / executable", &[StaticSmall], &[Executable]);
+
 pub const GROWTH: Comparison = time("10n / n, time", &[ExecutableTenfold], &[Executable]);
 pub const MEMORY_GROWTH: Comparison =
     memory("10n / n, memory", &[ExecutableTenfold], &[Executable]);

@@ -12,6 +12,11 @@ pub enum Contender {
     Executable,
     ExecutableTenfold,
     Build,
+    /// These four use the `jitsonnet` of a release archive.
+    StaticCold,
+    StaticWarm,
+    StaticExecutable,
+    StaticSmall,
     GoJsonnet,
     Jrsonnet,
     Rsjsonnet,
@@ -20,13 +25,17 @@ pub enum Contender {
 use Contender::*;
 
 impl Contender {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 13] = [
         RunCold,
         RunWarm,
         RunEdited,
         Executable,
         ExecutableTenfold,
         Build,
+        StaticCold,
+        StaticWarm,
+        StaticExecutable,
+        StaticSmall,
         GoJsonnet,
         Jrsonnet,
         Rsjsonnet,
@@ -41,10 +50,28 @@ impl Contender {
             RunEdited => "run-edited",
             RunCold => "run-cold",
             Build => "build",
+            StaticCold => "static-cold",
+            StaticWarm => "static-warm",
+            StaticExecutable => "static-executable",
+            StaticSmall => "static-small",
             GoJsonnet => "go-jsonnet",
             Jrsonnet => "jrsonnet",
             Rsjsonnet => "rsjsonnet",
         }
+    }
+
+    /// The contender of this checkout that does the same work.
+    pub fn role(self) -> Self {
+        match self {
+            StaticCold => RunCold,
+            StaticWarm => RunWarm,
+            StaticExecutable | StaticSmall => Executable,
+            other => other,
+        }
+    }
+
+    pub fn is_static(self) -> bool {
+        self.role() != self
     }
 
     pub fn is_ours(self) -> bool {

@@ -47,11 +47,24 @@ impl Group {
 
     pub fn contenders(self) -> &'static [Contender] {
         match self {
-            Self::Workloads | Self::Kubernetes => {
-                &[RunCold, RunWarm, RunEdited, Executable, Build, GoJsonnet, Jrsonnet, Rsjsonnet]
+            Self::Workloads | Self::Kubernetes => &[
+                RunCold,
+                RunWarm,
+                RunEdited,
+                Executable,
+                Build,
+                StaticCold,
+                StaticWarm,
+                StaticExecutable,
+                StaticSmall,
+                GoJsonnet,
+                Jrsonnet,
+                Rsjsonnet,
+            ],
+            Self::OneLine | Self::Wide => &[RunCold, StaticCold, Jrsonnet, Rsjsonnet],
+            Self::Programs => {
+                &[Executable, ExecutableTenfold, StaticExecutable, GoJsonnet, Jrsonnet, Rsjsonnet]
             }
-            Self::OneLine | Self::Wide => &[RunCold, Jrsonnet, Rsjsonnet],
-            Self::Programs => &[Executable, ExecutableTenfold, GoJsonnet, Jrsonnet, Rsjsonnet],
             Self::Cliffs => &[RunCold, Executable, ExecutableTenfold, Jrsonnet, Rsjsonnet],
             Self::Motivating => &[RunCold, Executable, GoJsonnet, Jrsonnet, Rsjsonnet],
             Self::LargeData => &[RunCold, Executable, Jrsonnet, Rsjsonnet],
@@ -62,12 +75,21 @@ impl Group {
     /// They start with the [headlines](Self::headlines).
     pub fn comparisons(self) -> &'static [Comparison] {
         match self {
-            Self::Workloads | Self::Kubernetes => {
-                &[COLD, WARM, BUILT, EDITED, GO_WITH_BUILD, JRSONNET_MEMORY]
-            }
-            Self::OneLine => &[JRSONNET_COLD, COLD],
-            Self::Wide => &[COLD],
-            Self::Programs => &[BUILT, GO_BUILT, GROWTH, MEMORY_GROWTH],
+            Self::Workloads | Self::Kubernetes => &[
+                COLD,
+                WARM,
+                BUILT,
+                EDITED,
+                GO_WITH_BUILD,
+                JRSONNET_MEMORY,
+                STATIC_COLD,
+                STATIC_WARM,
+                STATIC_BUILT,
+                STATIC_SMALL,
+            ],
+            Self::OneLine => &[JRSONNET_COLD, COLD, STATIC_COLD],
+            Self::Wide => &[COLD, STATIC_COLD],
+            Self::Programs => &[BUILT, GO_BUILT, GROWTH, MEMORY_GROWTH, STATIC_BUILT],
             Self::Cliffs => &[COLD, BUILT, JRSONNET_BUILT, RSJSONNET_BUILT, GROWTH],
             Self::Motivating => &[GO_COLD, COLD],
             Self::LargeData => &[COLD, BUILT, JRSONNET_BUILT, JRSONNET_MEMORY],

@@ -37,6 +37,7 @@ pub fn case(
     let setting = Setting {
         case,
         scratch,
+        static_release: options.static_release.as_deref(),
         timeout: options.timeout,
         budget: options.budget,
         heavy: group.is_heavy(),
@@ -51,6 +52,7 @@ pub fn case(
     // Peers go first, since one of them may have to supply the reference.
     let mut contenders = group.contenders().to_vec();
     contenders.retain(|&contender| case.scales || contender != Contender::ExecutableTenfold);
+    contenders.retain(|contender| options.static_release.is_some() || !contender.is_static());
     contenders.sort_by_key(|contender| contender.is_ours());
 
     let mut all_series = Vec::new();

@@ -13,6 +13,7 @@ pub struct Options {
     pub groups: Vec<Group>,
     pub workloads: Vec<PathBuf>,
     pub std: Option<PathBuf>,
+    pub static_release: Option<PathBuf>,
     pub skipped: Vec<Contender>,
     pub runs: u32,
     pub budget: Duration,
@@ -35,6 +36,7 @@ impl Options {
                 .collect(),
             workloads: all(&matches, "workloads"),
             std: all(&matches, "std").pop(),
+            static_release: all(&matches, "static").pop(),
             skipped: Contender::ALL
                 .into_iter()
                 .filter(|contender| skipped.iter().any(|name| name == contender.name()))
@@ -86,6 +88,8 @@ fn command() -> Command {
                 .action(ArgAction::Append)
                 .value_parser(value_parser!(PathBuf)),
             option("std", "FILE", "The std.jsonnet of google/jsonnet, for the group custom-std")
+                .value_parser(|path: &str| Path::new(path).canonicalize()),
+            option("static", "FILE", "The jitsonnet of an unpacked release archive, to time beside this one")
                 .value_parser(|path: &str| Path::new(path).canonicalize()),
             number(option("runs", "N", "Timed runs of each command; ten times as many for one-line"), "11"),
             number(

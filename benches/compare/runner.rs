@@ -19,6 +19,7 @@ use crate::process::{self, Failure, Outcome};
 pub struct Setting<'a> {
     pub case: &'a Case,
     pub scratch: &'a Path,
+    pub static_release: Option<&'a Path>,
     pub timeout: Duration,
     pub budget: Duration,
     pub heavy: bool,
@@ -53,7 +54,7 @@ impl<'a> Runner<'a> {
         {
             return Ok(Some(Failure::Error(format!("cannot mirror the workload: {error}"))));
         }
-        let command = match self.contender {
+        let command = match self.contender.role() {
             Executable | ExecutableTenfold => self.build_command(),
             RunWarm | RunEdited => self.command(),
             _ => return Ok(None),
@@ -63,7 +64,7 @@ impl<'a> Runner<'a> {
 
     pub fn run(&mut self) -> Result<Outcome> {
         let case = self.setting.case;
-        if matches!(self.contender, RunCold | Build) {
+        if matches!(self.contender.role(), RunCold | Build) {
             let cache = self.path("cache");
             if cache.exists() {
                 fs::remove_dir_all(cache)?;
@@ -118,23 +119,29 @@ impl<'a> Runner<'a> {
         }
     }
 
+    fn jitsonnet(&self) -> Command {
+        let release = self.setting.static_release.filter(|_| self.contender.is_static());
+        Command::new(release.unwrap_or(Path::new(JITSONNET)))
+    }
+
     fn build_command(&self) -> Command {
-        let mut command = Command::new(JITSONNET);
+        let mut command = self.jitsonnet();
         command.arg("build").args(self.setting.case.source_arguments());
+        command.args((self.contender == StaticSmall).then_some("--small"));
         command.arg("-o").arg(self.path("program"));
         command
     }
 
     fn command(&self) -> Command {
         let case = self.setting.case;
-        let built = matches!(self.contender, Executable | ExecutableTenfold);
+        let built = matches!(self.contender.role(), Executable | ExecutableTenfold);
         let mut command = match self.peer {
             Some(peer) => Command::new(&peer.program),
             None if self.contender == Build => return self.build_command(),
             None if built => Command::new(self.path("program")),
-            None => Command::new(JITSONNET),
+            None => self.jitsonnet(),
         };
-        if matches!(self.contender, RunWarm | RunEdited | RunCold) {
+        if matches!(self.contender.role(), RunWarm | RunEdited | RunCold) {
             command.arg("run");
             if let Some(library) = &case.std {
                 command.arg("--std").arg(library);

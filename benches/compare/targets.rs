@@ -26,7 +26,7 @@ const fn target(
     Target { work, group, case: None, comparison, mean, each }
 }
 
-pub const ALL: [Target; 12] = [
+pub const ALL: [Target; 16] = [
     target("Real projects, empty cache", Workloads, &COLD, Some(3.0), Some(1.3)),
     target("Real projects, warm cache", Workloads, &WARM, Some(8.0), None),
     target("Real projects, built", Workloads, &BUILT, Some(12.0), Some(7.0)),
@@ -48,6 +48,10 @@ pub const ALL: [Target; 12] = [
         )
     },
     target("YAML under `--std`, empty cache", CustomStd, &GO_COLD, None, Some(0.5)),
+    target("Static release, real projects, empty cache", Workloads, &STATIC_COLD, Some(1.1), None),
+    target("Static release, real projects, warm cache", Workloads, &STATIC_WARM, Some(1.1), None),
+    target("Static release, real projects, built", Workloads, &STATIC_BUILT, Some(1.1), None),
+    target("Static release, programs, built", Programs, &STATIC_BUILT, Some(1.1), None),
 ];
 
 impl Target {

@@ -3,10 +3,7 @@
 mod commands;
 mod depfile;
 
-use jitsonnet_runtime::platform::CommandAllocator;
-
-#[global_allocator]
-static ALLOCATOR: CommandAllocator = CommandAllocator;
+jitsonnet_runtime::install_command_memory!();
 
 fn main() -> std::process::ExitCode {
     commands::main()

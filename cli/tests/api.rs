@@ -122,12 +122,14 @@ fn an_evaluation_stops_at_a_deadline_or_a_flag_and_the_program_lives_on() {
     assert_eq!(finite.timeout(Duration::MAX).to_json().unwrap(), "3\n");
 }
 
+#[cfg(target_os = "linux")]
 fn resident_kilobytes() -> usize {
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
     let line = status.lines().find(|line| line.starts_with("RssAnon:")).unwrap();
     line.split_whitespace().nth(1).unwrap().parse().unwrap()
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn memory_stays_flat_over_many_evaluations() {
     // The other tests would disturb the measurement, so it runs in a process of its own.

@@ -2,7 +2,11 @@
 //!
 //! `NAME.out` holds the expected standard output. `NAME.err` holds the expected standard error, and
 //! on its own means that the program fails. `UPDATE_TESTDATA=1` rewrites these files.
+//!
+//! `JITSONNET_UNDER_TEST` names another `jitsonnet` to test, such as one for another CPU.
+//! `JITSONNET_EMULATOR` is then the command that starts it and what it builds.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Output};
@@ -17,14 +21,36 @@ enum Mode {
     /// Code changes over while the program runs.
     SoonCompiled,
     Built,
+    BuiltSmall,
     Unoptimised,
     CollectAlways,
+    /// The same, with values in the registers and frames of machine code.
+    CompiledCollectAlways,
+}
+
+impl Mode {
+    fn builds(self) -> bool {
+        matches!(self, Mode::Built | Mode::BuiltSmall)
+    }
+
+    fn collects_always(self) -> bool {
+        matches!(self, Mode::CollectAlways | Mode::CompiledCollectAlways)
+    }
+}
+
+fn start(executable: impl Into<OsString>) -> Command {
+    let emulator = std::env::var("JITSONNET_EMULATOR").unwrap_or_default();
+    let mut words = emulator.split_whitespace().map(OsString::from).chain([executable.into()]);
+    let mut command = Command::new(words.next().unwrap());
+    command.args(words);
+    command
 }
 
 fn execute(program: &Path, mode: Mode) -> Result<Output, Failed> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_jitsonnet"));
+    let other = std::env::var_os("JITSONNET_UNDER_TEST");
+    let mut command = start(other.unwrap_or(env!("CARGO_BIN_EXE_jitsonnet").into()));
     command.current_dir(program.parent().unwrap()).env_remove("JSONNET_PATH");
-    command.arg(if mode == Mode::Built { "build" } else { "run" });
+    command.arg(if mode.builds() { "build" } else { "run" });
     command.arg("--no-cache").arg(program.file_name().unwrap());
     match mode {
         Mode::Run => {}
@@ -32,14 +58,18 @@ fn execute(program: &Path, mode: Mode) -> Result<Output, Failed> {
         Mode::SoonCompiled => _ = command.env("JITSONNET_COMPILE_AFTER", "1"),
         Mode::Unoptimised => _ = command.arg("--no-optimise"),
         Mode::CollectAlways => _ = command.env("JITSONNET_COLLECT_ALWAYS", "1"),
-        Mode::Built => {
+        Mode::CompiledCollectAlways => {
+            command.env("JITSONNET_COLLECT_ALWAYS", "1").env("JITSONNET_COMPILE_AFTER", "0");
+        }
+        Mode::Built | Mode::BuiltSmall => {
+            command.args((mode == Mode::BuiltSmall).then_some("--small"));
             let elsewhere = tempfile::tempdir()?;
             let executable = elsewhere.path().join("program");
             let built = command.arg("-o").arg(&executable).output()?;
             if !built.status.success() {
                 return Ok(built);
             }
-            return Ok(Command::new(executable).current_dir(&elsewhere).output()?);
+            return Ok(start(executable).current_dir(&elsewhere).output()?);
         }
     }
     Ok(command.output()?)
@@ -51,6 +81,13 @@ fn without_outer_frames(stderr: &str) -> Vec<&str> {
         stderr.lines().partition(|line| line.starts_with('\t'));
     rest.extend(frames.first().and_then(|frame| frame.split('\t').nth(1)));
     rest
+}
+
+/// A small executable has no source lines to show.
+fn without_excerpts(stderr: &str) -> Vec<&str> {
+    let is_excerpt =
+        |line: &str| line.trim_start_matches(|c| matches!(c, ' ' | '0'..='9')).starts_with('|');
+    stderr.lines().filter(|line| !is_excerpt(line)).collect()
 }
 
 fn check(program: &Path, mode: Mode) -> Result<(), Failed> {
@@ -70,6 +107,7 @@ fn check(program: &Path, mode: Mode) -> Result<(), Failed> {
     let (want_out, want_err) = (want_out.unwrap_or_default(), want_err.unwrap_or_default());
     let errors_agree = match mode {
         Mode::Unoptimised => without_outer_frames(&stderr) == without_outer_frames(&want_err),
+        Mode::BuiltSmall => without_excerpts(&stderr) == without_excerpts(&want_err),
         _ => stderr == want_err,
     };
     if output.status.code() == Some(want_status) && stdout == want_out && errors_agree {
@@ -97,12 +135,15 @@ fn main() -> ExitCode {
             Mode::Stepped,
             Mode::SoonCompiled,
             Mode::Built,
+            Mode::BuiltSmall,
             Mode::Unoptimised,
             Mode::CollectAlways,
+            Mode::CompiledCollectAlways,
         ] {
             let name = format!("{}::{mode:?}", program.strip_prefix(&root).unwrap().display());
             let program = program.clone();
-            if !(is_large && mode == Mode::CollectAlways) {
+            let is_possible = cfg!(target_os = "linux") || !mode.builds();
+            if is_possible && !(is_large && mode.collects_always()) {
                 trials.push(Trial::test(name, move || check(&program, mode)));
             }
         }

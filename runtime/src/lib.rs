@@ -24,7 +24,10 @@ pub mod text;
 mod value;
 pub mod word;
 
-pub use error::{Error, ErrorKind, Place, Position, TraceFrame, catch_panic, closest_name};
+pub use error::{
+    Error, ErrorKind, Place, Position, SourceText, TraceFrame, catch_panic, closest_name,
+    line_starts,
+};
 pub use eval::{
     Builtin, Content, Eval, Frame, ImportKind, Loader, Native, Profile, Raised, Settings, Source,
     SpecialImport, Stopping, Variable,

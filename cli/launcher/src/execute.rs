@@ -10,6 +10,7 @@ use jitsonnet_runtime::{Error, Profile};
 
 use crate::files::{self, Plan, Rendered};
 use crate::flags::Options;
+use crate::flame_graph::Draw;
 use crate::process::report;
 use crate::program::{Runnable, evaluate};
 use crate::{imports, profile};
@@ -28,7 +29,7 @@ pub struct Outcome {
 /// Evaluates `program`, delivers its output and reports any error.
 ///
 /// The output's memory is not freed, because the process is about to end.
-pub fn execute(program: &dyn Runnable, options: &Options) -> Outcome {
+pub fn execute(program: &dyn Runnable, options: &Options, draw: Option<Draw>) -> Outcome {
     let samples = Profile::default();
     let started = Instant::now();
     let rendered = evaluate(program, &options.settings(&samples), |cx, value| {
@@ -41,7 +42,8 @@ pub fn execute(program: &dyn Runnable, options: &Options) -> Outcome {
 
     let mut status = delivered.unwrap_or_else(|error| report(&error, options.max_trace));
     if let Some(path) = &options.profile
-        && let Err(error) = profile::write(&samples, evaluate, path, options.plan().create_dirs)
+        && let Err(error) =
+            profile::write(&samples, evaluate, path, options.plan().create_dirs, draw)
     {
         status = report(&error, options.max_trace);
     }

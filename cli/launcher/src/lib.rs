@@ -5,6 +5,7 @@ pub mod built;
 pub mod execute;
 pub mod files;
 pub mod flags;
+pub mod flame_graph;
 pub mod imports;
 pub mod process;
 mod profile;

@@ -7,10 +7,10 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use inferno::flamegraph;
 use jitsonnet_runtime::{Error, Profile};
 
 use crate::files::{self, Plan, Rendered};
+use crate::flame_graph::Draw;
 use crate::process::print_to_stderr;
 
 const TOP_ENTRIES: usize = 10;
@@ -20,17 +20,30 @@ const NO_FRAME: &str = "(writing output)";
 /// The time in the innermost frame of each stack. A stack has its outermost frame first.
 type Stacks = BTreeMap<Vec<String>, Duration>;
 
+/// `draw` if `path` asks for a flame graph, and otherwise nothing.
+pub fn drawing_for(path: &Path, draw: Option<Draw>) -> Result<Option<Draw>, Error> {
+    let is_svg = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
+    if is_svg && draw.is_none() {
+        return Err(Error::io(
+            "an executable built with --small draws no flame graph; give --profile a file that \
+             does not end in .svg, to get folded stacks",
+        ));
+    }
+    Ok(draw.filter(|_| is_svg))
+}
+
 pub fn write(
     profile: &Profile,
     elapsed: Duration,
     path: &Path,
     create_dirs: bool,
+    draw: Option<Draw>,
 ) -> Result<(), Error> {
     let stacks = merge(profile.stacks(), elapsed);
     print_to_stderr(&summary(&stacks));
     let mut text = folded(&stacks);
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
-        text = flame_graph(&text)
+    if let Some(draw) = drawing_for(path, draw)? {
+        text = draw(&text)
             .map_err(|cause| Error::io(format!("cannot draw the flame graph: {cause}")))?;
     }
     let plan = Plan { output_file: Some(path), create_dirs, ..Plan::default() };
@@ -65,23 +78,6 @@ fn folded(stacks: &Stacks) -> String {
         format!("{} {}\n", stack.join(";"), time.as_micros().max(1))
     };
     stacks.iter().map(line).collect()
-}
-
-fn flame_graph(folded: &str) -> io::Result<String> {
-    let mut options = flamegraph::Options::default();
-    options.title = "Jsonnet evaluation".to_owned();
-    options.count_name = "µs".to_owned();
-    options.deterministic = true;
-    // A narrow box shows only the start of its label, and the name says the most.
-    let folded = &folded
-        .replace("function <", "")
-        .replace("field <", ".")
-        .replace("thunk <", "")
-        .replace("> ", " ");
-    options.text_truncate_direction = flamegraph::TextTruncateDirection::Right;
-    let mut svg = Vec::new();
-    flamegraph::from_lines(&mut options, folded.lines(), &mut svg)?;
-    String::from_utf8(svg).map_err(io::Error::other)
 }
 
 fn summary(stacks: &Stacks) -> String {
@@ -136,6 +132,6 @@ mod tests {
 
     #[test]
     fn a_run_with_no_sample_still_draws() {
-        assert!(flame_graph(&folded(&stacks(&[]))).unwrap().contains(NO_FRAME));
+        assert!(crate::flame_graph::draw(&folded(&stacks(&[]))).unwrap().contains(NO_FRAME));
     }
 }

@@ -169,7 +169,7 @@ fn the_status_tells_drift_from_an_error() {
     let file = folder.path().join("out.json");
     let run = |flag, json| {
         let matches = matches([flag, "-o", file.to_str().unwrap()]).unwrap();
-        execute(&Data(json), &Options::from_matches(&matches).unwrap()).status
+        execute(&Data(json), &Options::from_matches(&matches).unwrap(), None).status
     };
     assert_eq!(run("-c", "1"), ExitCode::SUCCESS);
     assert_eq!(run("--check", "1"), ExitCode::SUCCESS);

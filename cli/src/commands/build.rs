@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use jitsonnet_compiler::Listing;
+use jitsonnet_compiler::target::Cpu;
 use jitsonnet_compiler::timings::Stage;
-use jitsonnet_driver::build::{self, Build, Progress, Reach};
+use jitsonnet_driver::build::{self, Build, Product, Progress, Reach, Runtime};
 use jitsonnet_driver::workspace::{Configuration, Rooted};
 use jitsonnet_launcher::files::Contents;
 use jitsonnet_launcher::flags;
@@ -40,6 +41,17 @@ pub fn command() -> Command {
             emit.default_value("exe")
                 .help("An executable, an object file for cc, or a listing of the entry file"),
         )
+        .arg(flags::switch(
+            "small",
+            "Leave out the compiler, and the comments and text of the sources",
+        ))
+        .arg(
+            Arg::new("target")
+                .long("target")
+                .value_name("TARGET")
+                .value_parser(Cpu::ALL.map(Cpu::linux_name))
+                .help("What to build for; another machine than this one needs --small"),
+        )
         .arg(path("depfile").help("Also write the files read, as a rule for Make or Ninja"))
         .arg(
             Arg::new("depfile-format")
@@ -59,10 +71,31 @@ pub fn command() -> Command {
         .args(compiling::arguments())
 }
 
+fn product(matches: &ArgMatches, emit: &str) -> Result<Product, Error> {
+    let name = matches.get_one::<String>("target");
+    let target = Cpu::ALL.into_iter().find(|cpu| name.is_some_and(|name| name == cpu.linux_name()));
+    let (cpu, is_small) = (target.unwrap_or(Cpu::HOST), matches.get_flag("small"));
+    let is_linux = cfg!(target_os = "linux");
+    if !is_linux && target.is_none() && matches!(emit, "exe" | "obj") {
+        return Err(Error::io(
+            "jitsonnet build makes only Linux executables: give --small, and --target x86_64-linux \
+             or aarch64-linux. To render a program here, use jitsonnet run",
+        ));
+    }
+    if emit == "exe" && !is_small && !(is_linux && cpu == Cpu::HOST) {
+        return Err(Error::io(format!(
+            "--target {} needs --small here, because a full executable is a copy of this jitsonnet",
+            cpu.linux_name()
+        )));
+    }
+    Ok(Product { cpu, is_small })
+}
+
 pub fn build(matches: &ArgMatches) -> Result<ExitCode, Error> {
     let [input, emit] = ["input", "emit"]
         .map(|name| matches.get_one::<String>(name).expect("it always has a value").as_str());
     let [output, depfile] = ["output-file", "depfile"].map(|name| matches.get_one::<PathBuf>(name));
+    let product = product(matches, emit)?;
     let overridden = compiling::overridden_libraries(matches);
     protect_sources(output.into_iter().chain(depfile), &overridden)?;
     let configuration =
@@ -74,7 +107,7 @@ pub fn build(matches: &ArgMatches) -> Result<ExitCode, Error> {
             return Err(Error::io("--depfile goes only with --emit exe or --emit obj"));
         }
         protect_sources(output.into_iter(), &workspace.paths_reachable())?;
-        return print(output, listing(&program, emit)?.as_bytes());
+        return print(output, listing(&program, emit, product.cpu)?.as_bytes());
     }
 
     let mut default = Path::new(input).file_stem().unwrap_or_default().to_owned();
@@ -83,6 +116,8 @@ pub fn build(matches: &ArgMatches) -> Result<ExitCode, Error> {
     if depfile == Some(output) {
         return Err(Error::io("--depfile and the output must be different files"));
     }
+    let find_runtime = || workspace.timings.time(Stage::Link, || Runtime::find(product));
+    let runtime = (emit == "exe").then(find_runtime).transpose()?;
     let (warnings, depfile, object_file) = build::in_parallel(|| {
         let progress = Progress::start();
         let build = Build::gather(&program, &progress)?;
@@ -93,13 +128,19 @@ pub fn build(matches: &ArgMatches) -> Result<ExitCode, Error> {
             Depfile::new(path, format, output, &build.reach.dependencies())
         });
         let depfile = depfile.transpose()?;
-        Ok((warnings(&build.reach), depfile, build.object_file(emit == "obj", &progress)?))
+        Ok((warnings(&build.reach), depfile, build.object_file(product, emit == "obj", &progress)?))
     })?;
     tell(&warnings);
-    let parts = match emit {
-        "obj" => [object_file, Vec::new(), Vec::new()],
-        _ => workspace.timings.time(Stage::Link, || build::executable(&object_file))?,
+    let is_dynamic = product.is_small && runtime.as_ref().is_some_and(|found| !found.is_static());
+    let parts = match runtime {
+        None => [object_file, Vec::new(), Vec::new()],
+        Some(found) => workspace.timings.time(Stage::Link, || found.with_program(&object_file))?,
     };
+    if is_dynamic {
+        tell(
+            "note: this executable needs the C library; one built from a release archive does not\n",
+        );
+    }
     let start = Instant::now();
     if let Some(depfile) = &depfile {
         tell(&depfile.note());
@@ -153,12 +194,12 @@ fn warnings(reach: &Reach) -> String {
     text
 }
 
-fn listing(program: &Rooted, stage: &str) -> Result<String, Error> {
+fn listing(program: &Rooted, stage: &str, cpu: Cpu) -> Result<String, Error> {
     let (workspace, kind) = (
         &program.workspace,
         match stage {
             "clif" => Listing::Clif,
-            "asm" => Listing::Assembly,
+            "asm" => Listing::Assembly(cpu),
             _ => Listing::Ir,
         },
     );

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use jitsonnet_driver::workspace::{Configuration, Library, Workspace};
-use jitsonnet_launcher::{built, flags, process};
+use jitsonnet_launcher::{built, flags, flame_graph, process};
 use jitsonnet_runtime::Error;
 
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (Jsonnet 0.22.0)");
@@ -33,6 +33,7 @@ Environment:
   JITSONNET_NATIVES     The default for --natives
   JITSONNET_CACHE_DIR   The compile cache; by default, jitsonnet in the user's cache folder
   JITSONNET_CACHE_MB    The most that the cache may hold; 512 by default
+  JITSONNET_RUNTIMES    The folder of the runtimes for build --small
   NO_COLOR              Print errors without colour";
 
 type Definition = fn() -> Command;
@@ -76,14 +77,16 @@ pub fn main() -> ExitCode {
     match built::attached() {
         None => dispatch(std::env::args_os().collect()),
         Some(Err(error)) => fail(&error),
-        Some(Ok(image)) => built::main(image, |search_paths, has_custom_std| {
-            let library = if has_custom_std { Library::CustomInImage } else { Library::Ours };
-            Workspace::new(Configuration {
-                search_paths: search_paths.to_vec(),
-                library,
-                ..Configuration::default()
+        Some(Ok(image)) => {
+            built::main(image, Some(flame_graph::draw), |search_paths, has_custom_std| {
+                let library = if has_custom_std { Library::CustomInImage } else { Library::Ours };
+                Workspace::new(Configuration {
+                    search_paths: search_paths.to_vec(),
+                    library,
+                    ..Configuration::default()
+                })
             })
-        }),
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use clap::{Arg, ArgMatches, Command, value_parser};
 use jitsonnet_driver::workspace::{Rooted, Workspace};
 use jitsonnet_launcher::execute::execute;
 use jitsonnet_launcher::flags::{self, Options};
+use jitsonnet_launcher::flame_graph;
 use jitsonnet_runtime::Error;
 use jitsonnet_syntax::SourceFile;
 
@@ -59,7 +60,7 @@ pub fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
         Rooted::open(compiling::configuration(matches), |workspace| entry(matches, workspace))?;
     let workspace = &program.workspace;
     let before = workspace.timings.total();
-    let outcome = execute(&program, &options);
+    let outcome = execute(&program, &options, Some(flame_graph::draw));
     workspace.finish();
     if options.timings {
         super::output::tell(&workspace.timings.after_evaluation(

@@ -102,12 +102,15 @@ fn a_fault_in_the_entry_file_fails_the_build() {
 #[test]
 fn each_stage_can_be_listed() {
     let project = Project::of("function(width) { area: width * width }");
-    for (stage, parts) in
-        [("ir", ["width", "area"]), ("clif", ["block0", "fmul"]), ("asm", ["mulsd", "ret"])]
-    {
-        let listing = project.jitsonnet("build main.jsonnet --emit").arg(stage).succeeds();
+    for (stage, parts) in [
+        ("ir", ["width", "area"]),
+        ("clif", ["block0", "fmul"]),
+        ("asm --target x86_64-linux", ["mulsd", "ret"]),
+        ("asm --target aarch64-linux", ["fmul d", "ret"]),
+    ] {
+        let listing = project.jitsonnet(&format!("build main.jsonnet --emit {stage}")).succeeds();
         assert_mentions(&listing, &parts);
-        project.jitsonnet("build main.jsonnet -o listing --emit").arg(stage).prints("");
+        project.jitsonnet(&format!("build main.jsonnet -o listing --emit {stage}")).prints("");
         assert_eq!(project.read("listing"), listing);
     }
     assert_eq!(project.files(""), ["listing", "main.jsonnet"]);

@@ -4,7 +4,11 @@ use std::io::{self, Write};
 
 use crate::support::{Expect, JITSONNET, Project, lacks};
 
-const LOADER: &str = "/lib64/ld-linux-x86-64.so.2";
+#[cfg(target_env = "gnu")]
+const LOADER: &str = match cfg!(target_arch = "aarch64") {
+    true => "/lib/ld-linux-aarch64.so.1",
+    false => "/lib64/ld-linux-x86-64.so.2",
+};
 const UNSUPPORTED: i32 = 77;
 
 #[test]
@@ -44,6 +48,7 @@ fn the_data_of_an_executable_cannot_be_run() {
     assert!(modes.ends_with(&["r--p", "r-xp"]), "{maps}");
 }
 
+#[cfg(target_env = "gnu")]
 #[test]
 fn the_loader_can_start_a_build_and_its_result() {
     let project = Project::of("{ 'a.json': 1 + 1 }");

@@ -1,6 +1,8 @@
 //! The `jitsonnet` command and the executables that it builds, run as people run them.
 //!
 //! An executable is as large as the compiler, so a test that builds one asks it several things.
+// Most of these build executables, or need strace, `/proc` or GNU tools.
+#![cfg(target_os = "linux")]
 
 mod build;
 mod cache;
@@ -20,6 +22,7 @@ mod profile;
 mod prune;
 mod recipes;
 mod run;
+mod small;
 mod streams;
 mod support;
 mod variables;

@@ -1,6 +1,8 @@
 //! Programs that go past a limit must fail with its name, and those that are merely large must work.
 //!
 //! Each runs in 4 GB of address space, and must never end in a signal.
+// macOS has no limit on address space.
+#![cfg(target_os = "linux")]
 
 mod endless;
 mod large;

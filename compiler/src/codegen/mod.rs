@@ -15,7 +15,7 @@ use cranelift_codegen::control::ControlPlane;
 use cranelift_frontend::FunctionBuilderContext;
 
 use crate::sites::{Shape, Step};
-use crate::target::{self, Effort};
+use crate::target::{self, Cpu, Effort};
 
 thread_local! {
     /// Cranelift's buffers, which are worth keeping between small functions.
@@ -39,16 +39,20 @@ fn with_function<T>(shape: &Shape, use_it: impl FnOnce(&mut Context) -> T) -> T 
     })
 }
 
-fn compile_in<'a>(context: &'a mut Context, shape: &Shape) -> &'a cranelift_codegen::CompiledCode {
-    let compiled = context.compile(target::isa(effort(shape)), &mut ControlPlane::default());
+fn compile_in<'a>(
+    context: &'a mut Context,
+    shape: &Shape,
+    cpu: Cpu,
+) -> &'a cranelift_codegen::CompiledCode {
+    let compiled = context.compile(target::isa(cpu, effort(shape)), &mut ControlPlane::default());
     let compiled =
         compiled.unwrap_or_else(|failure| panic!("Cranelift rejected a function: {failure:?}"));
     assert!(compiled.buffer.relocs().is_empty(), "generated code has no relocations");
     compiled
 }
 
-pub fn machine_code(shape: &Shape) -> Vec<u8> {
-    with_function(shape, |context| compile_in(context, shape).code_buffer().to_vec())
+pub fn machine_code(shape: &Shape, cpu: Cpu) -> Vec<u8> {
+    with_function(shape, |context| compile_in(context, shape, cpu).code_buffer().to_vec())
 }
 
 /// For `--emit clif`.
@@ -57,9 +61,9 @@ pub fn clif(shape: &Shape) -> String {
 }
 
 /// For `--emit asm`.
-pub fn assembly(shape: &Shape) -> String {
+pub fn assembly(shape: &Shape, cpu: Cpu) -> String {
     with_function(shape, |context| {
         context.set_disasm(true);
-        compile_in(context, shape).vcode.clone().unwrap_or_default()
+        compile_in(context, shape, cpu).vcode.clone().unwrap_or_default()
     })
 }

@@ -86,7 +86,9 @@ pub fn translate(shape: &Shape, function: &mut ir::Function, context: &mut Funct
     let result = translator.pop_word();
     translator.builder.ins().return_(&[result]);
     translator.builder.seal_all_blocks();
-    translator.builder.finalize(target::isa(target::Effort::Quick).frontend_config());
+    // This says only how wide an address is, in which the CPUs agree.
+    let configuration = target::isa(target::Cpu::HOST, target::Effort::Quick).frontend_config();
+    translator.builder.finalize(configuration);
 }
 
 impl Translator<'_> {

@@ -7,10 +7,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use memmap2::{Mmap, MmapOptions};
+use jitsonnet_runtime::platform::CodePages;
 
 use crate::codegen;
 use crate::sites::{Shape, Step};
+use crate::target::Cpu;
 
 /// A hash that identifies a shape.
 #[repr(transparent)]
@@ -32,7 +33,12 @@ impl EncodedShape<'_> {
     }
 
     pub fn compile(self) -> Code {
-        Code { key: self.key(), bytes: codegen::machine_code(&Shape::decode(self.0)) }
+        Code { key: self.key(), bytes: self.compile_for(Cpu::HOST) }
+    }
+
+    /// Plain bytes, since only the host's code may be run or cached.
+    pub fn compile_for(self, cpu: Cpu) -> Vec<u8> {
+        codegen::machine_code(&Shape::decode(self.0), cpu)
     }
 }
 
@@ -54,9 +60,10 @@ impl Code {
 
     /// Each function has pages of its own, so no page is ever writable while it can be run.
     pub fn map(&self) -> io::Result<MappedCode> {
-        let mut pages = MmapOptions::new().len(self.bytes.len()).populate().map_anon()?;
-        pages.copy_from_slice(&self.bytes);
-        let pages = Arc::new(pages.make_exec()?);
+        let pages = Arc::new(CodePages::new(self.bytes.len(), |pages| {
+            pages.copy_from_slice(&self.bytes);
+            Ok(())
+        })?);
         Ok(MappedCode { key: self.key, pages, range: 0..self.bytes.len() })
     }
 }
@@ -65,7 +72,7 @@ impl Code {
 #[derive(Clone)]
 pub struct MappedCode {
     pub(super) key: ShapeKey,
-    pub(super) pages: Arc<Mmap>,
+    pub(super) pages: Arc<CodePages>,
     pub(super) range: Range<usize>,
 }
 

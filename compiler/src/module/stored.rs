@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bytemuck::{Pod, Zeroable};
 use jitsonnet_runtime::ImportKind;
 use jitsonnet_runtime::abi::{self, CodeSlot};
-use memmap2::Mmap;
+use jitsonnet_runtime::platform::CodePages;
 use serde::{Deserialize, Serialize};
 
 use super::code::{EncodedShape, MappedCode, ShapeKey};
@@ -46,7 +46,7 @@ pub struct Module {
     words: NonNull<[u64]>,
     trailer: Trailer,
     /// The memory that the filled slots point into.
-    code_pages: Mutex<Vec<Arc<Mmap>>>,
+    code_pages: Mutex<Vec<Arc<CodePages>>>,
 }
 
 // SAFETY: the slots are changed only atomically, and the rest of the block never.
@@ -188,7 +188,11 @@ impl MappedCode {
     /// # Safety
     /// `pages` must be executable. `range` must be aligned for a function, and hold the unaltered
     /// bytes that this build compiled for the shape whose key is `key`.
-    pub unsafe fn from_entry(key: ShapeKey, pages: Arc<Mmap>, range: Range<usize>) -> MappedCode {
+    pub unsafe fn from_entry(
+        key: ShapeKey,
+        pages: Arc<CodePages>,
+        range: Range<usize>,
+    ) -> MappedCode {
         MappedCode { key, pages, range }
     }
 }

@@ -1,20 +1,32 @@
-//! Adding a segment to a copy of the `jitsonnet` executable, which already holds the runtime.
+//! Adding a segment to a copy of an executable that already holds the runtime.
 //!
 //! The segment is also a section, because `strip` keeps only what some section covers.
 
-use jitsonnet_runtime::platform::PAGE;
 use object::elf::{self, FileHeader64, ProgramHeader64, SectionHeader64};
 use object::read::elf::{FileHeader, ProgramHeader, SectionHeader};
 use object::{LittleEndian as LE, U32, U64, pod};
 
+use super::Cpu;
+
 const SECTION_NAME: &[u8] = b".jitsonnet\0";
+
+/// Whether `executable` starts without a dynamic loader, and so needs no shared library.
+pub fn is_static(executable: &[u8]) -> bool {
+    let segments =
+        FileHeader64::<LE>::parse(executable).and_then(|file| file.program_headers(LE, executable));
+    segments.is_ok_and(|all| all.iter().all(|segment| segment.p_type(LE) != elf::PT_INTERP))
+}
 
 /// Changes `executable` so that it is valid once the segment and then the result follow it.
 pub fn attach(
     executable: &mut Vec<u8>,
     segment_length: usize,
+    cpu: Cpu,
 ) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
     let mut header = *FileHeader64::<LE>::parse(&**executable)?;
+    if header.e_machine(LE) != cpu.elf_machine() {
+        return Err(format!("it is not an executable for {}", cpu.linux_name()).into());
+    }
     let mut segments = header.program_headers(LE, &**executable)?.to_vec();
     let mut sections = header.section_headers(LE, &**executable)?.to_vec();
     let names_index = usize::from(header.e_shstrndx(LE));
@@ -23,16 +35,16 @@ pub fn attach(
 
     // The table of segments cannot grow in place. A note is the one entry that nothing needs.
     let note = segments.iter().rposition(|segment| segment.p_type(LE) == elf::PT_NOTE);
-    segments.remove(note.ok_or("this jitsonnet executable has no spare program header")?);
+    segments.remove(note.ok_or("it has no spare program header")?);
     let last = segments
         .iter()
         .rposition(|segment| segment.p_type(LE) == elf::PT_LOAD)
         .ok_or("nothing is loaded")?;
-    let address =
-        (segments[last].p_vaddr(LE) + segments[last].p_memsz(LE)).next_multiple_of(PAGE as u64);
-    executable.resize(executable.len().next_multiple_of(PAGE), 0);
+    let address = (segments[last].p_vaddr(LE) + segments[last].p_memsz(LE))
+        .next_multiple_of(cpu.page() as u64);
+    executable.resize(executable.len().next_multiple_of(cpu.page()), 0);
     let [offset, address, size, page] =
-        [executable.len() as u64, address, segment_length as u64, PAGE as u64]
+        [executable.len() as u64, address, segment_length as u64, cpu.page() as u64]
             .map(|number| U64::new(LE, number));
     let segment = ProgramHeader64 {
         p_type: U32::new(LE, elf::PT_LOAD),

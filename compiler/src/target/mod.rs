@@ -1,5 +1,6 @@
-//! Everything in the compiler that depends on the CPU or the executable format: x86-64 and ELF.
+//! Everything in the compiler that depends on the CPU or the executable format, which is ELF.
 
+mod cpu;
 mod elf;
 mod link;
 mod object_file;
@@ -11,11 +12,11 @@ use cranelift_codegen::ir::{AbiParam, Signature};
 use cranelift_codegen::isa::{self, CallConv, OwnedTargetIsa, TargetIsa};
 use cranelift_codegen::settings::{self, Configurable};
 
-pub use elf::attach;
+pub use cpu::Cpu;
+pub use elf::{attach, is_static};
 pub use link::link;
 pub use object_file::{Contents, object_file};
 
-const TRIPLE: &str = "x86_64-unknown-linux-gnu";
 const CALLING_CONVENTION: CallConv = CallConv::SystemV;
 pub const FUNCTION_ALIGNMENT: usize = 16;
 
@@ -26,7 +27,7 @@ pub(crate) enum Effort {
 }
 
 /// No feature of the host CPU is enabled, because executables travel.
-fn build_isa(effort: Effort) -> OwnedTargetIsa {
+fn build_isa(cpu: Cpu, effort: Effort) -> OwnedTargetIsa {
     let (optimisation, allocator) = match effort {
         Effort::Quick => ("none", "single_pass"),
         Effort::Thorough => ("speed", "backtracking"),
@@ -41,17 +42,18 @@ fn build_isa(effort: Effort) -> OwnedTargetIsa {
     ] {
         flags.set(name, value).expect("the setting exists");
     }
-    let builder = isa::lookup_by_name(TRIPLE).expect("Cranelift was built for this target");
+    let builder = isa::lookup_by_name(cpu.triple()).expect("Cranelift was built for this target");
     builder.finish(settings::Flags::new(flags)).expect("the settings suit the target")
 }
 
-fn shared_isa(effort: Effort) -> &'static OwnedTargetIsa {
-    static BY_EFFORT: [OnceLock<OwnedTargetIsa>; 2] = [OnceLock::new(), OnceLock::new()];
-    BY_EFFORT[effort as usize].get_or_init(|| build_isa(effort))
+fn shared_isa(cpu: Cpu, effort: Effort) -> &'static OwnedTargetIsa {
+    static BY_CPU_AND_EFFORT: [[OnceLock<OwnedTargetIsa>; 2]; Cpu::ALL.len()] =
+        [const { [const { OnceLock::new() }; _] }; _];
+    BY_CPU_AND_EFFORT[cpu as usize][effort as usize].get_or_init(|| build_isa(cpu, effort))
 }
 
-pub(crate) fn isa(effort: Effort) -> &'static dyn TargetIsa {
-    &**shared_isa(effort)
+pub(crate) fn isa(cpu: Cpu, effort: Effort) -> &'static dyn TargetIsa {
+    &**shared_isa(cpu, effort)
 }
 
 /// That of generated code and of the runtime's entries: so many words in, and one out.

@@ -6,15 +6,15 @@ use cranelift_module::{DataDescription, DataId, Linkage, Module};
 use cranelift_object::{ObjectBuilder, ObjectModule};
 use jitsonnet_runtime::image::MAIN_SYMBOL;
 use object::write::Relocation;
-use object::{RelocationFlags, elf};
 
-use super::{Effort, FUNCTION_ALIGNMENT, shared_isa};
+use super::{Cpu, Effort, FUNCTION_ALIGNMENT, shared_isa};
 
 pub(super) const IMAGE_SYMBOL: &str = "jitsonnet_image";
 
 type Failure = Box<dyn std::error::Error>;
 
 pub struct Contents<'a> {
+    pub cpu: Cpu,
     pub image: Vec<u8>,
     pub functions: &'a [Vec<u8>],
     /// The offset of each slot in the image, and the function that it should lead to.
@@ -23,7 +23,7 @@ pub struct Contents<'a> {
 
 /// `with_main` adds a C `main` that runs the image with the runtime's static library.
 pub fn object_file(contents: Contents, with_main: bool) -> Result<Vec<u8>, Failure> {
-    let isa = shared_isa(Effort::Quick).clone();
+    let isa = shared_isa(contents.cpu, Effort::Quick).clone();
     let mut module = ObjectModule::new(ObjectBuilder::new(
         isa,
         "jitsonnet",
@@ -53,7 +53,7 @@ pub fn object_file(contents: Contents, with_main: bool) -> Result<Vec<u8>, Failu
     let (section, start) = (image.section.id().ok_or("the image has no section")?, image.value);
     for (offset, function) in contents.slots {
         let symbol = product.function_symbol(functions[function]);
-        let flags = RelocationFlags::Elf { r_type: elf::R_X86_64_PC64 };
+        let flags = contents.cpu.relative_word();
         product.object.add_relocation(
             section,
             Relocation { offset: start + offset as u64, symbol, addend: 0, flags },

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use jitsonnet_runtime::{Error, Source, text};
+use jitsonnet_runtime::{Error, Source, SourceText, text};
 
 pub struct SourceFile {
     /// What messages call it.
@@ -61,6 +61,7 @@ impl SourceFile {
     }
 
     pub fn as_source(&self, is_library: bool) -> Source<'_> {
-        Source { name: &self.name, path: &self.path, text: self.text().as_bytes(), is_library }
+        let text = SourceText::Whole(self.text().as_bytes());
+        Source { name: &self.name, path: &self.path, text, is_library }
     }
 }

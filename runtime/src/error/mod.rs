@@ -7,6 +7,7 @@ mod render;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use lines::LineIndex;
+pub use lines::{SourceText, line_starts};
 pub use place::{Place, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +51,13 @@ impl Error {
     pub fn in_source(message: String, place: Place, help: Option<String>) -> Error {
         let frames = vec![TraceFrame { place: Some(place), name: String::new() }];
         Error { kind: ErrorKind::Static, message, frames, help }
+    }
+
+    /// The same error, without the source lines that it would show.
+    pub(crate) fn without_excerpts(mut self) -> Error {
+        let places = self.frames.iter_mut().filter_map(|frame| frame.place.as_mut());
+        places.for_each(|place| place.excerpt = None);
+        self
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::LineIndex;
+use super::{LineIndex, SourceText};
 
 /// How much of a long line is kept on each side of a place's start.
 const CONTEXT: usize = 200;
@@ -24,42 +24,55 @@ pub struct Place {
     pub start: Position,
     /// Just past the last character.
     pub end: Position,
-    /// The line where the place starts, and the part of it to mark.
-    pub excerpt: Arc<str>,
+    /// Absent if an executable was built without the file's text.
+    pub(super) excerpt: Option<Excerpt>,
+}
+
+/// The line where a place starts, and the part of it to mark.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Excerpt {
+    pub text: Arc<str>,
     pub marked: Range<usize>,
-    pub excerpt_line: u32,
+    pub line: u32,
 }
 
 impl Place {
     pub fn new(file: &str, text: &[u8], span: Range<u32>) -> Place {
-        Place::indexed(file, text, span, &mut LineIndex::default())
+        Place::indexed(file, SourceText::Whole(text), span, &mut LineIndex::default())
     }
 
     /// The same, for one of many places in `text`.
     pub(crate) fn indexed(
         file: &str,
-        text: &[u8],
+        text: SourceText,
         span: Range<u32>,
         lines: &mut LineIndex,
     ) -> Place {
+        let [start, end] = [span.start, span.end].map(|end| lines.position(text, end as usize));
+        let excerpt = match text {
+            SourceText::Whole(text) => Some(Excerpt::new(text, span, lines)),
+            SourceText::LineStarts(_) => None,
+        };
+        Place { file: file.into(), start, end, excerpt }
+    }
+}
+
+impl Excerpt {
+    fn new(text: &[u8], span: Range<u32>, lines: &mut LineIndex) -> Excerpt {
         let [start, end] = [span.start, span.end].map(|offset| text.len().min(offset as usize));
-        let (first, last) = (lines.position(text, start), lines.position(text, end));
         // The end of a file is shown after its last word, not on an empty line.
         let start = if start == text.len() { text.trim_ascii_end().len() } else { start };
-        let shown_at = lines.position(text, start);
+        let shown_at = lines.position(SourceText::Whole(text), start);
         let ahead = &text[start..text.len().min(start + CONTEXT)];
         let shown_end = start + memchr::memchr2(b'\n', b'\r', ahead).unwrap_or(ahead.len());
         let shown = start - (shown_at.column as usize - 1).min(CONTEXT)..shown_end;
         let mark_end = end.clamp(start, shown.end);
         let [before, marked, after] = [shown.start..start, start..mark_end, mark_end..shown.end]
             .map(|part| String::from_utf8_lossy(&text[part]));
-        Place {
-            file: file.into(),
-            start: first,
-            end: last,
-            excerpt_line: shown_at.line,
-            excerpt: format!("{before}{marked}{after}").into(),
+        Excerpt {
+            text: format!("{before}{marked}{after}").into(),
             marked: before.len()..before.len() + marked.len(),
+            line: shown_at.line,
         }
     }
 }

@@ -5,13 +5,14 @@ use std::fmt::Write;
 use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{Error, ErrorKind, Place, TraceFrame};
+use super::place::Excerpt;
+use super::{Error, ErrorKind, TraceFrame};
 
-impl Place {
+impl Excerpt {
     /// The source line, with the place marked.
     fn show(&self, renderer: &Renderer) -> String {
-        let snippet = Snippet::source(&*self.excerpt)
-            .line_start(self.excerpt_line as usize)
+        let snippet = Snippet::source(&*self.text)
+            .line_start(self.line as usize)
             .fold(false)
             .annotation(AnnotationKind::Primary.span(self.marked.clone()));
         renderer.render(&[Group::with_level(Level::ERROR).element(snippet)]) + "\n"
@@ -49,8 +50,9 @@ impl Error {
         let prefix =
             place.filter(|_| is_static).map_or(String::new(), |place| format!("{place}: "));
         let mut out = format!("{red}{label}{red:#} {prefix}{bold}{}{bold:#}\n", self.message);
-        if let Some(place) = place.filter(|_| is_static || for_person) {
-            out += &place.show(&if colour { Renderer::styled() } else { Renderer::plain() });
+        let excerpt = place.and_then(|place| place.excerpt.as_ref());
+        if let Some(excerpt) = excerpt.filter(|_| is_static || for_person) {
+            out += &excerpt.show(&if colour { Renderer::styled() } else { Renderer::plain() });
         }
         if let Some(help) = self.help.as_ref().filter(|_| for_person) {
             _ = writeln!(out, "{cyan}help:{cyan:#} {help}");

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::records::{CodeSlot, LoadedModule, Op};
 use super::{Eval, Frame, Once, SpecialImport};
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, SourceText};
 use crate::object::{Object, ObjectBuilder};
 use crate::value::{Array, Document, Function, Lazy, Str, Value};
 
@@ -32,7 +32,7 @@ pub struct Source<'a> {
     pub name: &'a str,
     /// What `std.thisFile` gives: empty for code that is not in a file.
     pub path: &'a str,
-    pub text: &'a [u8],
+    pub text: SourceText<'a>,
     /// Part of `std`, which stack traces leave out.
     pub is_library: bool,
 }

@@ -9,7 +9,7 @@ use crate::error::{LineIndex, Place};
 impl<'v> Frame<'v> {
     fn line_index(&self, source: Source) -> RefMut<'_, LineIndex> {
         let indexes = self.evaluation().line_indexes.borrow_mut();
-        RefMut::map(indexes, |indexes| indexes.entry(source.text.as_ptr() as usize).or_default())
+        RefMut::map(indexes, |indexes| indexes.entry(source.text.address()).or_default())
     }
 
     /// The line on which a step of `source` starts.

@@ -46,8 +46,12 @@ pub(super) const ASCII_DATA: u32 = 4;
 pub(super) struct File {
     pub name: Part,
     pub path: Part,
+    /// Empty if there is a digest.
     pub bytes: Part,
+    /// Empty if there are line starts.
     pub text: Part,
+    pub digest: Part,
+    pub line_starts: Part,
     pub kind: u32,
     /// The offset of a module's top site.
     pub root: u32,

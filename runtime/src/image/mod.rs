@@ -4,7 +4,7 @@ mod format;
 mod read;
 mod write;
 
-pub use read::{EmbeddedFile, Image};
+pub use read::{EmbeddedFile, Image, Original};
 pub use write::{PackedCode, PackedFile, Packing, pack};
 
 /// What an object file's `main` calls in the static library, with the address of its image.

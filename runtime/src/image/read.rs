@@ -7,7 +7,7 @@ use bytemuck::Pod;
 
 use super::format::{self, File, Header, Import, MAGIC, Part, fingerprint};
 use crate::abi::LoadedModule;
-use crate::error::Error;
+use crate::error::{Error, SourceText};
 use crate::eval::{Builtin, Content, Source};
 use crate::json::Document;
 use crate::platform;
@@ -104,6 +104,14 @@ impl Image {
     }
 }
 
+/// What an image knows of a file as it was on disk.
+#[derive(Clone, Copy)]
+pub enum Original<'a> {
+    Bytes(&'a [u8]),
+    /// The program cannot read the bytes, and they were left out.
+    Digest(&'a [u8]),
+}
+
 /// One file of an image.
 #[derive(Clone, Copy)]
 pub struct EmbeddedFile {
@@ -118,15 +126,26 @@ impl EmbeddedFile {
         self.image.string(self.record.path)
     }
 
+    /// The file as `importbin` gives it.
     pub fn bytes(self) -> &'static [u8] {
         self.image.part(self.record.bytes)
+    }
+
+    pub fn original(self) -> Original<'static> {
+        match self.image.part(self.record.digest) {
+            [] => Original::Bytes(self.bytes()),
+            digest => Original::Digest(digest),
+        }
     }
 
     pub fn source(self) -> Source<'static> {
         Source {
             name: self.image.string(self.record.name),
             path: self.path(),
-            text: self.image.part(self.record.text),
+            text: match self.image.part(self.record.line_starts) {
+                [] => SourceText::Whole(self.image.part(self.record.text)),
+                starts => SourceText::LineStarts(starts),
+            },
             is_library: self.image.library().any(|file| file.position == self.position),
         }
     }

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use bytemuck::Pod;
 
+use super::Original;
 use super::format::{self, File, Header, Import, Part};
-use crate::error::Error;
+use crate::error::{Error, SourceText};
 use crate::eval::{Builtin, Source};
 use crate::json::Extent;
 
@@ -25,7 +26,7 @@ pub enum PackedCode<'a> {
 pub struct PackedFile<'a> {
     /// The text is empty unless the file is imported as code.
     pub source: Source<'a>,
-    pub bytes: &'a [u8],
+    pub original: Original<'a>,
     pub code: PackedCode<'a>,
     /// Each path once and in order, with the position of its file.
     pub imports: &'a [(String, Result<usize, Error>)],
@@ -39,25 +40,31 @@ pub struct Packing<'a> {
     pub has_custom_std: bool,
     pub search_paths: &'a [PathBuf],
     pub parameters: String,
+    /// Whether the errors that the image holds may show a line of source.
+    pub has_excerpts: bool,
 }
 
-struct Output(Vec<u8>);
+struct Output {
+    bytes: Vec<u8>,
+    has_excerpts: bool,
+}
 
 impl Output {
     fn append<T: Pod>(&mut self, items: &[T]) -> Part {
-        let (start, bytes) = (self.0.len().next_multiple_of(8), bytemuck::cast_slice(items));
-        self.0.resize(start, 0);
-        self.0.extend_from_slice(bytes);
+        let (start, bytes) = (self.bytes.len().next_multiple_of(8), bytemuck::cast_slice(items));
+        self.bytes.resize(start, 0);
+        self.bytes.extend_from_slice(bytes);
         Part { start: start as u32, length: bytes.len() as u32 }
     }
 
     fn error(&mut self, error: &Error) -> Part {
+        let error = if self.has_excerpts { error } else { &error.clone().without_excerpts() };
         self.append(&postcard::to_allocvec(error).expect("an error is plain data"))
     }
 
     fn code(&mut self, file: &PackedFile) -> File {
         let (kind, root, code) = match file.code {
-            PackedCode::None if file.bytes.is_ascii() => {
+            PackedCode::None if matches!(file.original, Original::Bytes(all) if all.is_ascii()) => {
                 (format::ASCII_DATA, 0, self.append::<u8>(&[]))
             }
             PackedCode::None => (format::DATA, 0, self.append::<u8>(&[])),
@@ -88,23 +95,30 @@ impl Output {
     }
 
     fn contents(&mut self, file: &PackedFile, record: &mut File) {
-        record.bytes = self.append(file.bytes);
-        if !matches!(file.code, PackedCode::None) {
-            let text = file.source.text;
-            record.text = match file.bytes.strip_suffix(text) {
-                Some(mark) => Part {
-                    start: record.bytes.start + mark.len() as u32,
-                    length: text.len() as u32,
-                },
-                None => self.append(text),
-            };
+        let mut bytes: &[u8] = &[];
+        match file.original {
+            Original::Bytes(all) => (bytes, record.bytes) = (all, self.append(all)),
+            Original::Digest(digest) => record.digest = self.append(digest),
+        }
+        match file.source.text {
+            SourceText::LineStarts(starts) => record.line_starts = self.append(starts),
+            SourceText::Whole(text) => {
+                record.text = match bytes.strip_suffix(text) {
+                    Some(mark) => Part {
+                        start: record.bytes.start + mark.len() as u32,
+                        length: text.len() as u32,
+                    },
+                    None => self.append(text),
+                }
+            }
         }
     }
 }
 
 /// The image, and the offset in it of each file's slots, which the linker must fill.
 pub fn pack(packing: &Packing) -> Result<(Vec<u8>, Vec<usize>), Error> {
-    let mut out = Output(vec![0; size_of::<Header>()]);
+    let mut out =
+        Output { bytes: vec![0; size_of::<Header>()], has_excerpts: packing.has_excerpts };
     // Like goes with like, so that a run touches few pages.
     let mut records: Vec<File> = packing.files.iter().map(|file| out.code(file)).collect();
     packing.files.iter().zip(&mut records).for_each(|(file, record)| out.contents(file, record));
@@ -119,9 +133,9 @@ pub fn pack(packing: &Packing) -> Result<(Vec<u8>, Vec<usize>), Error> {
         library: out.append(packing.library),
         search_paths: out.append(search_paths.as_bytes()),
         parameters: out.append(packing.parameters.as_bytes()),
-        length: u32::try_from(out.0.len())
+        length: u32::try_from(out.bytes.len())
             .map_err(|_| Error::io("a built program may hold at most 4 GiB"))?,
     };
-    out.0[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
-    Ok((out.0, records.iter().map(|record| record.code.start as usize).collect()))
+    out.bytes[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
+    Ok((out.bytes, records.iter().map(|record| record.code.start as usize).collect()))
 }

@@ -8,8 +8,7 @@ use jitsonnet_runtime::Error;
 use jitsonnet_runtime::image::Image;
 use jitsonnet_stdlib::BUILTINS;
 
-use super::standalone::JsonOnly;
-use crate::process;
+use crate::{flame_graph, process};
 
 /// The whole of an executable that was linked from `--emit obj` and the static library.
 ///
@@ -20,7 +19,7 @@ unsafe extern "C" fn jitsonnet_main(start: *const u8) -> c_int {
     process::prepare_process();
     // SAFETY: the caller's promise.
     let status = match unsafe { Image::at(start, BUILTINS) } {
-        Some(image) => super::main(image, |search_paths, _| JsonOnly::new(search_paths)),
+        Some(image) => super::main_without_compiler(image, Some(flame_graph::draw)),
         None => {
             let message = "this program was linked against the runtime library of another version \
                            of jitsonnet";

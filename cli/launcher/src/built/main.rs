@@ -12,7 +12,9 @@ use super::loader::Built;
 use super::{Fallback, verify};
 use crate::execute::execute;
 use crate::flags::{self, Options};
+use crate::flame_graph::Draw;
 use crate::process::report;
+use crate::profile;
 
 fn command(image: &Image, shared: Vec<Arg>) -> Command {
     let source = image.entry_file().source().name;
@@ -33,7 +35,11 @@ fn command(image: &Image, shared: Vec<Arg>) -> Command {
 }
 
 /// `fallback` is given the search paths, and whether the image has a custom `std`.
-pub fn main<F: Fallback>(image: Image, fallback: impl FnOnce(&[PathBuf], bool) -> F) -> ExitCode {
+pub fn main<F: Fallback>(
+    image: Image,
+    draw: Option<Draw>,
+    fallback: impl FnOnce(&[PathBuf], bool) -> F,
+) -> ExitCode {
     let words: Vec<_> = std::env::args_os().collect();
     let matches = match flags::parse_sparingly(|shared| command(&image, shared), &words) {
         Ok(matches) => matches,
@@ -42,7 +48,11 @@ pub fn main<F: Fallback>(image: Image, fallback: impl FnOnce(&[PathBuf], bool) -
     let mut source_folders: Vec<PathBuf> =
         matches.get_many("verify-sources").into_iter().flatten().cloned().collect();
     let verified = source_folders.last().map_or(Ok(()), |folder| verify::verify(&image, folder));
-    let options = match verified.and_then(|()| Options::from_matches(&matches)) {
+    let options = verified.and_then(|()| Options::from_matches(&matches)).and_then(|options| {
+        options.profile.as_ref().map(|path| profile::drawing_for(path, draw)).transpose()?;
+        Ok(options)
+    });
+    let options = match options {
         Ok(options) => options,
         Err(error) => return report(&error, Error::DEFAULT_MAX_TRACE),
     };
@@ -51,7 +61,7 @@ pub fn main<F: Fallback>(image: Image, fallback: impl FnOnce(&[PathBuf], bool) -
     if source_folders.is_empty() {
         source_folders.push(PathBuf::new());
     }
-    let outcome = execute(&Built { image, fallback, search_paths, source_folders }, &options);
+    let outcome = execute(&Built { image, fallback, search_paths, source_folders }, &options, draw);
     if options.timings {
         _ = std::io::stderr().write_all(fallback.timings(&outcome).as_bytes());
     }

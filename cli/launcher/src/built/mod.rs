@@ -13,6 +13,8 @@ use jitsonnet_runtime::image::Image;
 pub use loader::Fallback;
 pub use main::main;
 pub use own_file::own_paths;
+pub use standalone::main_without_compiler;
+pub use verify::digest;
 
 /// The image that `jitsonnet build` attached to this executable, if it did.
 pub fn attached() -> Option<Result<Image, Error>> {

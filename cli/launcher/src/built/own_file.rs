@@ -11,7 +11,11 @@ use std::path::PathBuf;
 pub fn own_paths() -> impl Iterator<Item = PathBuf> {
     let mapped = std::iter::once_with(file_of_this_code).flatten();
     let as_called = std::env::args_os().next().map(PathBuf::from);
-    [PathBuf::from("/proc/self/exe")].into_iter().chain(mapped).chain(as_called)
+    let known = match cfg!(target_os = "linux") {
+        true => Some("/proc/self/exe".into()),
+        false => std::env::current_exe().ok(),
+    };
+    known.into_iter().chain(mapped).chain(as_called)
 }
 
 fn file_of_this_code() -> Option<PathBuf> {

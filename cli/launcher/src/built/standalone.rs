@@ -1,23 +1,30 @@
 //! The fallback of an executable that carries no compiler. It takes JSON, and files of text.
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
+use jitsonnet_runtime::image::Image;
 use jitsonnet_runtime::json::{Document, Extent, Rules, validate};
 use jitsonnet_runtime::{Content, Error, ImportKind, Loader, Source};
 use jitsonnet_syntax::SourceFile;
 
 use super::Fallback;
 use crate::execute::Outcome;
+use crate::flame_graph::Draw;
 use crate::imports;
 
-pub(super) struct JsonOnly {
+pub fn main_without_compiler(image: Image, draw: Option<Draw>) -> ExitCode {
+    super::main(image, draw, |search_paths, _| JsonOnly::new(search_paths))
+}
+
+struct JsonOnly {
     search_paths: Vec<PathBuf>,
     files: boxcar::Vec<SourceFile>,
     extents: boxcar::Vec<Vec<Extent>>,
 }
 
 impl JsonOnly {
-    pub fn new(search_paths: &[PathBuf]) -> JsonOnly {
+    fn new(search_paths: &[PathBuf]) -> JsonOnly {
         JsonOnly {
             search_paths: search_paths.to_vec(),
             files: boxcar::Vec::new(),

@@ -3,11 +3,24 @@
 use std::path::Path;
 
 use jitsonnet_runtime::Error;
-use jitsonnet_runtime::image::{EmbeddedFile, Image};
+use jitsonnet_runtime::image::{EmbeddedFile, Image, Original};
+use sha2::{Digest, Sha256};
 
 use crate::imports;
 
 const MOST_LISTED: usize = 10;
+
+/// What stands for a file in an executable that leaves its text out.
+pub fn digest(bytes: &[u8]) -> [u8; 32] {
+    Sha256::digest(bytes).into()
+}
+
+fn is_same(original: Original, now: &[u8]) -> bool {
+    match original {
+        Original::Bytes(bytes) => bytes == now,
+        Original::Digest(before) => before == digest(now),
+    }
+}
 
 fn is_on_disk(path: &Path) -> bool {
     matches!(imports::read_on_disk(path), Ok(Some(_)))
@@ -33,7 +46,7 @@ pub(super) fn verify(image: &Image, folder: &Path) -> Result<(), Error> {
             Some(kind) => differences.push(format!("{path} is {kind}")),
             None => match imports::read_on_disk(&place)? {
                 None => differences.push(format!("{path} is gone")),
-                Some(now) if now.bytes() != file.bytes() => {
+                Some(now) if !is_same(file.original(), now.bytes()) => {
                     differences.push(format!("{path} has changed"))
                 }
                 Some(_) => {}

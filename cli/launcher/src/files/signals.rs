@@ -3,12 +3,11 @@
 //! Blocking them would not do, since another thread, such as the cache's writer, would take them.
 
 use std::ffi::c_int;
-use std::fs::File;
-use std::io::{BufRead, BufReader};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, LazyLock};
 
+use jitsonnet_runtime::platform;
 use signal_hook::consts::signal::{
     SIGALRM, SIGHUP, SIGINT, SIGPROF, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGVTALRM, SIGXCPU,
 };
@@ -26,10 +25,8 @@ struct Handlers {
 /// Installed by the first write of a file, so a run that only prints pays nothing.
 static HANDLERS: LazyLock<Handlers> = LazyLock::new(|| {
     let handlers = Handlers { pending: Arc::default(), dies_at_once: Arc::new(true.into()) };
-    // A signal that is ignored, as under `nohup`, stays ignored. Without `/proc` to say which are,
-    // only SIGTERM is taken, since hardly anything ignores that.
-    let ignored = ignored_signals().unwrap_or(!bit(SIGTERM));
-    for signal in FATAL.into_iter().filter(|&signal| ignored & bit(signal) == 0) {
+    // A signal that is ignored, as under `nohup`, stays ignored.
+    for signal in FATAL.into_iter().filter(|&signal| !platform::is_ignored(signal)) {
         // If a sandbox forbids handlers, the files are still worth writing.
         let _ = flag::register_usize(signal, handlers.pending.clone(), signal as usize).and_then(
             |_| flag::register_conditional_default(signal, handlers.dies_at_once.clone()),
@@ -37,18 +34,6 @@ static HANDLERS: LazyLock<Handlers> = LazyLock::new(|| {
     }
     handlers
 });
-
-fn bit(signal: c_int) -> u64 {
-    1 << (signal - 1)
-}
-
-fn ignored_signals() -> Option<u64> {
-    let status = BufReader::new(File::open("/proc/self/status").ok()?);
-    status.split(b'\n').map_while(Result::ok).find_map(|line| {
-        let digits = str::from_utf8(line.strip_prefix(b"SigIgn:")?).ok()?;
-        u64::from_str_radix(digits.trim(), 16).ok()
-    })
-}
 
 /// When this is dropped, the process dies by any signal that came in the meantime.
 ///

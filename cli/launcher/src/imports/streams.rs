@@ -23,16 +23,23 @@ pub fn names_a_stream(path: &Path) -> bool {
         || (["/dev/fd", "/proc"].iter().any(|place| path.starts_with(place)) && stays_inside())
 }
 
+/// Linux shows a descriptor as a link in `/proc`, and macOS as the file itself in `/dev/fd`.
+fn is_descriptor(path: PathBuf) -> bool {
+    let is_in = |place| folder_of(&path).canonicalize().is_ok_and(|at| at.starts_with(place));
+    match cfg!(target_os = "macos") {
+        true => is_in("/dev/fd"),
+        false => path.is_symlink() && is_in("/proc"),
+    }
+}
+
 /// What `path` is, if its name or type shows that it is neither a file on disk nor a folder.
 pub fn stream_kind(path: &Path) -> Option<&'static str> {
     let mut kind = path.symlink_metadata().ok()?.file_type();
-    let is_in_proc =
-        |link: PathBuf| folder_of(&link).canonicalize().is_ok_and(|at| at.starts_with("/proc"));
+    // Standard input may be a file on disk today, but the next process has another.
+    if (kind.is_symlink() || cfg!(target_os = "macos")) && link_chain(path).any(is_descriptor) {
+        return Some("standard input or another open descriptor");
+    }
     if kind.is_symlink() {
-        // Standard input may be a file on disk today, but the next process has another.
-        if link_chain(path).filter(|link| link.is_symlink()).any(is_in_proc) {
-            return Some("standard input or another open descriptor");
-        }
         kind = path.metadata().ok()?.file_type();
     }
     match kind {

@@ -2,24 +2,24 @@
 
 mod dependencies;
 mod executable;
+mod packing;
 mod progress;
 mod reach;
 
-use jitsonnet_compiler::target::{self, Contents};
+use jitsonnet_compiler::target::{self, Contents, Cpu};
 use jitsonnet_compiler::timings::Stage;
+use jitsonnet_runtime::Error;
 use jitsonnet_runtime::abi::CodeSlot;
-use jitsonnet_runtime::image::{self, PackedCode, PackedFile, Packing};
-use jitsonnet_runtime::{Error, Source};
-use jitsonnet_syntax::SourceFile;
+use jitsonnet_runtime::image::{self, Packing};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::workspace::{Compiled, Rooted};
+use crate::workspace::Rooted;
 pub use dependencies::Dependencies;
-pub use executable::executable;
+pub use executable::{MARK, Runtime};
+use packing::{Reduced, packed};
 pub use progress::Progress;
 pub use reach::Reach;
-use reach::Reached;
 
 /// Each thread reserves address space for its own allocations, and more of them gain little.
 const MOST_THREADS: usize = 16;
@@ -36,6 +36,14 @@ pub fn in_parallel<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         .or_else(alone)
         .expect("one thread is there")
         .install(work)
+}
+
+/// What kind of executable or object file to make.
+#[derive(Clone, Copy)]
+pub struct Product {
+    pub cpu: Cpu,
+    /// It has neither the compiler nor the text of code.
+    pub is_small: bool,
 }
 
 pub struct Build<'a> {
@@ -66,7 +74,12 @@ impl<'a> Build<'a> {
         parameters.into_iter().flatten().map(describe).collect::<Vec<_>>().join("\n")
     }
 
-    pub fn object_file(&self, with_main: bool, progress: &Progress) -> Result<Vec<u8>, Error> {
+    pub fn object_file(
+        &self,
+        product: Product,
+        with_main: bool,
+        progress: &Progress,
+    ) -> Result<Vec<u8>, Error> {
         let workspace = &self.program.workspace;
         let (mut shapes, mut positions) = (Vec::new(), FxHashMap::default());
         let mut number = |shape| {
@@ -84,43 +97,32 @@ impl<'a> Build<'a> {
             modules.map(|shapes| shapes.into_iter().map(&mut number).collect()).collect();
         let compile = |&shape| {
             progress.advance("shapes");
-            workspace.code_of(shape)
+            workspace.code_of(shape, product.cpu)
         };
         let functions: Vec<Vec<u8>> = shapes.par_iter().with_max_len(8).map(compile).collect();
 
         workspace.timings.time(Stage::Link, || {
+            let files = &self.reach.files;
+            let reduce = |file| product.is_small.then(|| Reduced::of(file))?;
+            let reduced: Vec<Option<Reduced>> = files.par_iter().map(reduce).collect();
+            let files = files.iter().zip(&reduced);
             let (image, slot_starts) = image::pack(&Packing {
-                files: self.reach.files.iter().map(packed).collect(),
+                files: files.map(|(file, reduced)| packed(file, reduced.as_ref())).collect(),
                 builtins: jitsonnet_stdlib::BUILTINS,
                 library: &self.library,
                 has_custom_std: workspace.options().custom_std,
                 search_paths: &workspace.configuration.search_paths,
                 parameters: self.parameters(),
+                has_excerpts: !product.is_small,
             })?;
             let slots =
                 slot_starts.into_iter().zip(functions_by_file).flat_map(|(start, functions)| {
                     (start..).step_by(size_of::<CodeSlot>()).zip(functions)
                 });
-            let contents = Contents { image, functions: &functions, slots: slots.collect() };
+            let (cpu, slots) = (product.cpu, slots.collect());
+            let contents = Contents { cpu, image, functions: &functions, slots };
             target::object_file(contents, with_main)
                 .map_err(|cause| Error::io(format!("cannot write the object file: {cause}")))
         })
     }
-}
-
-fn packed<'a>(file: &'a Reached) -> PackedFile<'a> {
-    let code = match file.unit.result() {
-        None => PackedCode::None,
-        Some(Ok(Compiled::Json(extents))) => PackedCode::Json(extents),
-        Some(Ok(Compiled::Module(module))) => PackedCode::Module {
-            slots: module.slot_count() * CodeSlot::WORDS,
-            data: module.data(),
-            root: module.root(),
-        },
-        Some(Err(error)) => PackedCode::Invalid(error),
-    };
-    let SourceFile { name, path, .. } = &file.unit.source;
-    let text = if matches!(code, PackedCode::None) { "" } else { file.unit.source.text() };
-    let source = Source { name, path, text: text.as_bytes(), is_library: file.unit.is_library };
-    PackedFile { source, bytes: file.unit.source.bytes(), code, imports: &file.imports }
 }

@@ -14,6 +14,8 @@ pub struct Reached<'a> {
     pub unit: &'a Unit,
     /// Something imports it as code.
     pub is_code: bool,
+    /// Something imports its text or its bytes.
+    pub is_read: bool,
     /// Each path once and in order, with the position of its file among those reached.
     pub imports: Vec<(String, Result<usize, Error>)>,
 }
@@ -25,7 +27,14 @@ pub struct Reach<'a> {
     positions: FxHashMap<usize, usize>,
 }
 
-type Found = Vec<(String, bool, Result<usize, Error>)>;
+/// The ways in which a file is imported.
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    code: bool,
+    contents: bool,
+}
+
+type Found = Vec<(String, Uses, Result<usize, Error>)>;
 
 impl<'a> Reach<'a> {
     pub fn new(workspace: &'a Workspace) -> Reach<'a> {
@@ -33,18 +42,24 @@ impl<'a> Reach<'a> {
     }
 
     /// The unit's position, and whether it has just become code.
-    fn visit(&mut self, unit: &'a Unit, as_code: bool) -> (usize, bool) {
+    fn visit(&mut self, unit: &'a Unit, uses: Uses) -> (usize, bool) {
         let position =
             *self.positions.entry(std::ptr::from_ref(unit) as usize).or_insert_with(|| {
-                self.files.push(Reached { unit, is_code: false, imports: Vec::new() });
+                self.files.push(Reached {
+                    unit,
+                    is_code: false,
+                    is_read: false,
+                    imports: Vec::new(),
+                });
                 self.files.len() - 1
             });
-        (position, as_code && !std::mem::replace(&mut self.files[position].is_code, true))
+        self.files[position].is_read |= uses.contents;
+        (position, uses.code && !std::mem::replace(&mut self.files[position].is_code, true))
     }
 
     /// Adds `root` and all that it leads to. Returns its position.
     pub fn add(&mut self, root: &'a Unit, progress: &Progress) -> usize {
-        let (start, _) = self.visit(root, true);
+        let (start, _) = self.visit(root, Uses { code: true, contents: false });
         let mut level = vec![start];
         while !level.is_empty() {
             let compile = |&position: &usize| {
@@ -53,8 +68,8 @@ impl<'a> Reach<'a> {
             };
             let found: Vec<Found> = level.par_iter().with_max_len(1).map(compile).collect();
             for (importer, found) in std::mem::take(&mut level).into_iter().zip(found) {
-                let imports = found.into_iter().map(|(path, as_code, found)| {
-                    let visited = found.map(|unit| self.visit(self.workspace.unit(unit), as_code));
+                let imports = found.into_iter().map(|(path, uses, found)| {
+                    let visited = found.map(|unit| self.visit(self.workspace.unit(unit), uses));
                     level.extend(
                         visited.iter().filter(|(_, is_new)| *is_new).map(|(position, _)| position),
                     );
@@ -71,10 +86,12 @@ impl<'a> Reach<'a> {
         _ = unit.compile(self.workspace);
         let mut paths = BTreeMap::new();
         for (kind, path) in unit.imports() {
-            *paths.entry(path).or_default() |= kind == ImportKind::Code;
+            let uses: &mut Uses = paths.entry(path).or_default();
+            uses.code |= kind == ImportKind::Code;
+            uses.contents |= kind != ImportKind::Code;
         }
-        let find = |(path, as_code): (&str, bool)| {
-            (path.to_owned(), as_code, self.workspace.find_on_disk(&unit.source.path, path))
+        let find = |(path, uses): (&str, Uses)| {
+            (path.to_owned(), uses, self.workspace.find_on_disk(&unit.source.path, path))
         };
         paths.into_iter().map(find).collect()
     }

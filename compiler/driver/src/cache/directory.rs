@@ -43,7 +43,7 @@ pub struct Directory {
 }
 
 fn distrust(metadata: &Metadata, expected: FileType, user: u32) -> Option<String> {
-    let (kind, mode) = (FileType::from_raw_mode(metadata.mode()), metadata.mode() & 0o7777);
+    let (kind, mode) = (FileType::from_raw_mode(metadata.mode() as _), metadata.mode() & 0o7777);
     Some(if kind == FileType::Symlink {
         "is a symbolic link".to_owned()
     } else if kind != expected {
@@ -128,7 +128,10 @@ impl Directory {
 
     /// A file that vanishes when it is closed, unless it has been given a name.
     pub fn create_unnamed_file(&self) -> io::Result<File> {
-        self.create(".", OFlags::TMPFILE)
+        #[cfg(target_os = "linux")]
+        return self.create(".", OFlags::TMPFILE);
+        #[cfg(not(target_os = "linux"))]
+        Err(io::ErrorKind::Unsupported.into())
     }
 
     fn create(&self, name: &str, flags: OFlags) -> io::Result<File> {

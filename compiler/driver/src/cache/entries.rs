@@ -8,14 +8,14 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::IoSliceMut;
+use std::io::{ErrorKind, IoSliceMut};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use bytemuck::{Pod, Zeroable};
 use jitsonnet_compiler::target::FUNCTION_ALIGNMENT;
 use jitsonnet_compiler::{Code, MappedCode, Module, ShapeKey};
-use memmap2::{Mmap, MmapOptions};
+use jitsonnet_runtime::platform::CodePages;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -116,16 +116,17 @@ impl PackedShape {
 }
 
 /// The entry of all shapes, copied to executable memory: the functions, a sorted index, and its length.
-pub struct Pack(Arc<Mmap>);
+pub struct Pack(Arc<CodePages>);
 
 impl Pack {
     pub(super) fn read(store: &Store) -> Option<Pack> {
         let (file, size) = store.open(SHAPES)?;
         let length =
             (size as usize).checked_sub(size_of::<Checksum>()).filter(|&rest| rest >= 8)?;
-        let mut pages = MmapOptions::new().len(length).populate().map_anon().ok()?;
-        read_checked(&file, 0, SHAPES.as_bytes(), &mut pages)?;
-        Some(Pack(Arc::new(pages.make_exec().ok()?)))
+        let pages = CodePages::new(length, |pages| {
+            read_checked(&file, 0, SHAPES.as_bytes(), pages).ok_or(ErrorKind::InvalidData.into())
+        });
+        Some(Pack(Arc::new(pages.ok()?)))
     }
 
     fn index(&self) -> &[PackedShape] {

@@ -4,6 +4,7 @@
 //! an entry for all shapes, and a ledger. Where a file cannot be written without a name, it has a
 //! temporary one.
 
+use std::env::consts::ARCH;
 use std::hash::{BuildHasher, RandomState};
 
 use bytemuck::{Pod, Zeroable};
@@ -39,8 +40,9 @@ pub fn bundle(number: u32) -> String {
     format!("{BUNDLE_PREFIX}{number:08x}")
 }
 
+/// The CPU counts too, since machines of both kinds may share a home folder or a CI cache.
 pub fn this_build() -> String {
-    let versions = [env!("JITSONNET_BUILD"), jitsonnet_compiler::BACKEND_VERSION].concat();
+    let versions = [env!("JITSONNET_BUILD"), jitsonnet_compiler::BACKEND_VERSION, ARCH].concat();
     let fingerprint = jitsonnet_runtime::abi::FINGERPRINT;
     let id = xxhash_rust::xxh3::xxh3_64_with_seed(versions.as_bytes(), fingerprint);
     format!("{BUILD_PREFIX}{id:016x}")

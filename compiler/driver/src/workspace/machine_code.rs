@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
+use jitsonnet_compiler::target::Cpu;
 use jitsonnet_compiler::timings::{Count, Stage};
 use jitsonnet_compiler::{Code, EncodedShape, MappedCode, ShapeKey};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,9 +33,9 @@ impl Workspace {
         Some(code)
     }
 
-    fn compile_shape(&self, shape: EncodedShape) -> Code {
+    fn compile_shape<T>(&self, compile: impl FnOnce() -> T) -> T {
         self.timings.count(Count::ShapesCompiled);
-        self.timings.time(Stage::Compile, || shape.compile())
+        self.timings.time(Stage::Compile, compile)
     }
 
     fn offer_to_cache(&self, shape: EncodedShape, code: &Code, cacheable: Cacheable) {
@@ -49,11 +50,14 @@ impl Workspace {
     }
 
     /// The code as bytes, for an object file.
-    pub fn code_of(&self, shape: EncodedShape) -> Vec<u8> {
+    pub fn code_of(&self, shape: EncodedShape, cpu: Cpu) -> Vec<u8> {
+        if cpu != Cpu::HOST {
+            return self.compile_shape(|| shape.compile_for(cpu));
+        }
         if let Some(code) = self.cached_code(shape.key()) {
             return code.bytes().to_vec();
         }
-        let code = self.compile_shape(shape);
+        let code = self.compile_shape(|| shape.compile());
         // A build does not keep track of the files that a shape came from.
         if !self.all_units().any(|unit| unit.source.is_stream) {
             self.offer_to_cache(shape, &code, Cacheable::All);
@@ -79,7 +83,7 @@ impl Workspace {
             self.offer_to_cache(shape, code, cacheable);
             return Some(mapped.clone());
         }
-        let code = self.compile_shape(shape);
+        let code = self.compile_shape(|| shape.compile());
         self.offer_to_cache(shape, &code, cacheable);
         let mapped = self.timings.time(Stage::Link, || code.map());
         let mapped =

@@ -2,12 +2,14 @@
 
 mod blockwise;
 mod bytewise;
+mod compact;
 mod outline;
 mod repeats;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
+pub use compact::without_spaces;
 pub(crate) use outline::BUILT_WHOLE;
 pub use outline::Extent;
 pub(crate) use tokens::{next_special, skip_space, unescape};

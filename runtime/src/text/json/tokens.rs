@@ -1,7 +1,7 @@
 //! The tokens of JSON: spaces, strings, numbers and words.
 
 use super::{Fault, Rules};
-use crate::platform;
+use crate::platform::Chunk;
 
 #[inline(always)]
 pub(crate) fn skip_space(text: &[u8], mut at: usize) -> usize {
@@ -27,9 +27,9 @@ pub(crate) fn skip_space(text: &[u8], mut at: usize) -> usize {
 #[inline(always)]
 pub(crate) fn next_special(text: &[u8], mut at: usize) -> usize {
     while let Some(chunk) = text[at..].first_chunk() {
-        match platform::json_special_bytes(chunk) {
-            0 => at += 16,
-            flags => return at + flags.trailing_zeros() as usize,
+        match Chunk::load(chunk).first_special() {
+            None => at += 16,
+            Some(place) => return at + place,
         }
     }
     at + text[at..]

@@ -3,6 +3,8 @@
 
 use std::arch::x86_64::*;
 
+use crate::platform::ByteSet;
+
 /// Proof that the CPU has AVX2, and the bit instructions that came with it.
 #[derive(Clone, Copy)]
 pub(crate) struct WideVectors(());
@@ -88,20 +90,5 @@ impl WideBlock {
             let bits = _mm256_set1_epi8(bits as i8);
             WideBlock([_mm256_or_si256(self.0[0], bits), _mm256_or_si256(self.0[1], bits)])
         }
-    }
-}
-
-/// ASCII bytes that differ in their low four bits, each at the place that those bits give.
-pub(crate) struct ByteSet([u8; 16]);
-
-impl ByteSet {
-    pub const fn new(mut members: &[u8]) -> ByteSet {
-        let mut table = [u8::MAX; 16];
-        while let [member, rest @ ..] = members {
-            assert!(member.is_ascii() && table[*member as usize % 16] == u8::MAX);
-            table[*member as usize % 16] = *member;
-            members = rest;
-        }
-        ByteSet(table)
     }
 }

@@ -1,16 +1,26 @@
 //! Rust's own memory, in a process so short that page faults cost more than the work.
 #![allow(unsafe_code)]
 
-use std::alloc::{GlobalAlloc, Layout, System};
+#[cfg(target_env = "musl")]
+mod arena;
+mod malloc;
+
+#[cfg(not(target_env = "musl"))]
+use std::alloc::System as Medium;
+use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::ptr::null_mut;
 
-use super::{HUGE_PAGE, PAGE, SMALL_PAGES, address_space_limit, prefer_huge_pages};
+#[cfg(target_env = "musl")]
+use arena::Arena as Medium;
+pub use malloc::tune_malloc;
+
+use super::{HUGE_PAGE, LARGEST_PAGE, SMALL_PAGES, prefer_huge_pages, remap};
 
 /// Small sizes are rounded up to a multiple of this, which is also their alignment.
 const STEP: usize = 16;
 const LARGEST_SMALL: usize = 1024;
-/// What a thread takes from `malloc` at a time, to cut small allocations from.
+/// What a thread takes at a time, to cut small allocations from.
 const CHUNK: usize = 16 << 10;
 const SMALLEST_VAST: usize = 16 << 20;
 /// Memory that is reserved in case it is needed, like that of the output, starts with small pages.
@@ -18,7 +28,7 @@ const VAST_LEAD: usize = SMALL_PAGES / 2;
 
 /// The allocator for the `main` of a command. Small allocations come from lists that belong to the
 /// thread, and are never given back to the system. Vast ones are mapped for huge pages, and the rest
-/// is left to `malloc`.
+/// is left to `malloc`, unless that is the slow one of musl.
 pub struct CommandAllocator;
 
 enum Kind {
@@ -32,7 +42,7 @@ fn kind(size: usize, align: usize) -> Kind {
     match size {
         _ if align > STEP => Kind::Medium,
         ..=LARGEST_SMALL => Kind::Small { steps: size.div_ceil(STEP) },
-        SMALLEST_VAST.. => Kind::Vast { bytes: size.next_multiple_of(PAGE) },
+        SMALLEST_VAST.. => Kind::Vast { bytes: size.next_multiple_of(LARGEST_PAGE) },
         _ => Kind::Medium,
     }
 }
@@ -70,7 +80,7 @@ impl Pool {
     fn refill(&self) -> bool {
         const LAYOUT: Layout = Layout::new::<[u128; CHUNK / STEP]>();
         // SAFETY: the layout is not empty.
-        let chunk = unsafe { System.alloc(LAYOUT) };
+        let chunk = unsafe { Medium.alloc(LAYOUT) };
         self.unused.set(chunk);
         self.unused_bytes.set(if chunk.is_null() { 0 } else { CHUNK });
         !chunk.is_null()
@@ -115,7 +125,7 @@ unsafe impl GlobalAlloc for CommandAllocator {
         match kind(layout.size(), layout.align()) {
             Kind::Small { steps } => POOL.with(|pool| pool.take(steps)),
             // SAFETY: the caller's promise.
-            Kind::Medium => unsafe { System.alloc(layout) },
+            Kind::Medium => unsafe { Medium.alloc(layout) },
             Kind::Vast { bytes } => map_vast(bytes),
         }
     }
@@ -126,7 +136,7 @@ unsafe impl GlobalAlloc for CommandAllocator {
         unsafe {
             match kind(layout.size(), layout.align()) {
                 Kind::Small { steps } => POOL.with(|pool| pool.give(start, steps)),
-                Kind::Medium => System.dealloc(start, layout),
+                Kind::Medium => Medium.dealloc(start, layout),
                 Kind::Vast { bytes } => _ = libc::munmap(start.cast(), bytes),
             }
         }
@@ -143,7 +153,7 @@ unsafe impl GlobalAlloc for CommandAllocator {
                     }
                     start
                 }
-                Kind::Medium => System.alloc_zeroed(layout),
+                Kind::Medium => Medium.alloc_zeroed(layout),
                 Kind::Vast { bytes } => map_vast(bytes),
             }
         }
@@ -154,12 +164,11 @@ unsafe impl GlobalAlloc for CommandAllocator {
         unsafe {
             match (kind(layout.size(), layout.align()), kind(size, layout.align())) {
                 (Kind::Small { steps: old }, Kind::Small { steps: new }) if old == new => start,
-                (Kind::Medium, Kind::Medium) => System.realloc(start, layout, size),
-                (Kind::Vast { bytes: old }, Kind::Vast { bytes: new }) => {
-                    match libc::mremap(start.cast(), old, new, libc::MREMAP_MAYMOVE) {
-                        libc::MAP_FAILED => null_mut(),
-                        moved => moved.cast(),
-                    }
+                (Kind::Medium, Kind::Medium) => Medium.realloc(start, layout, size),
+                (Kind::Vast { bytes: old }, Kind::Vast { bytes: new })
+                    if let Some(moved) = remap(start, old, new) =>
+                {
+                    moved
                 }
                 _ => {
                     let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
@@ -171,28 +180,6 @@ unsafe impl GlobalAlloc for CommandAllocator {
                 }
             }
         }
-    }
-}
-
-/// Makes `malloc` keep freed memory for reuse, and take all but the first of it in huge pages.
-pub fn tune_malloc() {
-    #[cfg(target_env = "gnu")]
-    // SAFETY: these calls change only the allocator's policy, and `sbrk(0)` only reads.
-    unsafe {
-        // Each thread would otherwise get 64 MiB of small pages, and under a limit starve the others.
-        libc::mallopt(libc::M_ARENA_MAX, 1);
-        if address_space_limit().is_some() {
-            return;
-        }
-        const RESERVE: i32 = 64 << 20;
-        libc::mallopt(libc::M_MMAP_THRESHOLD, SMALLEST_VAST as i32);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, RESERVE * 2);
-        libc::mallopt(libc::M_TOP_PAD, RESERVE);
-        // The arena starts at a random address. Skip to just before a huge page, touching nothing.
-        let top = std::hint::black_box(libc::malloc(2 * LARGEST_SMALL));
-        let huge_start = (top.addr() + 2 * SMALL_PAGES).next_multiple_of(HUGE_PAGE);
-        std::hint::black_box(libc::malloc(huge_start - SMALL_PAGES - top.addr()));
-        prefer_huge_pages(huge_start, (libc::sbrk(0) as usize).saturating_sub(huge_start));
     }
 }
 

@@ -1,7 +1,13 @@
 //! What the runtime needs of an x86-64 CPU.
 #![allow(unsafe_code)]
 
+mod avx2;
+mod sse2;
+
 use std::arch::asm;
+
+pub(crate) use avx2::WideVectors;
+pub(crate) use sse2::Chunk;
 
 /// Calls generated code, after noting at offset `LANDING` of `frame` where [`abandon`] should land.
 ///
@@ -73,22 +79,9 @@ pub(crate) fn visit_stack(stack_top: usize, mut visit: impl FnMut(u64)) {
     }
 }
 
-/// A bit for each byte that ends a run of plain text in a JSON string: a quote, a backslash or a
-/// control character.
-#[inline(always)]
-pub(crate) fn json_special_bytes(chunk: &[u8; 16]) -> u32 {
-    use std::arch::x86_64::{
-        _mm_cmpeq_epi8, _mm_loadu_si128, _mm_min_epu8, _mm_movemask_epi8, _mm_or_si128,
-        _mm_set1_epi8,
-    };
-    // SAFETY: every x86-64 CPU has SSE2, and the load reads the sixteen bytes of `chunk`.
-    unsafe {
-        let bytes = _mm_loadu_si128(chunk.as_ptr().cast());
-        let equal = |byte: u8| _mm_cmpeq_epi8(bytes, _mm_set1_epi8(byte as i8));
-        let control = _mm_cmpeq_epi8(bytes, _mm_min_epu8(bytes, _mm_set1_epi8(0x1F)));
-        _mm_movemask_epi8(_mm_or_si128(_mm_or_si128(equal(b'"'), equal(b'\\')), control)) as u32
-    }
-}
+/// Makes the CPU run what was just written to `code`. This one does so by itself.
+#[cfg(target_os = "linux")]
+pub(super) fn flush_instruction_cache(_code: &[u8]) {}
 
 /// The sum of two words and `carry`, which becomes the carry out of it. The optimiser packs several
 /// uses of `u64::carrying_add` into vectors, which is slower.
