@@ -82,7 +82,8 @@ pub fn evaluate<R>(
         allocations_unwatched: Cell::new(0),
         spending: Spending::default(),
         watch: Watch::new(started),
-        longest_string: limits::STRING_BYTES.min(settings.max_memory.unwrap_or(usize::MAX)),
+        longest_string: (settings.max_memory.or(settings.max_text))
+            .map_or(limits::STRING_BYTES, |limit| limit.min(limits::STRING_BYTES)),
         effects: Cell::new(0),
         settings,
         loader,

@@ -29,8 +29,8 @@ pub use error::{
     line_starts,
 };
 pub use eval::{
-    Builtin, Content, Eval, Frame, ImportKind, Loader, Native, Profile, Raised, Settings, Source,
-    SpecialImport, Stopping, Variable,
+    Bell, Builtin, Content, Eval, Frame, ImportKind, Loader, Native, Profile, Raised, Settings,
+    Source, SpecialImport, Stopping, Variable,
 };
 pub use evaluate::evaluate;
 pub use object::{Field, Fields, Object, ObjectBuilder, Selection, Visibility};

@@ -41,6 +41,7 @@ pub(crate) fn with_alarm<R>(
     started: Instant,
     run: impl FnOnce() -> Result<R, Error>,
 ) -> Result<R, Error> {
+    let _listening = settings.bell.map(|bell| bell.listen(stack));
     let (stopping, is_profiled) = (settings.stopping, settings.profile.is_some());
     if !is_profiled && stopping.timeout.is_none() && stopping.flag.is_none() {
         return run();

@@ -9,7 +9,7 @@
 //! - The stack has passed a checkpoint. The tripwire usually lies a little below the running code,
 //!   so a recursion that keeps descending is looked at regularly. See [`super::watch`].
 //! - The alarm thread has *rung*, by moving the tripwire above every address. It does so when the
-//!   profiler wants a sample, or when it is time to stop.
+//!   profiler wants a sample, or when it is time to stop. A host's [`super::Bell`] does the same.
 //!
 //! Allocating also now and then calls [`Frame::interrupt`], which lays the tripwire anew after
 //! a deep recursion has returned.
@@ -101,6 +101,9 @@ impl<'v> Frame<'v> {
         }
         if stack.tripwire.swap(stack.floor.max(position - CHECKPOINT_STEP), Relaxed) == RUNG {
             self.sample();
+            if let Some(Err(reason)) = self.settings().bell.map(|bell| (bell.answer)()) {
+                return self.fail(reason);
+            }
         }
         let now = Instant::now();
         if let Some(reason) = self.settings().stopping.reason(now - self.evaluation().started) {

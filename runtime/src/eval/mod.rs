@@ -1,6 +1,7 @@
 //! Running a program: the state of an evaluation, its frames, calls and imports.
 
 mod alarm;
+mod bell;
 mod call;
 mod cycle;
 mod frame;
@@ -23,6 +24,7 @@ mod watch;
 
 pub use alarm::Stopping;
 pub(crate) use alarm::with_alarm;
+pub use bell::Bell;
 pub(crate) use call::finish_tail_calls;
 pub(crate) use frame::Body;
 pub use frame::Frame;

@@ -1,6 +1,6 @@
 //! What the caller of an evaluation chooses, and the native functions that it supplies.
 
-use super::{Eval, Frame, Profile, Stopping};
+use super::{Bell, Eval, Frame, Profile, Stopping};
 use crate::value::{Lazy, Value};
 
 /// An external variable or a top-level argument.
@@ -75,6 +75,8 @@ pub struct Settings<'a> {
     pub preserve_order: bool,
     pub max_stack: Option<u32>,
     pub max_memory: Option<usize>,
+    /// Bounds text if `max_memory` does not, for a host that must not abort under `ulimit -v`.
+    pub max_text: Option<usize>,
     /// Collect garbage at every allocation, and overwrite it, to find faults in the runtime.
     pub collect_always: bool,
     /// How often a shape is stepped through before it gets machine code.
@@ -83,6 +85,7 @@ pub struct Settings<'a> {
     pub on_trace: Option<TraceReceiver<'a>>,
     /// Receives a remark about a run that is taking long.
     pub on_notice: Option<fn(&str)>,
+    pub bell: Option<&'a Bell>,
     pub profile: Option<&'a Profile>,
     pub stopping: Stopping<'a>,
 }

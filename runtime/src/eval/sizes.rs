@@ -29,6 +29,9 @@ impl<'v> Frame<'v> {
     fn too_long(&self, bytes: usize) -> Raised {
         let limit = self.evaluation().longest_string;
         self.error(match bytes {
+            ..=limits::STRING_BYTES if self.settings().max_memory.is_none() => {
+                format!("text grew past {limit} bytes, its share of the memory that ulimit allows")
+            }
             ..=limits::STRING_BYTES => {
                 format!("text grew past the --max-memory limit of {limit} bytes")
             }
