@@ -1,0 +1,26 @@
+from typing import Any, Literal, final
+
+from ._arguments import Options
+
+__all__ = ["VERSION", "Evaluation", "Program", "end_idle_ticker"]
+
+VERSION: str
+
+def end_idle_ticker() -> None: ...
+
+@final
+class Program:
+    def __new__(
+        cls, name: str, source: bytes, search_paths: list[str], asks_for_imports: bool
+    ) -> Program: ...
+    def start(self, options: Options, as_text: bool, ticks: bool) -> Evaluation: ...
+
+@final
+class Evaluation:
+    def advance(
+        self,
+    ) -> tuple[Literal["result", "error", "tick", "import", "native"], str, Any]: ...
+    def give_file(self, path: str, contents: bytes) -> None: ...
+    def give_value(self, value: object) -> None: ...
+    def refuse(self, message: str) -> None: ...
+    def close(self) -> None: ...
