@@ -110,5 +110,5 @@ pub fn evaluate<R>(
             result.map_err(|_| cx.take_error())
         })
     };
-    with_alarm(settings, &evaluation.stack, started, run)
+    platform::running_code(|| with_alarm(settings, &evaluation.stack, started, run))
 }

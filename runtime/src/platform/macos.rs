@@ -1,20 +1,40 @@
 //! What the runtime asks of macOS.
 //!
 //! Executable memory follows Apple's "Porting just-in-time compilers to Apple silicon". A host with
-//! the Hardened Runtime may refuse such memory, and its evaluations then step through all their code.
+//! the Hardened Runtime may have one region of it, or none. Without it, all code is stepped through.
 #![allow(unsafe_code)]
 
 use std::io;
-use std::ops::Deref;
-use std::ptr::{NonNull, null_mut};
+use std::ops::{Deref, Range};
+use std::ptr::{null_mut, with_exposed_provenance_mut};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+use range_alloc::RangeAllocator;
+
+/// Address space only. Code that finds no room in it is stepped through.
+const REGION: usize = 4 << 30;
+/// The larger page of the two kinds of Mac.
+const PAGE: usize = 16 << 10;
+
+/// The unused addresses of the process's one region of JIT memory.
+fn region() -> io::Result<MutexGuard<'static, RangeAllocator<usize>>> {
+    static UNUSED: LazyLock<Option<Mutex<RangeAllocator<usize>>>> = LazyLock::new(|| {
+        let access = libc::PROT_READ | libc::PROT_WRITE | libc::PROT_EXEC;
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANON | libc::MAP_JIT;
+        // SAFETY: the mapping is new.
+        let mapping = unsafe { libc::mmap(null_mut(), REGION, access, flags, -1, 0) };
+        let start = mapping.expose_provenance();
+        (mapping != libc::MAP_FAILED).then(|| RangeAllocator::new(start..start + REGION).into())
+    });
+    let unused = UNUSED.as_ref().ok_or(io::ErrorKind::PermissionDenied)?;
+    Ok(unused.lock().unwrap_or_else(PoisonError::into_inner))
+}
 
 /// Memory that can be run, and that no thread can write while it can run it.
-pub struct CodePages(NonNull<[u8]>);
-
-// SAFETY: the pages are owned, and never change once they are made.
-unsafe impl Send for CodePages {}
-// SAFETY: as above.
-unsafe impl Sync for CodePages {}
+pub struct CodePages {
+    addresses: Range<usize>,
+    length: usize,
+}
 
 impl CodePages {
     /// `fill` writes the contents. Fails where a process may not make code.
@@ -25,15 +45,15 @@ impl CodePages {
         // `fill` may fail, panic or call the kernel, so it runs while nothing is unprotected.
         let mut code = vec![0; length];
         fill(&mut code)?;
-        let access = libc::PROT_READ | libc::PROT_WRITE | libc::PROT_EXEC;
-        let flags = libc::MAP_PRIVATE | libc::MAP_ANON | libc::MAP_JIT;
-        // SAFETY: the mapping is new.
-        let start = unsafe { libc::mmap(null_mut(), length, access, flags, -1, 0) };
-        let start = NonNull::new(start).filter(|_| start != libc::MAP_FAILED);
-        let start = start.ok_or_else(io::Error::last_os_error)?.cast();
-        let pages = CodePages(NonNull::slice_from_raw_parts(start, length));
-        // SAFETY: the mapping is as long as the code, and nothing else knows of it yet.
-        unsafe { write_code(start.as_ptr(), &code) }.map(|()| pages)
+        let addresses = (region()?.allocate_range(length.max(1).next_multiple_of(PAGE)))
+            .map_err(|_| io::ErrorKind::OutOfMemory)?;
+        let pages = CodePages { addresses, length };
+        // SAFETY: the pages are long enough for the code, and nothing else knows of them yet.
+        unsafe { write_code(pages.start(), &code) }.map(|()| pages)
+    }
+
+    fn start(&self) -> *mut u8 {
+        with_exposed_provenance_mut(self.addresses.start)
     }
 }
 
@@ -63,28 +83,31 @@ unsafe fn write_code(start: *mut u8, code: &[u8]) -> io::Result<()> {
 #[cfg(target_arch = "x86_64")]
 unsafe fn write_code(start: *mut u8, code: &[u8]) -> io::Result<()> {
     // SAFETY: the caller's promise.
-    unsafe {
-        start.copy_from_nonoverlapping(code.as_ptr(), code.len());
-        match libc::mprotect(start.cast(), code.len(), libc::PROT_READ | libc::PROT_EXEC) {
-            0 => Ok(()),
-            _ => Err(io::Error::last_os_error()),
-        }
-    }
+    let allow = |access| match unsafe { libc::mprotect(start.cast(), code.len(), access) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    };
+    allow(libc::PROT_READ | libc::PROT_WRITE)?;
+    // SAFETY: the caller's promise.
+    unsafe { start.copy_from_nonoverlapping(code.as_ptr(), code.len()) };
+    allow(libc::PROT_READ | libc::PROT_EXEC)
 }
 
 impl Deref for CodePages {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
-        // SAFETY: the pages are readable until `self` is dropped.
-        unsafe { self.0.as_ref() }
+        // SAFETY: the pages are readable, and do not change until `self` is dropped.
+        unsafe { std::slice::from_raw_parts(self.start(), self.length) }
     }
 }
 
 impl Drop for CodePages {
     fn drop(&mut self) {
-        // SAFETY: the mapping is owned, and whoever runs its code keeps `self` alive.
-        unsafe { libc::munmap(self.0.as_ptr().cast(), self.0.len()) };
+        // Whoever runs the code keeps `self` alive.
+        if let Ok(mut unused) = region() {
+            unused.free_range(self.addresses.clone());
+        }
     }
 }
 

@@ -2,10 +2,12 @@
 #![allow(unsafe_code)]
 
 mod neon;
+mod new_code;
 
 use std::arch::asm;
 
 pub(crate) use neon::{Chunk, WideVectors};
+pub(crate) use new_code::*;
 
 /// Calls generated code, after noting at offset `LANDING` of `frame` where [`abandon`] should land.
 ///
@@ -84,27 +86,6 @@ pub(crate) fn visit_stack(stack_top: usize, mut visit: impl FnMut(u64)) {
             asm!("ldr {}, [{}]", out(reg) word, in(reg) address, options(nostack, readonly));
         }
         visit(word);
-    }
-}
-
-/// Makes every core run what was just written to `code`, and not what its cache held before.
-#[cfg(target_os = "linux")]
-pub(super) fn flush_instruction_cache(code: &[u8]) {
-    let std::ops::Range { start, end } = code.as_ptr_range();
-    let cache_type: usize;
-    // SAFETY: Linux lets a process read this register and maintain the caches of memory that it can
-    // read. No contents change.
-    unsafe {
-        asm!("mrs {}, ctr_el0", out(reg) cache_type, options(nomem, nostack));
-        // Two fields give the shortest line of each cache, as a power of two of instructions.
-        let lines = |field: u32| {
-            let bytes = 4 << (cache_type >> field & 15);
-            (start.addr() / bytes * bytes..end.addr()).step_by(bytes)
-        };
-        lines(16).for_each(|line| asm!("dc cvau, {}", in(reg) line, options(nostack)));
-        asm!("dsb ish", options(nostack));
-        lines(0).for_each(|line| asm!("ic ivau, {}", in(reg) line, options(nostack)));
-        asm!("dsb ish", "isb", options(nostack));
     }
 }
 

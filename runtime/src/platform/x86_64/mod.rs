@@ -79,6 +79,11 @@ pub(crate) fn visit_stack(stack_top: usize, mut visit: impl FnMut(u64)) {
     }
 }
 
+/// Generated code is entered only inside `run`. This CPU needs no preparation.
+pub(crate) fn running_code<T>(run: impl FnOnce() -> T) -> T {
+    run()
+}
+
 /// Makes the CPU run what was just written to `code`. This one does so by itself.
 #[cfg(target_os = "linux")]
 pub(super) fn flush_instruction_cache(_code: &[u8]) {}
