@@ -12,7 +12,7 @@ use pyo3::types::PyString;
 
 use crate::evaluation::{Options, Output, evaluate};
 use crate::program::compile;
-use crate::tape::{Tape, WholeNumbers};
+use crate::tape::{ResultReader, WholeNumbers};
 use crate::task::{Answer, Progress, Reply, Request, Task};
 
 fn new_task<T>(work: impl FnOnce() -> Result<T, String> + 'static) -> PyResult<Task<T>> {
@@ -104,9 +104,8 @@ impl Evaluation {
         self.reply(Ok(Some(Answer::File { path, contents: contents.to_vec() })));
     }
 
-    fn give_value(&self, value: Bound<PyAny>) -> PyResult<()> {
-        self.reply(Ok(Some(Answer::Value(Tape::from_python(value)?))));
-        Ok(())
+    fn give_value(&self, finished: &mut ResultReader) {
+        self.reply(Ok(Some(Answer::Value(finished.take()))));
     }
 
     fn refuse(&self, message: String) {

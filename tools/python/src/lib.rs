@@ -20,6 +20,8 @@ mod _native {
     #[pymodule_export]
     use crate::classes::{Evaluation, Program};
     #[pymodule_export]
+    use crate::tape::ResultReader;
+    #[pymodule_export]
     use crate::ticker::end_idle_ticker;
 
     #[pymodule_export]

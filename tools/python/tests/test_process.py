@@ -117,15 +117,17 @@ def test_fork_in_a_callback(python):
         ENDLESS[0],
         "local f() = if std.native('quick')() == null then f() tailstrict; f()",
         "std.native('spin')()",
+        "std.native('sequence')()",
     ],
 )
 def test_exit_with_daemon_threads(python, source):
     script = """
         import sys, threading, time, jitsonnet
-        def spin():
+        def spin(*_):
             while True:
                 pass
         natives = {"quick": ((), lambda: None), "spin": ((), spin)}
+        natives["sequence"] = ((), type("Sequence", (), {"__getitem__": spin}))
         def work(source):
             while True:
                 jitsonnet.evaluate_snippet("main", source, native_callbacks=natives)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextvars
+import itertools
 import os
 import threading
 from typing import Any
@@ -51,7 +52,7 @@ def _serve(
             raise RuntimeError(name)
         if event == "native":
             try:
-                evaluation.give_value(options.callbacks[name](*value))
+                evaluation.give_value(_read(options.callbacks[name](*value)))
             except Exception as cause:
                 raise _failure(evaluation, _describe(cause)) from cause
         elif event == "import" and import_callback is not None:
@@ -59,6 +60,24 @@ def _serve(
                 evaluation.give_file(*_check_file(import_callback(value, name)))
             except Exception as cause:
                 raise _failure(evaluation, f"importer error: {_describe(cause)}") from cause
+
+
+def _read(result: object) -> _native.ResultReader:
+    reader = _native.ResultReader()
+    while (other := reader.read(result)) is not None:
+        result = _as_builtin(other)
+    return reader
+
+
+def _as_builtin(value: Any) -> object:
+    kind = type(value)
+    if isinstance(value, int):
+        return float(value)
+    # Looser than `collections.abc.Sequence`, which NumPy's arrays are not.
+    if isinstance(value, list) or (hasattr(kind, "__getitem__") and not hasattr(kind, "keys")):
+        return list(itertools.islice(value, _native.ResultReader.MOST_ITEMS + 1))
+    expected = "None, a bool, a number, a str, a sequence or a dict"
+    raise TypeError(f"a result must be {expected}, not {kind.__name__}")
 
 
 def _check_file(found: object) -> tuple[str, bytes]:

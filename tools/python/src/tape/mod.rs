@@ -3,13 +3,18 @@
 //! The evaluation's side works without the GIL, and Python's side has a stack of unknown size. So
 //! values cross as a flat list, which Python's side fills, reads and drops without recursion.
 
+mod from_python;
 mod jsonnet;
-mod python;
+mod to_python;
 
 use std::collections::TryReserveError;
 use std::ops::Range;
 
-pub use python::WholeNumbers;
+pub use from_python::ResultReader;
+pub use to_python::WholeNumbers;
+
+/// A long conversion lets signal handlers run this often.
+const VALUES_BETWEEN_SIGNALS: usize = 1 << 16;
 
 enum Token {
     Null,
