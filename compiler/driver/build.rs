@@ -1,4 +1,4 @@
-//! Names this build of the compiler, so that its cache is never shared with another.
+//! Names this build of the compiler, so that it never shares a cache or a runtime with another.
 
 use std::error::Error;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -19,7 +19,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut hasher = DefaultHasher::new();
     // A packaged crate lacks its siblings' sources, but it pins their exact version.
     env!("CARGO_PKG_VERSION").hash(&mut hasher);
-    for input in ["src", "../src", "../syntax/src", "../../runtime/src", "../../stdlib/src"] {
+    let compiler = ["src", "../src", "../syntax/src"];
+    let runtime = ["../../runtime/src", "../../stdlib/src", "../../cli/launcher/src"];
+    for input in compiler.into_iter().chain(runtime) {
         if Path::new(input).exists() {
             println!("cargo::rerun-if-changed={input}");
             hash_tree(Path::new(input), &mut hasher)?;

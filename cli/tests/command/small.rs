@@ -53,6 +53,8 @@ fn a_small_executable_works_like_a_full_one_without_the_text() {
 
     small("-A pick=code --ext-code x=[1]").gives(json!([1]));
     small("-A pick=code --ext-code x=1+1").fails(&["no compiler", "must be JSON"]);
+    assert_mentions(&small("--help").exits(0).stdout, &["only JSON", "no flame graph"]);
+    assert!(!project.execute("full", "--help").exits(0).stdout.contains("only JSON"));
     small("--profile out.svg").fails(&["no flame graph"]);
     small("--profile out.folded").exits(0);
     assert!(project.has("out.folded") && !project.has("out.svg"));
@@ -97,6 +99,8 @@ fn the_runtime_is_found_where_installs_put_it() {
         build.envs((folder == "elsewhere").then_some(("JITSONNET_RUNTIMES", folder)));
         project.write(&place, "of another version");
         build.fails(&[&place, "does not belong to this version"]);
+        project.write(&place, fs::read(SMALL).unwrap().split_last_chunk::<100>().unwrap().0);
+        build.fails(&[&place, "release archive"]);
         project.remove(&place);
         project.link(&place, SMALL);
         build.exits(0);

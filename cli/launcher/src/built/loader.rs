@@ -12,6 +12,8 @@ use crate::program::Runnable;
 
 /// Loads what `--ext-code` and its like ask for.
 pub trait Fallback: Sync {
+    const HAS_COMPILER: bool;
+
     /// Calls `run` once, with a loader that lives for one evaluation.
     fn with_loader(&self, run: &mut dyn FnMut(&dyn Loader));
 

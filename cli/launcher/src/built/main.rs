@@ -16,10 +16,16 @@ use crate::flame_graph::Draw;
 use crate::process::report;
 use crate::profile;
 
-fn command(image: &Image, shared: Vec<Arg>) -> Command {
+fn command<F: Fallback>(image: &Image, draw: Option<Draw>, shared: Vec<Arg>) -> Command {
     let source = image.entry_file().source().name;
     let mut about =
         format!("Prints the result of {source}, which jitsonnet compiled into this executable.");
+    if !F::HAS_COMPILER {
+        about += "\nIt carries no compiler, so the flags for Jsonnet code take only JSON.";
+    }
+    if draw.is_none() {
+        about += "\nIts --profile writes folded stacks, but no flame graph.";
+    }
     if !image.parameters().is_empty() {
         about += "\n\nTop-level parameters, to set with --tla-str or --tla-code:\n";
         about += image.parameters();
@@ -41,7 +47,8 @@ pub fn main<F: Fallback>(
     fallback: impl FnOnce(&[PathBuf], bool) -> F,
 ) -> ExitCode {
     let words: Vec<_> = std::env::args_os().collect();
-    let matches = match flags::parse_sparingly(|shared| command(&image, shared), &words) {
+    let matches = match flags::parse_sparingly(|shared| command::<F>(&image, draw, shared), &words)
+    {
         Ok(matches) => matches,
         Err(status) => return status,
     };

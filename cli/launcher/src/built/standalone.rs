@@ -50,6 +50,8 @@ impl JsonOnly {
 }
 
 impl Fallback for JsonOnly {
+    const HAS_COMPILER: bool = false;
+
     fn with_loader(&self, run: &mut dyn FnMut(&dyn Loader)) {
         run(self);
     }

@@ -18,7 +18,7 @@ const LARGEST_RUNTIME: u64 = 1 << 30;
 pub struct Runtime {
     path: PathBuf,
     bytes: Vec<u8>,
-    cpu: Cpu,
+    product: Product,
 }
 
 /// Why none of some files would do, unless none of them is there.
@@ -26,13 +26,13 @@ type Refusal = Option<String>;
 
 impl Runtime {
     /// `jitsonnet` itself, unless the product is small.
-    pub fn find(Product { cpu, is_small }: Product) -> Result<Runtime, Error> {
-        if is_small {
-            let places = places_of_small(cpu);
-            return Runtime::first(places.iter().cloned(), cpu)
-                .map_err(|refusal| lacks_small(cpu, &places, refusal));
+    pub fn find(product: Product) -> Result<Runtime, Error> {
+        if product.is_small {
+            let places = places_of_small(product.cpu);
+            return Runtime::first(places.iter().cloned(), product)
+                .map_err(|refusal| lacks_small(product.cpu, &places, refusal));
         }
-        Runtime::first(own_paths(), cpu).map_err(|refusal| {
+        Runtime::first(own_paths(), product).map_err(|refusal| {
             let cause = refusal.as_deref().unwrap_or("it was not found");
             let message = format!(
                 "cannot link the executable: it starts as a copy of jitsonnet's own file, which \
@@ -42,7 +42,7 @@ impl Runtime {
         })
     }
 
-    fn first(places: impl Iterator<Item = PathBuf>, cpu: Cpu) -> Result<Runtime, Refusal> {
+    fn first(places: impl Iterator<Item = PathBuf>, product: Product) -> Result<Runtime, Refusal> {
         let is_plausible = |path: &PathBuf| {
             path.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_RUNTIME)
         };
@@ -50,7 +50,7 @@ impl Runtime {
         for path in places.filter(is_plausible) {
             let cause = match std::fs::read(&path) {
                 Ok(bytes) if memchr::memmem::find(&bytes, mark).is_some() => {
-                    return Ok(Runtime { path, bytes, cpu });
+                    return Ok(Runtime { path, bytes, product });
                 }
                 Ok(_) => "it does not belong to this version of jitsonnet".to_owned(),
                 Err(cause) if cause.kind() == ErrorKind::NotFound => continue,
@@ -67,14 +67,15 @@ impl Runtime {
 
     /// The parts of an executable, in order: this one with `object_file` linked in.
     pub fn with_program(self, object_file: &[u8]) -> Result<[Vec<u8>; 3], Error> {
-        let Runtime { path, mut bytes, cpu } = self;
+        let Runtime { path, mut bytes, product: Product { cpu, is_small } } = self;
         let assemble = || -> Result<_, Box<dyn std::error::Error>> {
             let segment = target::link(object_file, cpu)?;
             let tail = target::attach(&mut bytes, segment.len(), cpu)?;
             Ok([bytes, segment, tail])
         };
-        assemble().map_err(|cause| {
-            Error::io(format!("cannot link the program with {}: {cause}", path.display()))
+        assemble().map_err(|cause| Error {
+            help: is_small.then(how_to_get_runtimes),
+            ..Error::io(format!("cannot link the program with {}: {cause}", path.display()))
         })
     }
 }
@@ -106,12 +107,15 @@ fn lacks_small(cpu: Cpu, places: &[PathBuf], refusal: Refusal) -> Error {
         let places = places.iter().map(|place| format!("\n  {}", place.display()));
         format!("it is not installed. It was looked for at:{}", places.collect::<String>())
     });
-    let help = format!(
+    let message = format!("--small needs the runtime for {}, but {cause}", cpu.linux_name());
+    Error { help: Some(how_to_get_runtimes()), ..Error::io(message) }
+}
+
+fn how_to_get_runtimes() -> String {
+    format!(
         "unpack a release archive of jitsonnet {}, or make one from your checkout with .ci/dist. \
          Then use its jitsonnet, copy its `runtimes` folder beside this one, or set \
          {RUNTIMES_VARIABLE} to that folder",
         env!("CARGO_PKG_VERSION")
-    );
-    let message = format!("--small needs the runtime for {}, but {cause}", cpu.linux_name());
-    Error { help: Some(help), ..Error::io(message) }
+    )
 }

@@ -73,6 +73,8 @@ impl Loader for View<'_> {
 }
 
 impl Fallback for Workspace {
+    const HAS_COMPILER: bool = true;
+
     fn with_loader(&self, run: &mut dyn FnMut(&dyn Loader)) {
         run(&View { workspace: self, snippets: boxcar::Vec::new() });
     }
