@@ -14,8 +14,6 @@ jobs:
     container: rust:1.95-bookworm
     steps:
       - uses: actions/checkout@v4
-      - name: Install Python
-        run: apt-get update -qq && apt-get install -y -qq python3-dev python3-venv
       - name: Check the tag
         if: github.ref_type == 'tag'
         run: test "$GITHUB_REF_NAME" = "v$(cargo pkgid jitsonnet | sed 's/.*[#@]//')"
