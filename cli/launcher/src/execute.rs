@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use jitsonnet_runtime::{Error, Profile};
+use jitsonnet_runtime::{Error, Profile, Settings};
 
 use crate::files::{self, Plan, Rendered};
 use crate::flags::Options;
@@ -16,7 +16,7 @@ use crate::program::{Runnable, evaluate};
 use crate::{imports, profile};
 
 /// The exit status for drift, which CI must be able to tell from an error.
-const DRIFT: u8 = 3;
+pub const DRIFT: u8 = 3;
 
 pub struct Outcome {
     pub status: ExitCode,
@@ -32,9 +32,9 @@ pub struct Outcome {
 pub fn execute(program: &dyn Runnable, options: &Options, draw: Option<Draw>) -> Outcome {
     let samples = Profile::default();
     let started = Instant::now();
-    let rendered = evaluate(program, &options.settings(&samples), |cx, value| {
-        options.layout.render(cx, value)
-    });
+    let settings =
+        Settings { profile: options.profile.as_ref().map(|_| &samples), ..options.settings() };
+    let rendered = evaluate(program, &settings, |cx, value| options.layout.render(cx, value));
     let evaluated = Instant::now();
     let delivered =
         rendered.and_then(|rendered| deliver(program, options, &ManuallyDrop::new(rendered)));
@@ -50,7 +50,8 @@ pub fn execute(program: &dyn Runnable, options: &Options, draw: Option<Draw>) ->
     Outcome { status, evaluate, output }
 }
 
-fn deliver(
+/// Writes or checks the output, as the flags ask.
+pub fn deliver(
     program: &dyn Runnable,
     options: &Options,
     rendered: &Rendered,
@@ -70,6 +71,6 @@ fn deliver(
         // A check prints only when there is drift.
         Err(error) if error.is_closed_pipe() && plan.check => Ok(DRIFT.into()),
         Err(error) if error.is_closed_pipe() => Ok(ExitCode::SUCCESS),
-        Err(error) => Err(Error::io(error.to_string())),
+        Err(error) => Err(error.into()),
     }
 }

@@ -7,9 +7,11 @@ pub mod files;
 pub mod flags;
 pub mod flame_graph;
 pub mod imports;
+pub mod kubernetes;
 pub mod process;
 mod profile;
 pub mod program;
-mod render;
+pub mod programs;
+pub mod render;
 #[cfg(test)]
 mod tests;

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use jitsonnet_runtime::Error;
 
 /// Unlike `eprint!`, does not panic if standard error is closed.
-pub(crate) fn print_to_stderr(text: &str) {
+pub fn print_to_stderr(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
 }
 

@@ -1,9 +1,12 @@
 //! Turns a program's value into the text of its output, evaluating it on the way.
 
+use std::collections::HashMap;
+
 use jitsonnet_runtime::{Eval, Frame, Selection, Value, json, platform};
 use jitsonnet_stdlib::yaml;
 
 use crate::files::Rendered;
+use crate::kubernetes::{self, FileNames, Rules};
 
 /// Address space only: untouched pages cost nothing, and the text never has to move.
 const RESERVED: usize = 256 << 20;
@@ -28,26 +31,37 @@ pub enum Format {
     Text,
 }
 
-#[derive(Clone, Copy)]
 pub struct Layout {
     pub parts: Parts,
     pub format: Format,
     pub trailing_newline: bool,
+    /// `--flatten`: the documents are the Kubernetes objects in the result, and these name their files.
+    pub flatten: Option<FileNames>,
 }
 
 impl Layout {
-    pub fn render<'v>(self, cx: &Frame<'v>, value: Value<'v>) -> Eval<Rendered> {
+    /// For the one output of a process.
+    pub fn render<'v>(&self, cx: &Frame<'v>, value: Value<'v>) -> Eval<Rendered> {
+        self.render_into(cx, value, large_buffer)
+    }
+
+    pub fn render_into<'v>(
+        &self,
+        cx: &Frame<'v>,
+        value: Value<'v>,
+        buffer: fn() -> String,
+    ) -> Eval<Rendered> {
         let write = match self.parts {
             Parts::Document => Self::document,
             Parts::Stream => Self::stream,
             Parts::Files => return self.files(cx, value).map(Rendered::Multi),
         };
-        let mut out = large_buffer();
+        let mut out = buffer();
         write(self, cx, value, &mut out)?;
         Ok(Rendered::Single(out))
     }
 
-    fn document<'v>(self, cx: &Frame<'v>, value: Value<'v>, out: &mut String) -> Eval<()> {
+    fn document<'v>(&self, cx: &Frame<'v>, value: Value<'v>, out: &mut String) -> Eval<()> {
         match self.format {
             Format::Json => json::write_document(cx, value, out)?,
             Format::Text => match value.as_string() {
@@ -71,27 +85,59 @@ impl Layout {
         Ok(())
     }
 
-    fn stream<'v>(self, cx: &Frame<'v>, value: Value<'v>, out: &mut String) -> Eval<()> {
-        let Some(array) = value.as_array() else {
+    fn stream<'v>(&self, cx: &Frame<'v>, value: Value<'v>, out: &mut String) -> Eval<()> {
+        let mut add = |document| {
+            out.push_str("---\n");
+            self.document(cx, document, out)?;
+            cx.check_string_length(out.len())
+        };
+        if self.flatten.is_some() {
+            kubernetes::find(cx, value, "", Rules::Kubecfg, &mut |_, object| add(object.into()))?;
+        } else if let Some(array) = value.as_array() {
+            for (index, element) in array.elements().iter().enumerate() {
+                element
+                    .force(cx)
+                    .and_then(&mut add)
+                    .map_err(|raised| cx.in_element(raised, index))?;
+            }
+        } else {
             let found = value.described();
             return cx.fail(format!(
                 "stream mode: -y needs an array of documents, but the result is {found}"
             ));
-        };
-        for (index, element) in array.elements().iter().enumerate() {
-            out.push_str("---\n");
-            let written = element.force(cx).and_then(|value| self.document(cx, value, out));
-            written.map_err(|raised| cx.in_element(raised, index))?;
-            cx.check_string_length(out.len())?;
         }
         // go-jsonnet closes its stream. Manifests that people write and commit do not.
-        if self.format == Format::Json && !array.is_empty() {
+        if self.format == Format::Json && !out.is_empty() {
             out.push_str("...\n");
         }
         Ok(())
     }
 
-    fn files<'v>(self, cx: &Frame<'v>, value: Value<'v>) -> Eval<Vec<(String, String)>> {
+    fn object_files<'v>(
+        &self,
+        cx: &Frame<'v>,
+        value: Value<'v>,
+        names: &FileNames,
+    ) -> Eval<Vec<(String, String)>> {
+        let (mut files, mut places, mut total) = (Vec::new(), HashMap::new(), 0);
+        kubernetes::find(cx, value, "", Rules::Kubecfg, &mut |place, object| {
+            let (name, mut text) = (names.of(cx, object, place, &[])?, String::new());
+            let place = format!("the object at {place}");
+            if let Some(first) = places.insert(name.clone(), place.clone()) {
+                return cx.fail(kubernetes::name_clash(&name, &first, &place));
+            }
+            self.document(cx, object.into(), &mut text)?;
+            total += text.len();
+            files.push((name, text));
+            cx.check_string_length(total)
+        })?;
+        Ok(files)
+    }
+
+    fn files<'v>(&self, cx: &Frame<'v>, value: Value<'v>) -> Eval<Vec<(String, String)>> {
+        if let Some(names) = &self.flatten {
+            return self.object_files(cx, value, names);
+        }
         let Some(object) = value.as_object() else {
             let found = value.described();
             return cx.fail(format!("multi mode: -m needs an object with a field for each file, but the result is {found}"));
@@ -110,7 +156,7 @@ impl Layout {
         Ok(files)
     }
 
-    fn file_name(self, key: &str) -> String {
+    fn file_name(&self, key: &str) -> String {
         let has_suffix = key.ends_with(".yaml") || key.ends_with(".yml");
         // With a suffix these would pass for file names, and hidden ones.
         let is_folder = matches!(key.rsplit('/').next(), Some("" | "." | ".."));

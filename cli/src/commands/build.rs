@@ -9,7 +9,9 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use jitsonnet_compiler::Listing;
 use jitsonnet_compiler::target::Cpu;
 use jitsonnet_compiler::timings::Stage;
-use jitsonnet_driver::build::{self, Build, Product, Progress, Reach, Runtime};
+use jitsonnet_driver::build::{Build, Product, Reach, Runtime};
+use jitsonnet_driver::progress::Progress;
+use jitsonnet_driver::threads;
 use jitsonnet_driver::workspace::{Configuration, Rooted};
 use jitsonnet_launcher::files::Contents;
 use jitsonnet_launcher::flags;
@@ -118,8 +120,8 @@ pub fn build(matches: &ArgMatches) -> Result<ExitCode, Error> {
     }
     let find_runtime = || workspace.timings.time(Stage::Link, || Runtime::find(product));
     let runtime = (emit == "exe").then(find_runtime).transpose()?;
-    let (warnings, depfile, object_file) = build::in_parallel(|| {
-        let progress = Progress::start();
+    let (warnings, depfile, object_file) = threads::in_parallel(|| {
+        let progress = Progress::of_compiling();
         let build = Build::gather(&program, &progress)?;
         protect_sources([output].into_iter().chain(depfile), &workspace.paths_read())?;
         let depfile = depfile.map(|path| {
@@ -128,7 +130,11 @@ pub fn build(matches: &ArgMatches) -> Result<ExitCode, Error> {
             Depfile::new(path, format, output, &build.reach.dependencies())
         });
         let depfile = depfile.transpose()?;
-        Ok((warnings(&build.reach), depfile, build.object_file(product, emit == "obj", &progress)?))
+        Ok::<_, Error>((
+            warnings(&build.reach),
+            depfile,
+            build.object_file(product, emit == "obj", &progress)?,
+        ))
     })?;
     tell(&warnings);
     let is_dynamic = product.is_small && runtime.as_ref().is_some_and(|found| !found.is_static());

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Arg, ArgMatches, Command, value_parser};
-use jitsonnet_driver::build::{self, Progress, Reach};
+use jitsonnet_driver::build::Reach;
+use jitsonnet_driver::progress::Progress;
+use jitsonnet_driver::threads;
 use jitsonnet_driver::workspace::{Configuration, Workspace};
 use jitsonnet_launcher::{flags, imports};
 use jitsonnet_runtime::{Error, ImportKind};
@@ -35,8 +37,8 @@ pub fn deps(matches: &ArgMatches) -> Result<ExitCode, Error> {
         .map(|input| Ok(workspace.unit(workspace.open(input)?)))
         .collect::<Result<Vec<_>, Error>>()?;
     let mut reach = Reach::new(&workspace);
-    build::in_parallel(|| {
-        let progress = Progress::start();
+    threads::in_parallel(|| {
+        let progress = Progress::of_compiling();
         inputs.iter().for_each(|input| _ = reach.add(input, &progress));
     });
     let mut files = BTreeSet::new();

@@ -4,9 +4,12 @@ mod build;
 mod compiling;
 mod deps;
 mod housekeeping;
+mod many;
 mod misspelt;
 mod output;
+mod render;
 mod run;
+mod tanka;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -27,10 +30,14 @@ Examples:
                                                 Write a YAML file for each key
   jitsonnet build -J vendor main.jsonnet        Write the executable ./main
   ./main --tla-str env=prod                     Run it, with no sources needed
+  jitsonnet export -r manifests environments    Replace tk export
+  jitsonnet render --prune generated dashboards Write an output for each entry file
 
 Environment:
   JSONNET_PATH          Folders to look for imports in, after those of -J
   JITSONNET_NATIVES     The default for --natives
+  JITSONNET_ALLOW_PROGRAMS
+                        1 stands for --allow-programs
   JITSONNET_CACHE_DIR   The compile cache; by default, jitsonnet in the user's cache folder
   JITSONNET_CACHE_MB    The most that the cache may hold; 512 by default
   JITSONNET_RUNTIMES    The folder of the runtimes for build --small
@@ -40,9 +47,13 @@ type Definition = fn() -> Command;
 type Action = fn(&ArgMatches) -> Result<ExitCode, Error>;
 
 /// A run can be over in two milliseconds, so only the command that is used gets built.
-const COMMANDS: [(&str, Definition, Action); 6] = [
+const COMMANDS: [(&str, Definition, Action); 10] = [
     ("run", run::command, run::run),
     ("build", build::command, build::build),
+    ("export", tanka::export_command, tanka::export),
+    ("show", tanka::show_command, tanka::show),
+    ("render", render::command, render::render),
+    ("merge", render::merge_command, render::merge),
     ("deps", deps::command, deps::deps),
     ("cache", housekeeping::cache_command, housekeeping::cache),
     ("completions", housekeeping::completions_command, housekeeping::completions),

@@ -5,10 +5,12 @@ use std::io::Read;
 use std::process::ExitCode;
 
 use clap::{Arg, ArgMatches, Command, value_parser};
-use jitsonnet_driver::workspace::{Rooted, Workspace};
-use jitsonnet_launcher::execute::execute;
+use jitsonnet_driver::workspace::{Library, Rooted, Workspace};
+use jitsonnet_launcher::execute::{deliver, execute};
 use jitsonnet_launcher::flags::{self, Options};
 use jitsonnet_launcher::flame_graph;
+use jitsonnet_repository::Evaluator;
+use jitsonnet_repository::watch::{self, Watch};
 use jitsonnet_runtime::Error;
 use jitsonnet_syntax::SourceFile;
 
@@ -26,6 +28,7 @@ pub fn command_with(shared: Vec<Arg>) -> Command {
         .about("Evaluate a program in this process, as the jsonnet command does")
         .arg(input.help("The program: a file, - for standard input, or code with -e"))
         .arg(flags::switch("exec", "Treat FILE as code").short('e'))
+        .arg(flags::switch("watch", "Keep running, and evaluate again after each edit"))
         .args(shared)
         .args(compiling::arguments())
 }
@@ -56,6 +59,9 @@ fn entry(matches: &ArgMatches, workspace: &Workspace) -> Result<usize, Error> {
 pub fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
     let mut options = Options::from_matches(matches)?;
     options.overridden_files = compiling::overridden_libraries(matches);
+    if matches.get_flag("watch") {
+        return run_and_watch(matches, &options);
+    }
     let program =
         Rooted::open(compiling::configuration(matches), |workspace| entry(matches, workspace))?;
     let workspace = &program.workspace;
@@ -72,4 +78,33 @@ pub fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
     // The process is about to end, which frees it faster.
     std::mem::forget(program);
     Ok(outcome.status)
+}
+
+fn run_and_watch(matches: &ArgMatches, options: &Options) -> Result<ExitCode, Error> {
+    let input = matches.get_one::<OsString>("input").expect("the argument is required");
+    let file = (!matches.get_flag("exec")).then_some(input);
+    if file.is_some_and(|file| file == "-") {
+        return Err(Error::io("--watch needs a file, since standard input can be read only once"));
+    }
+    if options.timings || options.profile.is_some() || options.plan().check {
+        return Err(Error::io("cannot use --watch with --check, --profile or --timings"));
+    }
+    let configuration = compiling::configuration(matches);
+    let work = |watch: &Watch| {
+        let observe = watch.observer("the program");
+        file.inspect(|file| observe(file.as_ref()));
+        if let Library::Custom(library) = &configuration.library {
+            observe(library.as_ref());
+        }
+        let program = Rooted::open(configuration.clone(), |workspace| entry(matches, workspace))?;
+        let evaluator = Evaluator::new(&program.workspace, options, Some(watch.stop()));
+        let rendered = evaluator.observed_by(Some(observe)).evaluate_unit(
+            program.entry(),
+            &configuration.search_paths,
+            None,
+            |cx, value| options.layout.render_into(cx, value, String::new),
+        )?;
+        deliver(&program, options, &rendered).map(|_| Some("the program".to_owned()))
+    };
+    match watch::repeat(&work, options.max_trace)? {}
 }

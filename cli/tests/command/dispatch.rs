@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::help::COMMANDS;
 use crate::support::{Expect, JITSONNET, Project};
 
 #[test]
@@ -46,8 +47,9 @@ fn a_command_after_a_flag_is_sent_to_the_front() {
 
 #[test]
 fn a_program_may_have_any_name() {
-    let names = ["buidl", "run", "build", "deps", "cache", "completions", "man", "help"];
-    let project = Project::new(&names.map(|name| (name, "std.thisFile")));
+    let names = [&COMMANDS[..], &["buidl", "help"]].concat();
+    let project = Project::new(&[]);
+    names.iter().for_each(|name| project.write(name, "std.thisFile"));
     for name in names {
         project.jitsonnet(name).gives(json!(name));
         project.jitsonnet(name).arg("-S").prints(&format!("{name}\n"));

@@ -2,7 +2,7 @@
 
 use crate::support::{Expect, JITSONNET, Project, assert_mentions, lacks};
 
-const COMMANDS: [&str; 6] = ["run", "build", "deps", "cache", "completions", "man"];
+pub const COMMANDS: [&str; 10] = ["run", "build", "export", "show", "render", "merge", "deps", "cache", "completions", "man"];
 
 #[test]
 fn the_version_names_the_language_too() {

@@ -42,17 +42,6 @@ fn each_gives_what_its_tool_gives() {
 }
 
 #[test]
-fn those_that_need_a_program_say_so() {
-    let project = Project::new(&[]);
-    for (call, program) in [
-        ("std.native('helmTemplate')('name', './chart', {})", "helm"),
-        ("std.native('kustomizeBuild')('./path', {})", "kustomize"),
-    ] {
-        project.eval("--natives tanka", call).fails(&[&format!("outside program, {program}")]);
-    }
-}
-
-#[test]
 fn tk_is_the_environment_for_tanka_alone() {
     let project = Project::of("(import 'tk').env.name");
     let mut command = project.jitsonnet("main.jsonnet --ext-code tanka.dev/environment={name:'a'}");

@@ -5,4 +5,6 @@ pub mod api;
 pub mod build;
 pub mod cache;
 mod importer;
+pub mod progress;
+pub mod threads;
 pub mod workspace;

@@ -27,7 +27,7 @@ mod plain_text;
 mod stack;
 mod unix;
 
-pub use allocator::{CommandAllocator, tune_malloc};
+pub use allocator::{CommandAllocator, recycle_thread_memory, tune_malloc};
 pub(crate) use byte_set::ByteSet;
 pub(crate) use cpu::*;
 pub(crate) use plain_text::push_plain;

@@ -3,22 +3,6 @@
 
 use jitsonnet_runtime::Native;
 
-pub fn of_tanka() -> [Native; 2] {
-    [
-        lacking(
-            "helmTemplate",
-            &["name", "chart", "opts"],
-            "Tanka runs an outside program, helm, for it; render the chart first and import the result",
-        ),
-        lacking(
-            "kustomizeBuild",
-            &["path", "opts"],
-            "Tanka runs an outside program, kustomize, for it; render that part first and import the \
-             result",
-        ),
-    ]
-}
-
 pub fn of_kubecfg() -> [Native; 3] {
     [
         lacking(

@@ -9,6 +9,8 @@ mod re2;
 
 use jitsonnet_runtime::{Eval, Frame, Lazy, Native, Str, Value, json};
 
+pub use re2::Pattern;
+
 use crate::declare::{Label, Signature};
 use crate::encoding::digest;
 use crate::plain::PlainVec;
@@ -45,6 +47,7 @@ fn common() -> PlainVec<Native> {
     }
 }
 
+/// All but the two that start other programs, which the launcher adds.
 pub fn tanka() -> PlainVec<Native> {
     let mut natives = natives! {
         "manifestJsonFromJson"("json", "indent") => go_json::reindent,
@@ -52,7 +55,6 @@ pub fn tanka() -> PlainVec<Native> {
         "parseYaml"("yaml") => tanka_parse_yaml,
         "sha256"("str") => digest::<sha2::Sha256>,
     };
-    natives.extend(lacking::of_tanka());
     natives.extend(common());
     natives
 }

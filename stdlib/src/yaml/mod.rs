@@ -6,11 +6,13 @@ pub(crate) mod emit;
 pub(crate) mod read;
 
 use jitsonnet_runtime::{
-    Array, Eval, Field, Frame, Lazy, List, Object, ObjectBuilder, Selection, Str, Value, View,
+    Array, Eval, Field, Frame, Lazy, List, Object, ObjectBuilder, Raised, Selection, Str, Value,
+    View,
 };
 
 use crate::declare::Label;
-use emit::{Dialect, Emitter};
+pub use emit::Dialect;
+use emit::Emitter;
 use read::{Entry, Node, Tree};
 
 /// Appends the output of `--format yaml`, with its final newline.
@@ -18,9 +20,19 @@ pub fn write_document<'v>(cx: &Frame<'v>, value: Value<'v>, out: &mut String) ->
     write(cx, value, Dialect::V2Unfolded, cx.settings().preserve_order, out)
 }
 
+/// Appends a document as a Go tool writes it.
+pub fn write_as<'v>(
+    cx: &Frame<'v>,
+    value: Value<'v>,
+    dialect: Dialect,
+    out: &mut String,
+) -> Eval<()> {
+    write(cx, value, dialect, false, out)
+}
+
 /// As a Go tool's native function writes it.
 pub(crate) fn to_string<'v>(cx: &Frame<'v>, value: Value<'v>, dialect: Dialect) -> Eval<Str<'v>> {
-    cx.build_string(|out| write(cx, value, dialect, false, out))
+    cx.build_string(|out| write_as(cx, value, dialect, out))
 }
 
 fn write<'v>(
@@ -111,7 +123,34 @@ pub(crate) fn to_value<'v>(
     label: Label,
     dialect: read::Dialect,
 ) -> Eval<Value<'v>> {
-    let invalid = |fault| label.error(cx, &format!("is not valid YAML: {fault}"));
+    parse(cx, text, dialect, |fault| label.error(cx, &format!("is not valid YAML: {fault}")))
+}
+
+/// The documents of `text`, as Tanka reads what another program has printed.
+pub fn read_as_tanka<'v>(
+    cx: &Frame<'v>,
+    text: Str<'v>,
+    invalid: impl Fn(String) -> Raised,
+) -> Eval<Array<'v>> {
+    let documents = parse(cx, text, read::Dialect::Tanka, invalid)?;
+    Ok(documents.as_array().expect("this dialect always gives an array"))
+}
+
+/// Every string that is a value in `text`. A text that is not YAML has none.
+pub fn strings_in(text: &str) -> impl Iterator<Item = String> {
+    let nodes = read::parse(text, read::Dialect::Tanka).unwrap_or_default().nodes;
+    nodes.into_iter().filter_map(|node| match node {
+        Node::String(string) => Some(string.into_owned()),
+        _ => None,
+    })
+}
+
+fn parse<'v>(
+    cx: &Frame<'v>,
+    text: Str<'v>,
+    dialect: read::Dialect,
+    invalid: impl Fn(String) -> Raised,
+) -> Eval<Value<'v>> {
     let Tree { nodes, items, entries } = read::parse(&text, dialect).map_err(invalid)?;
     let mut values = List::<Lazy>::with_capacity(cx, nodes.len())?;
     let mut recent = [None; RECENT_MAPPINGS];

@@ -9,6 +9,9 @@ use super::prune::Stale;
 use super::targets::Target;
 use super::{Error, Outcome, diff, print, secrets};
 
+/// A longer diff is printed in pieces.
+const MOST_HELD_BYTES: usize = 1 << 20;
+
 pub fn run(
     targets: &[&Target],
     stale: &[Stale],
@@ -20,55 +23,98 @@ pub fn run(
     if !targets.is_empty() && targets.iter().all(|target| target.is_stream()) {
         return Err(Error::NothingToCheck);
     }
-    let read = |path: &Path, shown: &Path| fs::read(path).map_err(Error::io("read", shown));
-    let (mut report, mut has_masks) = (Vec::new(), false);
-    let texts_of = |path: &Path| {
-        let new = targets.iter().find(|target| target.shown == path);
-        let old = path.is_file().then(|| fs::read(path).ok()).flatten();
-        [old, new.map(|target| target.contents.to_vec())]
+    let new_text = |path: &Path| {
+        targets.iter().find(|target| target.shown == path).map(|target| target.contents.to_vec())
     };
-    let mut compare = |path: &Path, texts: [Option<&[u8]>; 2]| {
-        let masks = match show_secrets {
+    let mut comparison = Comparison::new(show_secrets, &new_text, stdout, stderr);
+    targets.iter().try_for_each(|target| comparison.file(target, target.contents))?;
+    comparison.finish(stale, "prune")
+}
+
+type NewText<'a> = &'a dyn Fn(&Path) -> Option<Vec<u8>>;
+
+pub struct Comparison<'a> {
+    show_secrets: bool,
+    /// The text for another file of the output, which may show that this one is part of a Secret.
+    new_text: NewText<'a>,
+    stdout: &'a mut dyn Write,
+    stderr: &'a mut dyn Write,
+    unprinted: Vec<u8>,
+    has_drift: bool,
+    has_masks: bool,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(
+        show_secrets: bool,
+        new_text: NewText<'a>,
+        stdout: &'a mut dyn Write,
+        stderr: &'a mut dyn Write,
+    ) -> Self {
+        let (unprinted, has_drift, has_masks) = Default::default();
+        Self { show_secrets, new_text, stdout, stderr, unprinted, has_drift, has_masks }
+    }
+
+    pub fn file(&mut self, target: &Target, new: &[u8]) -> Result<(), Error> {
+        let old = match target.existing {
+            Existing::Stream => return Ok(()),
+            Existing::Nothing => None,
+            Existing::File(_) => Some(read(&target.resolved, &target.shown)?),
+        };
+        if old.as_deref() != Some(new) {
+            self.add_diff(&target.shown, [old.as_deref(), Some(new)])?;
+            if let Some(cause) = old.and_then(|old| unseen_difference(&old, new)) {
+                let _ = writeln!(self.stderr, "note: {} {cause}", target.shown.display());
+            }
+        }
+        Ok(())
+    }
+
+    /// `verb` says what a run without `--check` would do to the `stale` files.
+    pub fn finish(mut self, stale: &[Stale], verb: &str) -> Result<Outcome, Error> {
+        for file in stale {
+            self.add_diff(&file.shown, [Some(&read(&file.resolved, &file.shown)?), None])?;
+            let _ = writeln!(self.stderr, "would {verb} {}", file.shown.display());
+        }
+        if !self.has_drift {
+            return Ok(Outcome::Done);
+        }
+        let printed = self.print();
+        if self.has_masks {
+            let note = "note: the values of Secrets are masked; --show-secrets shows them";
+            let _ = writeln!(self.stderr, "{note}");
+        }
+        printed.map(|()| Outcome::Drift)
+    }
+
+    fn add_diff(&mut self, path: &Path, texts: [Option<&[u8]>; 2]) -> Result<(), Error> {
+        let texts_of = |path: &Path| {
+            [path.is_file().then(|| fs::read(path).ok()).flatten(), (self.new_text)(path)]
+        };
+        let masks = match self.show_secrets {
             true => Default::default(),
             false => {
                 let is_section = secrets::is_section(path, texts_of);
                 secrets::masks(texts.map(Option::unwrap_or_default), is_section)
             }
         };
-        has_masks |= masks.iter().any(|side| !side.is_empty());
-        diff::unified(&mut report, path, texts, &masks);
-    };
-    for target in targets {
-        let old = match target.existing {
-            Existing::Stream => continue,
-            Existing::Nothing => None,
-            Existing::File(_) => Some(read(&target.resolved, &target.shown)?),
-        };
-        if old.as_deref() != Some(target.contents) {
-            compare(&target.shown, [old.as_deref(), Some(target.contents)]);
-            if let Some(cause) = old.and_then(|old| unseen_difference(&old, target.contents)) {
-                let _ = writeln!(stderr, "note: {} {cause}", target.shown.display());
-            }
+        self.has_masks |= masks.iter().any(|side| !side.is_empty());
+        self.has_drift = true;
+        diff::unified(&mut self.unprinted, path, texts, &masks);
+        if self.unprinted.len() > MOST_HELD_BYTES { self.print() } else { Ok(()) }
+    }
+
+    fn print(&mut self) -> Result<(), Error> {
+        match print(self.stdout, &std::mem::take(&mut self.unprinted)) {
+            // Piping the diff into `head` must not turn drift into success.
+            Err(error) if error.is_closed_pipe() => Ok(()),
+            printed => printed,
         }
     }
-    for file in stale {
-        let old = read(&file.resolved, &file.shown)?;
-        compare(&file.shown, [Some(&old), None]);
-        let _ = writeln!(stderr, "would prune {}", file.shown.display());
-    }
-    if report.is_empty() {
-        return Ok(Outcome::Done);
-    }
-    let printed = print(stdout, &report);
-    if has_masks {
-        let _ =
-            writeln!(stderr, "note: the values of Secrets are masked; --show-secrets shows them");
-    }
-    match printed {
-        Err(error) if !error.is_closed_pipe() => Err(error),
-        // Piping the diff into `head` must not turn drift into success.
-        _ => Ok(Outcome::Drift),
-    }
+}
+
+fn read(path: &Path, shown: &Path) -> Result<Vec<u8>, Error> {
+    fs::read(path).map_err(Error::io("read", shown))
 }
 
 /// What an editor or Git may have done to the file on disk, which a diff does not let one see.

@@ -12,6 +12,7 @@ pub enum Error {
     OutsideFolder { key: String, folder: PathBuf, destination: PathBuf },
     SameFile(PathBuf, PathBuf),
     FileAndFolder { file: PathBuf, inner: PathBuf },
+    OverwritesInput(PathBuf),
     NothingToCheck,
     NothingToPrune,
     PruneEmpty(PathBuf),
@@ -62,6 +63,11 @@ impl fmt::Display for Error {
                 file.display(),
                 inner.display()
             ),
+            Self::OverwritesInput(path) => write!(
+                f,
+                "writing {} would overwrite a file that was read; give the output a folder of its own",
+                path.display()
+            ),
             Self::Several(errors) => {
                 f.write_str(&errors.iter().map(Self::to_string).collect::<Vec<_>>().join("\n"))
             }
@@ -83,3 +89,9 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<Error> for jitsonnet_runtime::Error {
+    fn from(error: Error) -> Self {
+        Self::io(error.to_string())
+    }
+}

@@ -12,19 +12,23 @@ mod paths;
 mod prune;
 mod secrets;
 mod signals;
+mod spool;
 mod stage;
 mod standard_output;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod update;
 mod write;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use error::Error;
+pub use spool::{Spool, Spooled};
 pub use stage::Contents;
 pub use standard_output::StandardOutput;
+pub use update::{Offered, Update, Wanted, name_within_folder};
 
 /// Where output goes, and what may be done to the files already there.
 #[derive(Clone, Copy, Debug, Default)]

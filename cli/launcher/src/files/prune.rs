@@ -1,5 +1,6 @@
 //! Finds and removes files that the program no longer produces.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::env;
 use std::ffi::OsStr;
@@ -160,6 +161,19 @@ fn input_identities(working_dir: &Path, plan: &Plan) -> HashSet<Identity> {
     let paths = plan.inputs.iter().map(|path| working_dir.join(path)).chain(env::current_exe());
     let named = paths.filter_map(|path| fs::metadata(path).ok()).map(|file| identity(&file));
     named.chain(identity_of_open(io::stdin())).collect()
+}
+
+pub fn refuse_overwriting_inputs(
+    working_dir: &Path,
+    plan: &Plan,
+    targets: &[Target],
+) -> Result<(), Error> {
+    let inputs = LazyCell::new(|| input_identities(working_dir, plan));
+    let is_input = |target: &&Target| matches!(&target.existing, Existing::File(old) if inputs.contains(&identity(old)));
+    targets
+        .iter()
+        .find(is_input)
+        .map_or(Ok(()), |input| Err(Error::OverwritesInput(input.shown.clone())))
 }
 
 /// The files that this run writes.

@@ -35,7 +35,7 @@ pub fn close(file: impl std::os::fd::IntoRawFd) -> io::Result<()> {
 /// A change that is ready to be made. Dropping it leaves no trace.
 pub struct Staged<'a> {
     destination: &'a Path,
-    contents: Contents<'a>,
+    executable: bool,
     method: Method,
 }
 
@@ -44,7 +44,7 @@ enum Method {
     Create(TempPath),
     Replace(TempPath),
     /// For a file whose owner or attributes a new one could not be given.
-    Overwrite,
+    Overwrite(TempPath),
     Touch,
 }
 
@@ -60,7 +60,7 @@ pub enum Undo {
 }
 
 impl<'a> Staged<'a> {
-    pub fn new(destination: &'a Path, contents: Contents<'a>) -> io::Result<Self> {
+    pub fn new(destination: &'a Path, contents: Contents) -> io::Result<Self> {
         // Asked again because a name that is too long fails only once its folder exists.
         let old = existing::metadata(destination)?;
         let mode = match old {
@@ -77,22 +77,28 @@ impl<'a> Staged<'a> {
         let method = match old {
             None => Method::Create(temporary),
             Some(old) if inherit(&file, destination, &old, contents)? => Method::Replace(temporary),
-            Some(_) => Method::Overwrite,
+            Some(_) => Method::Overwrite(temporary),
         };
         close(file)?;
-        Ok(Self { destination, contents, method })
+        Ok(Self { destination, executable: contents.executable, method })
     }
 
     /// For a file that has its contents already, and needs only a new modification time.
-    pub fn touch(destination: &'a Path, contents: Contents<'a>) -> Self {
-        Self { destination, contents, method: Method::Touch }
+    pub fn touch(destination: &'a Path) -> Self {
+        Self { destination, executable: false, method: Method::Touch }
     }
 
     /// Makes the change. Even after a failure, `undo` says how to take back what was done.
     ///
     /// Nothing can fail after a rename that `is_last`, so the old file is not kept for it.
     pub fn commit(self, is_last: bool, undo: &mut Undo) -> io::Result<()> {
-        let Self { destination, contents, method } = self;
+        let Self { destination, executable, method } = self;
+        let overwrite_from = |temporary: TempPath, undo: &mut Undo| {
+            let bytes = fs::read(&temporary)?;
+            // Its room on the disk may be needed.
+            drop(temporary);
+            overwrite(destination, Contents { parts: &[&bytes], executable }, undo)
+        };
         match method {
             Method::Create(temporary) => {
                 temporary.persist(destination)?;
@@ -101,17 +107,19 @@ impl<'a> Staged<'a> {
             }
             Method::Replace(temporary) => {
                 let backup = if is_last { Undo::Impossible } else { back_up(destination) };
-                match temporary.persist(destination).map_err(io::Error::from) {
+                match temporary.persist(destination) {
                     // A file mounted into a container cannot be renamed over.
-                    Err(error) if error.kind() == ErrorKind::ResourceBusy => {
-                        overwrite(destination, contents, undo)
+                    Err(failure) if failure.error.kind() == ErrorKind::ResourceBusy => {
+                        overwrite_from(failure.path, undo)
                     }
-                    renamed => renamed.map(|()| *undo = backup),
+                    renamed => renamed.map(|()| *undo = backup).map_err(io::Error::from),
                 }
             }
-            Method::Overwrite => overwrite(destination, contents, undo),
-            Method::Touch => touch(destination)
-                .or_else(|_| Self::new(destination, contents)?.commit(is_last, undo)),
+            Method::Overwrite(temporary) => overwrite_from(temporary, undo),
+            Method::Touch => touch(destination).or_else(|_| {
+                let contents = Contents { parts: &[&fs::read(destination)?], executable };
+                Self::new(destination, contents)?.commit(is_last, undo)
+            }),
         }
     }
 }

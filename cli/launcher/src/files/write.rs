@@ -23,7 +23,7 @@ pub fn all(files: &[Target], last: Option<&Target>, create_dirs: bool) -> Result
     }
     match last.filter(|last| !last.is_stream()) {
         Some(last) if last.is_up_to_date() => {
-            batch.staged.push((Staged::touch(&last.resolved, contents_of(last)), last));
+            batch.staged.push((Staged::touch(&last.resolved), last));
         }
         Some(last) => batch.add(last, contents_of(last))?,
         None => {}
@@ -48,6 +48,18 @@ pub fn anew(files: &[(Target, Contents)]) -> Result<(), Error> {
             }
             other => other,
         })?;
+    }
+    batch.commit()
+}
+
+/// Writes every one of `files`, with its folders. Only one text is in memory at a time.
+pub fn one_by_one(
+    files: &[Target],
+    text_of: impl Fn(usize) -> Result<Vec<u8>, Error>,
+) -> Result<(), Error> {
+    let mut batch = Batch::new(true);
+    for (position, file) in files.iter().enumerate() {
+        batch.add(file, Contents { parts: &[&text_of(position)?], executable: false })?;
     }
     batch.commit()
 }
@@ -80,7 +92,7 @@ impl<'a> Batch<'a> {
         Self { staged: Vec::new(), new_folders: NewFolders(Vec::new()), signals: None, create_dirs }
     }
 
-    fn add(&mut self, target: &'a Target, contents: Contents<'a>) -> Result<(), Error> {
+    fn add(&mut self, target: &'a Target, contents: Contents) -> Result<(), Error> {
         let signals = self.signals.get_or_insert_with(Postponed::begin);
         if self.create_dirs && matches!(target.existing, Existing::Nothing) {
             (self.new_folders.create_above(&target.resolved))

@@ -36,7 +36,8 @@ pub fn arguments() -> Vec<Arg> {
     chosen_arguments(|_| true)
 }
 
-fn chosen_arguments(is_wanted: impl Fn(&Arg) -> bool) -> Vec<Arg> {
+/// Those of [`arguments`] that a command with other flags of its own can use.
+pub fn chosen_arguments(is_wanted: impl Fn(&Arg) -> bool) -> Vec<Arg> {
     let mut chosen = Vec::new();
     let mut offer = |heading: &'static str, argument: Arg| {
         if is_wanted(&argument) {
@@ -78,6 +79,13 @@ const OUTPUT: Group = &[
     },
     || switch("string", "Expect a string, and write it as plain text").short('S'),
     || switch("yaml-stream", "Expect an array, and write a stream of `---` documents").short('y'),
+    || {
+        switch(
+            "flatten",
+            "Write the Kubernetes objects in the result as a stream, or with -m a file each",
+        )
+    },
+    || option("name-format", "TEMPLATE", "The Go template that names the files of --flatten"),
     || switch("no-trailing-newline", "Add no newline after the output"),
     || switch("preserve-order", "Write fields in source order instead of sorting them"),
     || switch("check", "Write nothing; print a diff and exit 3 if the files on disk differ"),
@@ -91,6 +99,10 @@ const EVALUATION: Group = &[
     || {
         option("natives", "TOOL", "Provide a tool's std.native functions [env: JITSONNET_NATIVES]")
             .value_parser(["tanka", "kubecfg"])
+    },
+    || {
+        let help = "Let Tanka's natives run helm and kustomize [env: JITSONNET_ALLOW_PROGRAMS=1]";
+        switch("allow-programs", help)
     },
     || {
         option("max-stack", "N", "Allow N nested stack frames").short('s').value_parser(

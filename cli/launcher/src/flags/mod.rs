@@ -6,6 +6,7 @@ mod options;
 mod variables;
 
 pub use arguments::{
-    arguments, jpath, option, parse, parse_sparingly, path, search_paths, switch, try_parse,
+    arguments, chosen_arguments, jpath, option, parse, parse_sparingly, path, search_paths, switch,
+    try_parse,
 };
-pub use options::Options;
+pub use options::{MULTI_SWITCH, Options};

@@ -2,17 +2,26 @@
 
 use std::env;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::ArgMatches;
-use jitsonnet_runtime::{Error, Profile, Settings, Stopping, Variable, json};
+use jitsonnet_runtime::{Error, Settings, Stopping, Variable, json};
 use jitsonnet_stdlib::{BUILTINS, natives};
 
 use super::given::Given;
 use super::variables;
 use crate::files::Plan;
-use crate::process;
+use crate::kubernetes::FileNames;
 use crate::render::{Format, Layout, Parts};
+use crate::{process, programs};
+
+/// The id of `-m` in a command that takes its folder some other way.
+pub const MULTI_SWITCH: &str = "multi-switch";
+
+/// The same as kubecfg's.
+const DEFAULT_NAME_FORMAT: &str =
+    r#"{{.apiVersion}}.{{.kind}}-{{default "default" .metadata.namespace}}.{{.metadata.name}}"#;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Natives {
@@ -25,12 +34,13 @@ pub struct Options {
     pub max_trace: usize,
     /// Jsonnet files of flags that a later one overrode. They are inputs all the same.
     pub overridden_files: Vec<String>,
-    pub(crate) layout: Layout,
-    pub(crate) profile: Option<PathBuf>,
+    pub layout: Layout,
+    pub profile: Option<PathBuf>,
 
     external_variables: Vec<(String, Variable)>,
     top_level_arguments: Vec<(String, Variable)>,
     natives: Option<Natives>,
+    allows_programs: bool,
     max_stack: Option<u32>,
     max_memory: Option<usize>,
     timeout: Option<Duration>,
@@ -49,7 +59,7 @@ pub struct Options {
 
 impl Options {
     /// The code that the flags give, whether or not the program reads it. A file's is its import.
-    pub(crate) fn given_code(&self) -> Vec<String> {
+    pub fn given_code(&self) -> Vec<String> {
         let import = |path: &String| format!("import {}", json::quoted(path));
         let code = self.variables().filter_map(|variable| match variable {
             Variable::Code(code) => Some(code.clone()),
@@ -60,7 +70,7 @@ impl Options {
     }
 
     /// The paths that the flags give, whether or not the program reads them.
-    pub(crate) fn given_files(&self) -> impl Iterator<Item = &String> {
+    pub fn given_files(&self) -> impl Iterator<Item = &String> {
         let files = self.variables().filter_map(|variable| match variable {
             Variable::TextFile(path) | Variable::CodeFile(path) => Some(path),
             Variable::Text(_) | Variable::Code(_) => None,
@@ -79,7 +89,7 @@ impl Options {
     pub fn from_matches(matches: &ArgMatches) -> Result<Options, Error> {
         let matches = Given(matches);
         let path = |name| matches.one::<PathBuf>(name).cloned();
-        let max_stack = matches.one::<u64>("max-stack");
+        let max_stack = matches.one::<u64>("max-stack").filter(|&&frames| frames != 0);
         Ok(Options {
             timings: matches.switch("timings"),
             max_trace: *matches.one("max-trace").unwrap_or(&Error::DEFAULT_MAX_TRACE),
@@ -89,6 +99,8 @@ impl Options {
             external_variables: variables::read(matches, &variables::EXTERNAL)?,
             top_level_arguments: variables::read(matches, &variables::TOP_LEVEL)?,
             natives: read_natives(matches)?,
+            allows_programs: matches.switch("allow-programs")
+                || env::var_os("JITSONNET_ALLOW_PROGRAMS").is_some_and(|value| value == "1"),
             max_stack: max_stack.map(|&frames| frames.try_into().unwrap_or(u32::MAX)),
             max_memory: matches.one("max-memory").copied(),
             timeout: matches.one("timeout").copied(),
@@ -108,11 +120,43 @@ impl Options {
         })
     }
 
-    pub(crate) fn settings<'a>(&self, profile: &'a Profile) -> Settings<'a> {
+    /// Makes evaluations go as they do in Tanka.
+    pub fn follow_tanka(&mut self) {
+        (self.natives, self.allows_programs) = (Some(Natives::Tanka), true);
+        // There the kind of flag decides which of two with one name wins, and not its position.
+        let rank = |(_, variable): &(String, Variable)| match variable {
+            Variable::Code(_) => 0,
+            Variable::Text(_) => 1,
+            Variable::CodeFile(_) => 2,
+            Variable::TextFile(_) => 3,
+        };
+        self.external_variables.sort_by_key(rank);
+        self.top_level_arguments.sort_by_key(rank);
+    }
+
+    /// Whether a program can run helm and kustomize.
+    pub fn runs_programs(&self) -> bool {
+        self.natives == Some(Natives::Tanka) && self.allows_programs
+    }
+
+    /// For an evaluation that is a run of its own.
+    pub fn settings<'a>(&self) -> Settings<'a> {
+        self.settings_sharing(&Arc::default(), None)
+    }
+
+    /// For one of the evaluations of a run, which share their `calls` of other programs.
+    pub fn settings_sharing<'a>(
+        &self,
+        calls: &Arc<programs::Calls>,
+        on_read: Option<programs::OnRead>,
+    ) -> Settings<'a> {
         Settings {
             builtins: BUILTINS,
             natives: match self.natives {
-                Some(Natives::Tanka) => natives::tanka(),
+                Some(Natives::Tanka) => {
+                    let calls = self.allows_programs.then(|| calls.clone());
+                    natives::tanka().into_iter().chain(programs::natives(calls, on_read)).collect()
+                }
                 Some(Natives::Kubecfg) => natives::kubecfg(),
                 None => Vec::new(),
             },
@@ -134,13 +178,12 @@ impl Options {
                 flag: None,
                 on_stuck: Some(process::give_up),
             },
-            profile: self.profile.is_some().then_some(profile),
             ..Settings::default()
         }
     }
 
     /// Without the inputs and search paths, which only the program knows.
-    pub(crate) fn plan(&self) -> Plan<'_> {
+    pub fn plan(&self) -> Plan<'_> {
         Plan {
             output_file: self.output_file.as_deref(),
             multi_dir: self.multi_dir.as_deref(),
@@ -156,13 +199,19 @@ impl Options {
 }
 
 fn read_layout(matches: Given) -> Result<Layout, Error> {
-    let is_stream = matches.switch("yaml-stream");
+    let is_multi = matches.one::<PathBuf>("multi").is_some() || matches.switch(MULTI_SWITCH);
+    let is_flat = matches.switch("flatten");
+    let is_stream = matches.switch("yaml-stream") || (is_flat && !is_multi);
     let trailing_newline = !matches.switch("no-trailing-newline");
     if is_stream && !trailing_newline {
-        return Err(Error::io("cannot use --no-trailing-newline with --yaml-stream"));
+        let stream = if is_flat { "the stream of --flatten" } else { "--yaml-stream" };
+        return Err(Error::io(format!("cannot use --no-trailing-newline with {stream}")));
+    }
+    if is_flat && matches.switch("string") {
+        return Err(Error::io("cannot use --string with --flatten"));
     }
     // As in go-jsonnet, -m overrides -y, which overrides -S.
-    let parts = match (matches.one::<PathBuf>("multi").is_some(), is_stream) {
+    let parts = match (is_multi, is_stream) {
         (true, _) => Parts::Files,
         (false, true) => Parts::Stream,
         (false, false) => Parts::Document,
@@ -175,7 +224,15 @@ fn read_layout(matches: Given) -> Result<Layout, Error> {
         (false, true) => Format::Yaml,
         (false, false) => Format::Json,
     };
-    Ok(Layout { parts, format, trailing_newline })
+    let name_format = matches.one::<String>("name-format").map(String::as_str);
+    if name_format.is_some() && !(is_flat && is_multi) {
+        return Err(Error::io("--name-format needs --flatten and -m"));
+    }
+    let extension = if is_yaml { "yaml" } else { "json" };
+    let names = || FileNames::new(name_format.unwrap_or(DEFAULT_NAME_FORMAT), &[], extension);
+    let flatten = is_flat.then(names).transpose();
+    let flatten = flatten.map_err(|fault| Error::io(format!("--name-format: {fault}")))?;
+    Ok(Layout { parts, format, trailing_newline, flatten })
 }
 
 fn read_natives(matches: Given) -> Result<Option<Natives>, Error> {

@@ -3,7 +3,6 @@
 mod dependencies;
 mod executable;
 mod packing;
-mod progress;
 mod reach;
 
 use jitsonnet_compiler::target::{self, Contents, Cpu};
@@ -14,29 +13,12 @@ use jitsonnet_runtime::image::{self, Packing};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::progress::Progress;
 use crate::workspace::Rooted;
 pub use dependencies::Dependencies;
 pub use executable::{MARK, Runtime};
 use packing::{Reduced, packed};
-pub use progress::Progress;
 pub use reach::Reach;
-
-/// Each thread reserves address space for its own allocations, and more of them gain little.
-const MOST_THREADS: usize = 16;
-
-/// Runs `work` with a pool of threads, or on this thread alone if the system refuses more.
-pub fn in_parallel<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    let cores = std::env::var("RAYON_NUM_THREADS").ok().and_then(|count| count.parse().ok());
-    let cores =
-        cores.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-    let pool = |threads: usize| rayon::ThreadPoolBuilder::new().num_threads(threads);
-    let alone = |_| pool(1).use_current_thread().build();
-    pool(cores.clamp(1, MOST_THREADS))
-        .build()
-        .or_else(alone)
-        .expect("one thread is there")
-        .install(work)
-}
 
 /// What kind of executable or object file to make.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use jitsonnet_stdlib::natives;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Progress;
+use crate::progress::Progress;
 use crate::workspace::{Unit, Workspace};
 
 pub struct Reached<'a> {

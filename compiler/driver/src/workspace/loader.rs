@@ -5,16 +5,38 @@ use std::time::Duration;
 
 use jitsonnet_launcher::built::Fallback;
 use jitsonnet_launcher::execute::Outcome;
+use jitsonnet_launcher::imports;
 use jitsonnet_launcher::program::Runnable;
 use jitsonnet_runtime::abi::CodeSlot;
-use jitsonnet_runtime::{Content, Error, ImportKind, Loader, Source};
+use jitsonnet_runtime::{Content, Error, Eval, Frame, ImportKind, Loader, Settings, Source, Value};
 use jitsonnet_syntax::SourceFile;
 
 use super::{Configuration, Unit, Workspace};
 
+/// Where one program looks for its imports. Programs that share a workspace may differ in this.
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    /// Highest priority first.
+    pub paths: &'a [PathBuf],
+    /// Is told of each place before it is tried, whether or not a file is there.
+    pub observer: Option<&'a (dyn Fn(&str) + Sync)>,
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn candidates(
+        self,
+        from: &'a str,
+        path: &'a str,
+    ) -> impl Iterator<Item = String> + 'a {
+        imports::candidates(from, path, self.paths)
+            .inspect(move |place| _ = self.observer.inspect(|observe| observe(place)))
+    }
+}
+
 /// Code that is given as a variable is kept only for its evaluation, so that many do not add up.
 struct View<'a> {
     workspace: &'a Workspace,
+    search: Search<'a>,
     snippets: boxcar::Vec<Unit>,
 }
 
@@ -36,7 +58,7 @@ impl Loader for View<'_> {
         kind: ImportKind,
     ) -> Result<Content<'_>, Error> {
         let from = from.and_then(|from| self.unit_at(from)).map_or("", |unit| &unit.source.path);
-        let unit = self.workspace.unit(self.workspace.find(from, path)?);
+        let unit = self.workspace.unit(self.workspace.find(from, path, self.search)?);
         if kind == ImportKind::Code {
             unit.compile(self.workspace)
         } else {
@@ -76,7 +98,7 @@ impl Fallback for Workspace {
     const HAS_COMPILER: bool = true;
 
     fn with_loader(&self, run: &mut dyn FnMut(&dyn Loader)) {
-        run(&View { workspace: self, snippets: boxcar::Vec::new() });
+        run(&View { workspace: self, search: self.usual_search(), snippets: boxcar::Vec::new() });
     }
 
     fn inputs(&self, variable_code: &[String]) -> Vec<PathBuf> {
@@ -89,6 +111,29 @@ impl Fallback for Workspace {
 
     fn timings(&self, outcome: &Outcome) -> String {
         self.timings.after_evaluation(outcome.evaluate, outcome.output, Duration::ZERO)
+    }
+}
+
+impl Workspace {
+    /// Also reports a fault in the file given with `--std`.
+    fn compile_entry(&self, entry: usize) -> Result<Content<'_>, Error> {
+        let content = self.unit(entry).compile(self)?;
+        if self.options().custom_std {
+            self.library()?.iter().try_for_each(|unit| unit.compile(self).map(drop))?;
+        }
+        Ok(content)
+    }
+
+    /// Evaluates one of several programs that share the workspace, and gives its result to `finish`.
+    pub fn evaluate<R>(
+        &self,
+        entry: usize,
+        search: Search,
+        settings: &Settings,
+        finish: impl for<'v> FnOnce(&Frame<'v>, Value<'v>) -> Eval<R>,
+    ) -> Result<R, Error> {
+        let view = View { workspace: self, search, snippets: boxcar::Vec::new() };
+        jitsonnet_runtime::evaluate(&view, self.compile_entry(entry)?, settings, finish)
     }
 }
 
@@ -106,10 +151,7 @@ impl Rooted {
     ) -> Result<Rooted, Error> {
         let workspace = Workspace::new(configuration);
         let entry = find_entry(&workspace)?;
-        workspace.unit(entry).compile(&workspace)?;
-        if workspace.options().custom_std {
-            workspace.library()?.iter().try_for_each(|unit| unit.compile(&workspace).map(drop))?;
-        }
+        workspace.compile_entry(entry)?;
         Ok(Rooted { workspace, entry })
     }
 

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 use crate::cache::{self, Cache};
 use crate::importer::Importer;
-pub use loader::Rooted;
+pub use loader::{Rooted, Search};
 use machine_code::MachineCode;
 pub use unit::{Compiled, Unit};
 
@@ -122,7 +122,7 @@ impl Workspace {
     /// The file that the user named, which is not looked for in the search paths.
     pub fn open(&self, path: &str) -> Result<usize, Error> {
         if self.configuration.importer.is_some() {
-            return self.find("", path);
+            return self.find("", path, self.usual_search());
         }
         let cleaned =
             imports::candidates("", path, &[]).next().expect("there is always one place to look");
@@ -131,14 +131,17 @@ impl Workspace {
     }
 
     /// The file that `import path` means in the file `from`.
-    pub fn find(&self, from: &str, path: &str) -> Result<usize, Error> {
-        let Configuration { importer, search_paths, .. } = &self.configuration;
-        if let Some(importer) = importer {
+    fn find(&self, from: &str, path: &str, search: Search) -> Result<usize, Error> {
+        if let Some(importer) = &self.configuration.importer {
             return self.ask(&**importer, from, path);
         }
-        let found = imports::candidates(from, path, search_paths)
-            .find_map(|place| self.read(place).transpose());
-        found.unwrap_or_else(|| Err(imports::not_found(from, path, search_paths)))
+        let found = search.candidates(from, path).find_map(|place| self.read(place).transpose());
+        found.unwrap_or_else(|| Err(imports::not_found(from, path, search.paths)))
+    }
+
+    /// The search paths of the configuration, unobserved.
+    fn usual_search(&self) -> Search<'_> {
+        Search { paths: &self.configuration.search_paths, observer: None }
     }
 
     fn ask(&self, importer: &dyn Importer, from: &str, path: &str) -> Result<usize, Error> {

@@ -3,6 +3,7 @@
 
 #[cfg(target_env = "musl")]
 mod arena;
+mod depot;
 mod malloc;
 
 #[cfg(not(target_env = "musl"))]
@@ -13,6 +14,7 @@ use std::ptr::null_mut;
 
 #[cfg(target_env = "musl")]
 use arena::Arena as Medium;
+pub use depot::recycle_thread_memory;
 pub use malloc::tune_malloc;
 
 use super::{HUGE_PAGE, LARGEST_PAGE, SMALL_PAGES, prefer_huge_pages, remap};
@@ -69,25 +71,44 @@ impl Pool {
             self.freed[steps].set(unsafe { freed.cast::<*mut u8>().read() });
             return freed;
         }
-        if self.unused_bytes.get() < bytes && !self.refill() {
-            return null_mut();
+        if self.unused_bytes.get() < bytes {
+            return self.take_after_refilling(steps);
         }
         self.unused_bytes.update(|left| left - bytes);
         self.unused.replace(self.unused.get().wrapping_add(bytes))
     }
 
     #[cold]
-    fn refill(&self) -> bool {
+    fn take_after_refilling(&self, steps: usize) -> *mut u8 {
         const LAYOUT: Layout = Layout::new::<[u128; CHUNK / STEP]>();
+        let is_recycling = depot::is_open();
+        if is_recycling {
+            let batch = depot::take_batch(steps);
+            if !batch.is_null() {
+                self.freed[steps].set(batch);
+                return self.take(steps);
+            }
+        }
         // SAFETY: the layout is not empty.
         let chunk = unsafe { Medium.alloc(LAYOUT) };
-        self.unused.set(chunk);
-        self.unused_bytes.set(if chunk.is_null() { 0 } else { CHUNK });
-        !chunk.is_null()
+        if chunk.is_null() {
+            return chunk;
+        }
+        if is_recycling {
+            // The depot holds only lists, so the whole chunk goes on one.
+            for start in (0..=CHUNK - steps * STEP).step_by(steps * STEP) {
+                // SAFETY: the piece is within the chunk, and nothing else has it.
+                unsafe { self.give(chunk.add(start), steps) };
+            }
+        } else {
+            self.unused.set(chunk);
+            self.unused_bytes.set(CHUNK);
+        }
+        self.take(steps)
     }
 
     /// # Safety
-    /// Some thread's `take` must have returned `freed` for this size, and it must be out of use.
+    /// `freed` must be a piece of a chunk that has this size, and it must be out of use.
     #[inline(always)]
     unsafe fn give(&self, freed: *mut u8, steps: usize) {
         // SAFETY: the caller's promise. Every allocation has room for an address.

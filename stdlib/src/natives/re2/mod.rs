@@ -57,6 +57,19 @@ fn compile(cx: &Frame, pattern: &str, label: Label) -> Eval<Rc<Program>> {
     })
 }
 
+/// One of Go's regular expressions, for use outside an evaluation.
+pub struct Pattern(Program);
+
+impl Pattern {
+    pub fn new(pattern: &str) -> Result<Pattern, String> {
+        Program::compile(pattern).map(Pattern).map_err(|fault| fault.to_string())
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        Searcher::new(&self.0, text).is_match()
+    }
+}
+
 pub fn is_match<'v>(cx: &Frame<'v>, pattern: Str<'v>, text: Str<'v>) -> Eval<bool> {
     let program = compile(cx, &pattern, label!("regexMatch", "regex"))?;
     Ok(Searcher::new(&program, &text).is_match())

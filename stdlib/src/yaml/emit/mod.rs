@@ -20,6 +20,8 @@ pub enum Dialect {
     V2Unfolded,
     /// kubecfg's `manifestYaml`: go-yaml v2, which folds lines past 80 columns.
     V2,
+    /// Tanka's exports: the same, but every number is a float, so that a million is `1e+06`.
+    V2Floats,
     /// Tanka's `manifestYamlFromJson`: go-yaml v3, which indents by four.
     V3,
 }
@@ -138,7 +140,7 @@ impl<'a> Emitter<'a> {
         let place = Place {
             parent: self.indent(),
             indent: self.inner_indent(),
-            folds: self.dialect == Dialect::V2,
+            folds: matches!(self.dialect, Dialect::V2 | Dialect::V2Floats),
         };
         scalar::write(self.out, text, style, place);
         let ends_line = style == Style::Literal && text.ends_with('\n');

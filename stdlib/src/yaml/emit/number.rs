@@ -24,7 +24,7 @@ fn integer(dialect: Dialect, value: f64) -> Option<i128> {
         return None;
     }
     let integer = match dialect {
-        Dialect::V3 => return None,
+        Dialect::V2Floats | Dialect::V3 => return None,
         // Go's JSON encoder pads the shortest digits with zeros; Jsonnet prints them all.
         Dialect::V2 if value.abs() > 9e15 => value.to_string().parse().ok()?,
         Dialect::V2 | Dialect::V2Unfolded => value as i128,

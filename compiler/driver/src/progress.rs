@@ -1,4 +1,4 @@
-//! A line of progress on a terminal, for a build that takes long enough to wonder about.
+//! A line of progress on a terminal, for work that takes long enough to wonder about.
 //!
 //! The usual crates for this estimate the time left with `pow`. That makes every run load
 //! `libm.so`, which takes a twentieth of a short one.
@@ -18,6 +18,10 @@ pub struct Progress {
 
 #[derive(Default)]
 struct Line {
+    activity: &'static str,
+    /// How long the line stays away.
+    patience: Duration,
+    total: Option<usize>,
     things: &'static str,
     count: usize,
     last_drawn: Option<Duration>,
@@ -28,11 +32,17 @@ impl Line {
     fn advance(&mut self, things: &'static str, elapsed: Duration) -> Option<String> {
         self.count = if things == self.things { self.count + 1 } else { 1 };
         self.things = things;
-        if elapsed < self.last_drawn.map_or(PATIENCE, |last| last + BETWEEN_DRAWINGS) {
+        if elapsed < self.last_drawn.map_or(self.patience, |last| last + BETWEEN_DRAWINGS) {
             return None;
         }
         self.last_drawn = Some(elapsed);
-        Some(format!("compiling: {} {things} ({}s)", self.count, elapsed.as_secs()))
+        let total = self.total.map_or(String::new(), |total| format!(" of {total}"));
+        let Line { activity, count, .. } = self;
+        Some(format!("{activity}: {count}{total} {things} ({}s)", elapsed.as_secs()))
+    }
+
+    fn of_compiling() -> Line {
+        Line { activity: "compiling", patience: PATIENCE, ..Line::default() }
     }
 }
 
@@ -41,11 +51,19 @@ fn draw(text: &str) {
 }
 
 impl Progress {
+    pub fn of_compiling() -> Progress {
+        Progress::start(Line::of_compiling())
+    }
+
+    pub fn of_rendering(total: usize) -> Progress {
+        Progress::start(Line { activity: "rendering", total: Some(total), ..Line::default() })
+    }
+
     /// Shows nothing unless standard error is a terminal that can erase a line.
-    pub fn start() -> Progress {
+    fn start(line: Line) -> Progress {
         let can_erase = io::stderr().is_terminal()
             && std::env::var_os("TERM").is_some_and(|terminal| terminal != "dumb");
-        Progress { start: Instant::now(), line: can_erase.then(Mutex::default) }
+        Progress { start: Instant::now(), line: can_erase.then(|| Mutex::new(line)) }
     }
 
     /// Counts one more of `things`, from zero if they are of a new kind.
@@ -73,7 +91,7 @@ mod tests {
 
     #[test]
     fn the_line_appears_after_a_second_and_is_drawn_sparingly() {
-        let mut line = Line::default();
+        let mut line = Line::of_compiling();
         let mut at = |time, things| line.advance(things, Duration::from_millis(time));
         assert_eq!(at(900, "files"), None);
         assert_eq!(at(1000, "files").unwrap(), "compiling: 2 files (1s)");

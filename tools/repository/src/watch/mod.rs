@@ -1,0 +1,165 @@
+//! `--watch`: repeats a piece of work whenever something that it read has changed.
+//!
+//! A reader is a part of the work with inputs of its own, such as one entry.
+
+mod input;
+
+use std::convert::Infallible;
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, Scope};
+use std::time::{Duration, Instant};
+
+use jitsonnet_launcher::process::{print_to_stderr, report};
+use jitsonnet_runtime::{Error, platform};
+use rustc_hash::FxHashMap;
+
+use crate::Observer;
+use input::Input;
+
+const SHORTEST_PAUSE: Duration = Duration::from_millis(25);
+/// Polling takes at most this share of one core, however many files there are.
+const PAUSE_PER_POLL: u32 = 20;
+/// An editor may save in several steps.
+const SETTLING: Duration = Duration::from_millis(10);
+/// As much as the main thread has.
+const STACK_BYTES: usize = 8 << 20;
+
+type Inputs = Mutex<FxHashMap<OsString, Arc<Input>>>;
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[derive(Default)]
+pub struct Watch {
+    inputs: Arc<Inputs>,
+    readers: Mutex<FxHashMap<String, Reader>>,
+    stop: AtomicBool,
+}
+
+#[derive(Default)]
+struct Reader {
+    inputs: Arc<Mutex<Vec<Arc<Input>>>>,
+    /// What it made of those inputs has been delivered.
+    is_delivered: bool,
+}
+
+impl Watch {
+    /// Is set when an input changes during the work, which is then out of date.
+    pub fn stop(&self) -> &AtomicBool {
+        &self.stop
+    }
+
+    pub(crate) fn is_due(&self, reader: &str) -> bool {
+        let has_changed =
+            |reader: &Reader| lock(&reader.inputs).iter().any(|input| input.has_changed());
+        lock(&self.readers)
+            .get(reader)
+            .is_none_or(|reader| !reader.is_delivered || has_changed(reader))
+    }
+
+    /// Starts the inputs of `reader` anew.
+    pub fn observer(&self, reader: &str) -> Observer {
+        let new = Reader::default();
+        let (all, own) = (self.inputs.clone(), new.inputs.clone());
+        lock(&self.readers).insert(reader.to_owned(), new);
+        Arc::new(move |path: &Path| {
+            let input =
+                lock(&all).entry(path.into()).or_insert_with(|| Arc::new(Input::new(path))).clone();
+            lock(&own).push(input);
+        })
+    }
+
+    /// Forgets the readers that no longer exist, and says whether there were any.
+    pub(crate) fn keep_readers(&self, exists: impl Fn(&str) -> bool) -> bool {
+        lock(&self.readers).extract_if(|name, _| !exists(name)).count() > 0
+    }
+
+    fn tidy(&self, is_delivered: bool) {
+        for reader in lock(&self.readers).values_mut() {
+            reader.is_delivered |= is_delivered;
+            let mut inputs = lock(&reader.inputs);
+            inputs.sort_unstable_by_key(Arc::as_ptr);
+            inputs.dedup_by_key(|input| Arc::as_ptr(input));
+            inputs.shrink_to_fit();
+        }
+    }
+
+    fn poll(&self) -> bool {
+        let inputs: Vec<_> = lock(&self.inputs).values().cloned().collect();
+        inputs.iter().filter(|input| input.poll()).count() > 0
+    }
+
+    fn wait_for_change(&self) {
+        let mut pause = SHORTEST_PAUSE;
+        loop {
+            thread::sleep(pause);
+            let started = Instant::now();
+            if self.poll() {
+                return;
+            }
+            pause = SHORTEST_PAUSE.max(started.elapsed() * PAUSE_PER_POLL);
+        }
+    }
+
+    fn work_and_tell(&self, work: Work, max_trace: usize) {
+        let started = Instant::now();
+        let result = work(self);
+        self.tidy(result.is_ok());
+        let seconds = started.elapsed().as_secs_f64();
+        match result {
+            Ok(None) => {}
+            Ok(Some(what)) => {
+                print_to_stderr(&format!("watching: rendered {what} in {seconds:.2}s\n"))
+            }
+            Err(_) if self.stop.load(Relaxed) => {}
+            Err(error) => {
+                report(&error, max_trace);
+                print_to_stderr("watching: failed, and waiting for a change\n");
+            }
+        }
+    }
+
+    /// Does the work once, and returns when it is due again.
+    fn cycle(&self, work: Work, max_trace: usize) -> Result<(), Error> {
+        self.stop.store(false, Relaxed);
+        thread::scope(|threads| {
+            spawn(threads, || self.work_and_tell(work, max_trace))?;
+            self.wait_for_change();
+            self.stop.store(true, Relaxed);
+            Ok::<_, Error>(())
+        })?;
+        thread::sleep(SETTLING);
+        self.poll();
+        // An input that only this table holds has lost its last reader.
+        lock(&self.inputs).retain(|_, input| !input.has_changed() && Arc::strong_count(input) > 1);
+        Ok(())
+    }
+}
+
+/// Gives what it rendered, in words, or `None` if nothing was due.
+pub type Work<'a> = &'a (dyn Fn(&Watch) -> Result<Option<String>, Error> + Sync);
+
+fn spawn<'scope, T: Send + 'scope>(
+    threads: &'scope Scope<'scope, '_>,
+    work: impl FnOnce() -> T + Send + 'scope,
+) -> Result<thread::ScopedJoinHandle<'scope, T>, Error> {
+    (thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(threads, work))
+        .map_err(|cause| Error::io(format!("cannot start a thread: {cause}")))
+}
+
+/// Runs until a signal ends the process.
+pub fn repeat(work: Work, max_trace: usize) -> Result<Infallible, Error> {
+    // A thread keeps what it frees until it ends, so no thread that frees outlives a cycle.
+    platform::recycle_thread_memory();
+    let watch = Watch::default();
+    loop {
+        thread::scope(|threads| {
+            let cycle = spawn(threads, || watch.cycle(work, max_trace))?;
+            cycle.join().expect("a panic ends the process")
+        })?;
+    }
+}
