@@ -1,0 +1,3 @@
+local web = (import 'app.libsonnet')('web');
+
+{ [kind + '.json']: web[kind] for kind in std.objectFields(web) }

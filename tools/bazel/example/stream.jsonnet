@@ -1,0 +1,3 @@
+local app = import 'app.libsonnet';
+
+std.flatMap(function(name) std.objectValues(app(name)), ['web', 'api'])

@@ -1,0 +1,3 @@
+local app = import 'app.libsonnet';
+
+function(replicas) app('web', replicas).deployment
