@@ -10,6 +10,8 @@ pub struct Case {
     /// A file name, or code when `inline` is set.
     pub source: String,
     pub inline: bool,
+    /// Whether it is a Tanka project, which has no one source.
+    pub is_repository: bool,
     pub library_paths: Vec<String>,
     /// Flags for evaluation, which `build` does not get.
     pub flags: Vec<String>,

@@ -64,6 +64,11 @@ pub const STATIC_BUILT: Comparison =
 pub const STATIC_SMALL: Comparison =
     time("static-small / executable", &[StaticSmall], &[Executable]);
 
+pub const EXPORT: Comparison = time("jrsonnet / export-check", &[Jrsonnet], &[Export]);
+pub const EXPORT_GROWTH: Comparison = time("export 10n / n, time", &[ExportTenfold], &[Export]);
+pub const EXPORT_MEMORY_GROWTH: Comparison =
+    memory("export 10n / n, memory", &[ExportTenfold], &[Export]);
+
 pub const GROWTH: Comparison = time("10n / n, time", &[ExecutableTenfold], &[Executable]);
 pub const MEMORY_GROWTH: Comparison =
     memory("10n / n, memory", &[ExecutableTenfold], &[Executable]);

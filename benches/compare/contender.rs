@@ -12,6 +12,9 @@ pub enum Contender {
     Executable,
     ExecutableTenfold,
     Build,
+    /// `export --check`, with an empty cache.
+    Export,
+    ExportTenfold,
     /// These four use the `jitsonnet` of a release archive.
     StaticCold,
     StaticWarm,
@@ -25,13 +28,15 @@ pub enum Contender {
 use Contender::*;
 
 impl Contender {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 15] = [
         RunCold,
         RunWarm,
         RunEdited,
         Executable,
         ExecutableTenfold,
         Build,
+        Export,
+        ExportTenfold,
         StaticCold,
         StaticWarm,
         StaticExecutable,
@@ -50,6 +55,8 @@ impl Contender {
             RunEdited => "run-edited",
             RunCold => "run-cold",
             Build => "build",
+            Export => "export-check",
+            ExportTenfold => "export-check-10n",
             StaticCold => "static-cold",
             StaticWarm => "static-warm",
             StaticExecutable => "static-executable",
@@ -80,7 +87,12 @@ impl Contender {
 
     /// Whether its output should be the case's expected output.
     pub fn is_checkable(self) -> bool {
-        !matches!(self, Build | ExecutableTenfold)
+        !matches!(self, Build | ExecutableTenfold | Export | ExportTenfold)
+    }
+
+    /// How many times the case's size it is given.
+    pub fn scale(self) -> u64 {
+        if matches!(self, ExecutableTenfold | ExportTenfold) { 10 } else { 1 }
     }
 }
 

@@ -9,6 +9,8 @@ pub enum Group {
     Workloads,
     /// A project of our own, which is kept out of their mean.
     Kubernetes,
+    /// The same, as many Tanka environments.
+    Repository,
     OneLine,
     Wide,
     Programs,
@@ -19,9 +21,10 @@ pub enum Group {
 }
 
 impl Group {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Workloads,
         Self::Kubernetes,
+        Self::Repository,
         Self::OneLine,
         Self::Wide,
         Self::Programs,
@@ -35,6 +38,7 @@ impl Group {
         match self {
             Self::Workloads => "workloads",
             Self::Kubernetes => "kubernetes",
+            Self::Repository => "repository",
             Self::OneLine => "one-line",
             Self::Wide => "wide",
             Self::Programs => "programs",
@@ -61,6 +65,7 @@ impl Group {
                 Jrsonnet,
                 Rsjsonnet,
             ],
+            Self::Repository => &[Export, ExportTenfold, Jrsonnet],
             Self::OneLine | Self::Wide => &[RunCold, StaticCold, Jrsonnet, Rsjsonnet],
             Self::Programs => {
                 &[Executable, ExecutableTenfold, StaticExecutable, GoJsonnet, Jrsonnet, Rsjsonnet]
@@ -87,6 +92,7 @@ impl Group {
                 STATIC_BUILT,
                 STATIC_SMALL,
             ],
+            Self::Repository => &[EXPORT, EXPORT_GROWTH, EXPORT_MEMORY_GROWTH],
             Self::OneLine => &[JRSONNET_COLD, COLD, STATIC_COLD],
             Self::Wide => &[COLD, STATIC_COLD],
             Self::Programs => &[BUILT, GO_BUILT, GROWTH, MEMORY_GROWTH, STATIC_BUILT],
@@ -104,7 +110,14 @@ impl Group {
 
     /// Slow peers are cut short on small programs, but get to finish real work.
     pub fn is_heavy(self) -> bool {
-        matches!(self, Self::Workloads | Self::Kubernetes | Self::LargeData | Self::CustomStd)
+        matches!(
+            self,
+            Self::Workloads
+                | Self::Kubernetes
+                | Self::Repository
+                | Self::LargeData
+                | Self::CustomStd
+        )
     }
 
     /// Whether cases recurse past the default stack limits.

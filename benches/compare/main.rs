@@ -15,6 +15,7 @@ mod options;
 mod peers;
 mod process;
 mod programs;
+mod repository;
 mod results;
 mod runner;
 mod table;
@@ -83,6 +84,7 @@ fn cases(group: Group, benches: &Path, scratch: &Path, options: &Options) -> Res
     match group {
         Group::Workloads => workloads::cases(&options.workloads),
         Group::Kubernetes => Ok(vec![workloads::load(&benches.join("kubernetes"))?]),
+        Group::Repository => repository::cases(&benches.join("kubernetes"), scratch),
         Group::Wide => wide::cases(scratch, options),
         Group::Programs => programs::sized(&benches.join("programs"), scratch),
         Group::Cliffs => programs::sized(&benches.join("cliffs"), scratch),

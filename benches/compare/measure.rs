@@ -51,7 +51,7 @@ pub fn case(
 
     // Peers go first, since one of them may have to supply the reference.
     let mut contenders = group.contenders().to_vec();
-    contenders.retain(|&contender| case.scales || contender != Contender::ExecutableTenfold);
+    contenders.retain(|&contender| case.scales || contender.scale() == 1);
     contenders.retain(|contender| options.static_release.is_some() || !contender.is_static());
     contenders.sort_by_key(|contender| contender.is_ours());
 
@@ -87,6 +87,9 @@ pub fn case(
         }
     }
     match &reference {
+        _ if case.is_repository => {
+            notes.push("each export is checked only against an earlier one".into())
+        }
         None => notes.push("outputs are unchecked, as no peer gave one".into()),
         Some(Reference { author: Contender::GoJsonnet, .. }) => {}
         Some(Reference { author, .. }) => {

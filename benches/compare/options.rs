@@ -69,7 +69,7 @@ fn command() -> Command {
     Command::new("compare")
         .bin_name("cargo bench --bench compare --")
         .about("Times jitsonnet and other Jsonnet implementations as whole processes")
-        .after_help("Heavy work is the groups workloads, kubernetes, large-data and custom-std.")
+        .after_help("Heavy work is the groups workloads, kubernetes, repository, large-data and custom-std.")
         .args_override_self(true)
         .args([
             Arg::new("name")

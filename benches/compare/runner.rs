@@ -11,9 +11,9 @@ use tempfile::TempDir;
 use crate::case::Case;
 use crate::contender::Contender::{self, *};
 use crate::contender::JITSONNET;
-use crate::mirror;
 use crate::peers::Peer;
 use crate::process::{self, Failure, Outcome};
+use crate::{mirror, repository};
 
 /// What all contenders of one case share.
 pub struct Setting<'a> {
@@ -45,7 +45,7 @@ impl<'a> Runner<'a> {
         self.path("stdout")
     }
 
-    /// The untimed work before the first run: building the executable or filling the cache.
+    /// The untimed work before the first run: building, filling the cache or exporting.
     pub fn prepare(&self) -> Result<Option<Failure>> {
         let case = self.setting.case;
         if self.contender == RunEdited
@@ -57,6 +57,7 @@ impl<'a> Runner<'a> {
         let command = match self.contender.role() {
             Executable | ExecutableTenfold => self.build_command(),
             RunWarm | RunEdited => self.command(),
+            Export | ExportTenfold => self.export_command(),
             _ => return Ok(None),
         };
         Ok(self.execute(command)?.err())
@@ -64,7 +65,7 @@ impl<'a> Runner<'a> {
 
     pub fn run(&mut self) -> Result<Outcome> {
         let case = self.setting.case;
-        if matches!(self.contender.role(), RunCold | Build) {
+        if matches!(self.contender.role(), RunCold | Build | Export | ExportTenfold) {
             let cache = self.path("cache");
             if cache.exists() {
                 fs::remove_dir_all(cache)?;
@@ -132,11 +133,21 @@ impl<'a> Runner<'a> {
         command
     }
 
+    fn export_command(&self) -> Command {
+        repository::export(self.jitsonnet(), &self.path("export"), self.contender.scale())
+    }
+
     fn command(&self) -> Command {
         let case = self.setting.case;
         let built = matches!(self.contender.role(), Executable | ExecutableTenfold);
         let mut command = match self.peer {
+            Some(peer) if case.is_repository => return repository::evaluate_each(&peer.program),
             Some(peer) => Command::new(&peer.program),
+            None if case.is_repository => {
+                let mut command = self.export_command();
+                command.arg("--check");
+                return command;
+            }
             None if self.contender == Build => return self.build_command(),
             None if built => Command::new(self.path("program")),
             None => self.jitsonnet(),
@@ -153,8 +164,7 @@ impl<'a> Runner<'a> {
         if self.setting.deep {
             command.args(self.stack_arguments());
         }
-        let scale = if self.contender == ExecutableTenfold { 10 } else { 1 };
-        command.args(case.evaluation_arguments(scale));
+        command.args(case.evaluation_arguments(self.contender.scale()));
         if !built {
             command.args(case.source_arguments());
         } else if !case.flags.is_empty() {

@@ -26,11 +26,13 @@ const fn target(
     Target { work, group, case: None, comparison, mean, each }
 }
 
-pub const ALL: [Target; 16] = [
+pub const ALL: [Target; 18] = [
     target("Real projects, empty cache", Workloads, &COLD, Some(3.0), Some(1.3)),
     target("Real projects, warm cache", Workloads, &WARM, Some(8.0), None),
     target("Real projects, built", Workloads, &BUILT, Some(12.0), Some(7.0)),
     target("Real projects, peak memory", Workloads, &JRSONNET_MEMORY, None, Some(1.0)),
+    target("100 environments, empty cache", Repository, &EXPORT, None, Some(5.0)),
+    target("1,000 environments", Repository, &EXPORT_GROWTH, None, Some(12.0)),
     target("Programs, built", Programs, &BUILT, Some(14.0), Some(4.0)),
     target("A one-line `-e`, empty cache", OneLine, &JRSONNET_COLD, None, Some(1.0)),
     target("Wide programs, empty cache", Wide, &COLD, None, Some(1.0)),

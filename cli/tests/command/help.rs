@@ -2,7 +2,8 @@
 
 use crate::support::{Expect, JITSONNET, Project, assert_mentions, lacks};
 
-pub const COMMANDS: [&str; 10] = ["run", "build", "export", "show", "render", "merge", "deps", "cache", "completions", "man"];
+pub const COMMANDS: [&str; 10] =
+    ["run", "build", "export", "show", "render", "merge", "deps", "cache", "completions", "man"];
 
 #[test]
 fn the_version_names_the_language_too() {
@@ -50,7 +51,7 @@ fn the_manual_has_every_flag() {
     assert_mentions(&manual, &[".TH jitsonnet 1", ".SH NAME", ".SH EXAMPLES"]);
     for command in COMMANDS {
         let help = project.jitsonnet(command).arg("--help").succeeds();
-        let flags = help.split([' ', '\n', ',', ';']).filter(|word| word.starts_with("--"));
+        let flags = help.split([' ', '\n', ',', ';', '[']).filter(|word| word.starts_with("--"));
         assert_mentions(&manual, &flags.collect::<Vec<_>>());
     }
 }

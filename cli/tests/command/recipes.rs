@@ -98,12 +98,7 @@ fn empty_project() -> Project {
 
 fn supply_files(project: &Project, recipe: &Block) {
     for name in recipe.all("in") {
-        let folder = Path::new(CHECKOUT).join("cli/tests/command/recipes").join(name);
-        let entries = WalkDir::new(&folder).into_iter().map(Result::unwrap);
-        for file in entries.filter(|entry| entry.file_type().is_file()) {
-            let name = file.path().strip_prefix(&folder).unwrap().to_str().unwrap();
-            project.write(name, fs::read(file.path()).unwrap());
-        }
+        project.copy_in(&format!("cli/tests/command/recipes/{name}"), ".");
     }
     for name in recipe.all("with") {
         if name == "the static library" {

@@ -46,6 +46,16 @@ impl Project {
         fs::write(self.path(name), contents).unwrap();
     }
 
+    /// Copies the files of a folder of the checkout.
+    pub fn copy_in(&self, source: &str, folder: &str) {
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(source);
+        let entries = WalkDir::new(&source).into_iter().map(Result::unwrap);
+        for file in entries.filter(|entry| entry.file_type().is_file()) {
+            let name = file.path().strip_prefix(&source).unwrap().to_str().unwrap();
+            self.write(&format!("{folder}/{name}"), fs::read(file.path()).unwrap());
+        }
+    }
+
     #[track_caller]
     pub fn bytes(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).expect(name)
@@ -101,6 +111,12 @@ impl Project {
 
     pub fn snapshot(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
         self.files(folder).into_iter().map(|name| (name.clone(), self.bytes(&name))).collect()
+    }
+
+    /// The files under `folder`, by their paths from it.
+    pub fn texts(&self, folder: &str) -> BTreeMap<String, String> {
+        let within = |name: &str| name[folder.len() + 1..].to_owned();
+        self.files(folder).iter().map(|name| (within(name), self.read(name))).collect()
     }
 
     /// `arguments` are split at spaces. The developer's own settings stay out of the environment.

@@ -1,16 +1,14 @@
 //! The environments of an entry file: the one that `spec.json` describes, or those in its result.
 
-use std::fs::File;
-use std::io::ErrorKind;
 use std::path::Path;
 
 use jitsonnet_launcher::kubernetes::{Identity, field, path_to_field, text_field};
-use jitsonnet_repository::{Entry, Evaluator, read_limited};
+use jitsonnet_repository::{Entry, Evaluator};
 use jitsonnet_runtime::{Error, Eval, Frame, Object, Selection, Str, Value, Variable, View, json};
 use serde_json::{Map, Value as Json};
 
-use crate::layout;
 use crate::spec::Spec;
+use crate::{json_file, layout};
 
 const VARIABLE: &str = "tanka.dev/environment";
 const NO_VARIABLE: &str =
@@ -118,18 +116,10 @@ impl Environment {
 }
 
 fn read_spec_file(entry: &Entry) -> Result<Option<Spec>, Error> {
-    let path = layout::spec_file(entry);
-    let refuse = |cause: String| Error::io(format!("cannot read {}: {cause}", path.display()));
-    let bytes = match path.metadata() {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
-        Ok(found) if !found.is_file() => return Err(refuse("it is not a regular file".to_owned())),
-        _ => File::open(&path).and_then(|file| read_limited(file, MOST_SPEC_MEBIBYTES)),
-    };
-    let bytes = bytes.map_err(|cause| refuse(cause.to_string()))?;
-    let fields = serde_json::from_slice(&bytes).map_err(|cause| refuse(cause.to_string()))?;
     let folder = Path::new(&entry.name).parent().and_then(Path::to_str);
     let name = folder.filter(|folder| !folder.is_empty()).unwrap_or(".");
-    Spec::read(&fields, Some(name), &entry.name).map(Some).map_err(refuse)
+    let accept = |fields| Spec::read(&fields, Some(name), &entry.name);
+    json_file::read(&layout::spec_file(entry), MOST_SPEC_MEBIBYTES, accept)
 }
 
 struct Search<'a> {
@@ -173,6 +163,11 @@ impl Search<'_> {
     }
 
     fn kubernetes_object<'v>(&mut self, cx: &Frame<'v>, object: Object<'v>) -> Eval<()> {
+        if let Some(items) = field(cx, object, "items")?.filter(|items| items.as_array().is_some())
+        {
+            let searched = self.within(cx, Step::Field("items".to_owned()), items);
+            return searched.map_err(|raised| cx.in_field(raised, "items"));
+        }
         if text_field(cx, object, "kind")?.is_none_or(|kind| &*kind != "Environment") {
             return Ok(());
         }

@@ -88,7 +88,8 @@ impl Folder<'_> {
                 .push((manifest::NAME.into(), update.offer(manifest::NAME, text.as_bytes())?));
         }
 
-        let mut stale: Vec<String> = match (is_whole, skipped.is_empty() || has_manifest) {
+        let knows_owners = skipped.is_empty() || has_manifest || !self.is_checked;
+        let mut stale: Vec<String> = match (is_whole, knows_owners) {
             (false, _) => dropped.iter().map(|file| file.to_string()).collect(),
             (true, true) => visible_files(self.path)?,
             (true, false) => {

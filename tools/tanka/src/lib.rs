@@ -6,6 +6,7 @@
 mod environment;
 mod export;
 mod folder;
+mod json_file;
 mod layout;
 mod manifest;
 mod merge;

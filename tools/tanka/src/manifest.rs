@@ -2,13 +2,12 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::ErrorKind;
 use std::path::Path;
 
 use jitsonnet_launcher::files::name_within_folder;
-use jitsonnet_repository::read_limited;
 use jitsonnet_runtime::Error;
+
+use crate::json_file;
 
 pub const NAME: &str = "manifest.json";
 const MOST_MEBIBYTES: u64 = 1024;
@@ -17,18 +16,9 @@ pub type Owners<'a> = BTreeMap<Cow<'a, str>, Cow<'a, str>>;
 
 /// `None` if the folder has none. No name in the result leads out of the folder.
 pub fn read(folder: &Path) -> Result<Option<Owners<'static>>, Error> {
-    let path = folder.join(NAME);
-    let refuse = |cause: String| Error::io(format!("cannot read {}: {cause}", path.display()));
-    let bytes = match path.metadata() {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
-        Ok(found) if !found.is_file() => return Err(refuse("it is not a regular file".to_owned())),
-        _ => File::open(&path).and_then(|file| read_limited(file, MOST_MEBIBYTES)),
-    };
-    let bytes = bytes.map_err(|cause| refuse(cause.to_string()))?;
-    let owners: Owners =
-        serde_json::from_slice(&bytes).map_err(|cause| refuse(cause.to_string()))?;
-    owners.keys().try_for_each(|name| name_within_folder(name).map(drop)).map_err(refuse)?;
-    Ok(Some(owners))
+    json_file::read(&folder.join(NAME), MOST_MEBIBYTES, |owners: Owners| {
+        owners.keys().try_for_each(|name| name_within_folder(name).map(drop)).map(|()| owners)
+    })
 }
 
 /// The file that a name in the manifest stands for.

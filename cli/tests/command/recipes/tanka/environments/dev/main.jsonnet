@@ -1,0 +1,1 @@
+(import 'cart.libsonnet')(replicas=1)

@@ -1,0 +1,1 @@
+(import 'kube.libsonnet').object('ConfigMap', 'only')
