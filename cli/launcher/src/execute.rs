@@ -4,6 +4,7 @@ use std::io;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use jitsonnet_runtime::{Error, Profile, Settings};
@@ -13,6 +14,7 @@ use crate::flags::Options;
 use crate::flame_graph::Draw;
 use crate::process::report;
 use crate::program::{Runnable, evaluate};
+use crate::programs::Calls;
 use crate::{imports, profile};
 
 /// The exit status for drift, which CI must be able to tell from an error.
@@ -32,12 +34,12 @@ pub struct Outcome {
 pub fn execute(program: &dyn Runnable, options: &Options, draw: Option<Draw>) -> Outcome {
     let samples = Profile::default();
     let started = Instant::now();
-    let settings =
-        Settings { profile: options.profile.as_ref().map(|_| &samples), ..options.settings() };
+    let (calls, profile) = (Arc::default(), options.profile.as_ref().map(|_| &samples));
+    let settings = Settings { profile, ..options.settings(&calls, None) };
     let rendered = evaluate(program, &settings, |cx, value| options.layout.render(cx, value));
     let evaluated = Instant::now();
-    let delivered =
-        rendered.and_then(|rendered| deliver(program, options, &ManuallyDrop::new(rendered)));
+    let delivered = rendered
+        .and_then(|rendered| deliver(program, &calls, options, &ManuallyDrop::new(rendered)));
     let (evaluate, output) = (evaluated - started, evaluated.elapsed());
 
     let mut status = delivered.unwrap_or_else(|error| report(&error, options.max_trace));
@@ -53,6 +55,7 @@ pub fn execute(program: &dyn Runnable, options: &Options, draw: Option<Draw>) ->
 /// Writes or checks the output, as the flags ask.
 pub fn deliver(
     program: &dyn Runnable,
+    calls: &Calls,
     options: &Options,
     rendered: &Rendered,
 ) -> Result<ExitCode, Error> {
@@ -63,6 +66,7 @@ pub fn deliver(
         let places =
             options.given_files().flat_map(|path| imports::candidates("", path, &search_paths));
         inputs.extend(places.map(PathBuf::from).filter(|place| place.is_file()));
+        inputs.extend(calls.inputs());
     }
     let plan = Plan { inputs: &inputs, search_paths: &search_paths, ..plan };
     match files::deliver(&plan, rendered, &mut files::StandardOutput, &mut io::stderr()) {

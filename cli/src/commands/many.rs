@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::{Arg, ArgMatches, ValueHint, value_parser};
 use jitsonnet_driver::threads;
 use jitsonnet_launcher::flags::{Options, option, path, switch};
-use jitsonnet_repository::{Changes, Project, Run, Shard, read_path_list};
+use jitsonnet_repository::{Project, Run, Shard, read_path_list};
 use jitsonnet_runtime::{Error, json};
 
 use super::{compiling, output};
@@ -59,7 +59,6 @@ pub fn run(
     options: &Options,
 ) -> Result<ExitCode, Error> {
     let asked = matches.get_one::<i64>("parallel").and_then(|&count| count.try_into().ok());
-    let changes = |list: &PathBuf| Changes::new(&read_path_list(list)?);
     let run = Run {
         project,
         folder: folder(matches),
@@ -70,7 +69,10 @@ pub fn run(
             .unwrap_or_else(threads::usual_count)
             .min(MOST_THREADS),
         shard: matches.get_one("shard").copied(),
-        changes: matches.get_one("changed").map(changes).transpose()?,
+        changed: matches
+            .get_one::<PathBuf>("changed")
+            .map(|list| read_path_list(list))
+            .transpose()?,
     };
     if matches.get_flag("list") {
         output::print(None, run.list()?.into_iter().map(line).collect::<String>().as_bytes())

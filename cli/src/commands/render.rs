@@ -62,9 +62,15 @@ pub fn render(matches: &ArgMatches) -> Result<ExitCode, Error> {
     }
     let mut options = Options::from_matches(matches)?;
     options.overridden_files = compiling::overridden_libraries(matches);
-    let listed = list("files-from").map(|list| read_path_list(list)).transpose()?;
+    let (mut paths, mut files_from) =
+        (many::paths(matches), list("files-from").map(PathBuf::as_path));
+    // A file is read again for each round of --watch, which a pipe cannot be.
+    if let Some(stream) = files_from.take_if(|list| *list == "-" || !list.is_file()) {
+        paths.extend(read_path_list(stream)?);
+    }
     let project = PlainFiles {
-        paths: [many::paths(matches), listed.unwrap_or_default()].concat(),
+        paths,
+        list: files_from,
         base: matches.get_one("base").cloned().unwrap_or_default(),
         extension: matches.get_one("extension").cloned(),
         search_paths: flags::search_paths(matches),

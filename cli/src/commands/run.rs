@@ -104,7 +104,8 @@ fn run_and_watch(matches: &ArgMatches, options: &Options) -> Result<ExitCode, Er
             None,
             |cx, value| options.layout.render_into(cx, value, String::new),
         )?;
-        deliver(&program, options, &rendered).map(|_| Some("the program".to_owned()))
+        deliver(&program, &evaluator.calls, options, &rendered)
+            .map(|_| Some("the program".to_owned()))
     };
     match watch::repeat(&work, options.max_trace)? {}
 }

@@ -111,3 +111,73 @@ fn an_update_gives_what_a_whole_export_would() {
     assert_mentions(&project.jitsonnet(&export("--check")).exits(0).stderr, &["b was evaluated"]);
     project.jitsonnet(&export("--changed list --skip-manifest")).fails(&["manifest.json"]);
 }
+
+#[test]
+fn what_a_program_reads_is_found_through_links_and_lenient_yaml() {
+    let project = environments(&["a", "b"]);
+    stand_in(&project, "#!/bin/sh\n");
+    project.write("chart/Chart.yaml", "");
+    project.write("lib/rules.libsonnet", "{}");
+    project.link("chart/rules", "../lib/rules.libsonnet");
+    set_objects(&project, "a", &helm_call("../../chart", ""));
+    assert_eq!(affected(&project, "lib/rules.libsonnet"), "a");
+    assert_eq!(affected(&project, "lib/other.libsonnet"), "");
+
+    project.write("overlay/kustomization.yaml", "resources: []\nresources: [../base]\n");
+    let call = "std.native('kustomizeBuild')('../../overlay', { calledFrom: std.thisFile })";
+    set_objects(&project, "b", call);
+    assert_eq!(affected(&project, "base/map.yaml"), "b");
+}
+
+#[test]
+fn the_checkout_need_not_be_the_working_folder() {
+    let project = environments(&["a", "b"]);
+    project.write(".git/HEAD", "");
+    project.write("../list", "envs/b/spec.json");
+    let mut from_above = project.jitsonnet("export out project/envs -r --changed list --list");
+    from_above.current_dir(project.path("..")).prints("project/envs/b/main.jsonnet\n");
+}
+
+#[test]
+fn projects_that_share_a_folder_keep_each_others_files() {
+    let project = Project::new(&[("one/jsonnetfile.json", "{}"), ("two/jsonnetfile.json", "{}")]);
+    let write = |folder: &str, name: &str| {
+        let object = format!("{{ apiVersion: 'v1', kind: 'Pod', metadata: {{ name: '{name}' }} }}");
+        project.write(&format!("{folder}/spec.json"), "{}");
+        project.write(&format!("{folder}/main.jsonnet"), object);
+    };
+    for paths in ["one two", "."] {
+        for folder in ["one/same", "two/same", "one/a", "two/b"] {
+            write(folder, &folder.replace('/', "-"));
+        }
+        let export = format!("export out {paths} -r --format={{{{.metadata.name}}}}");
+        project.jitsonnet(&export).prints("");
+        let update = |changed: &str| {
+            project.write("list", format!("{changed}/main.jsonnet"));
+            project.jitsonnet(&format!("{export} --changed list")).prints("");
+            project.jitsonnet(&format!("{export} --check")).prints("");
+        };
+        for folder in ["one/a", "one/same"] {
+            write(folder, &format!("new-{}", folder.replace('/', "-")));
+            update(folder);
+        }
+        for folder in ["two/same", "two/b", "one/a", "one/same"] {
+            project.remove(folder);
+            update(folder);
+        }
+        assert!(project.files("out").is_empty());
+    }
+}
+
+#[test]
+fn an_object_that_moves_to_another_entry_is_drift() {
+    let project = environments(&["a", "b"]);
+    project.jitsonnet(&export("")).prints("");
+    project.write("envs/a/spec.json", r#"{ "spec": { "namespace": "b" } }"#);
+    set_objects(&project, "b", "map('other')");
+    project.write("list", "envs/a/spec.json");
+    assert_mentions(
+        &project.jitsonnet(&export("--changed list --check")).exits(3).stdout,
+        &["out/manifest.json"],
+    );
+}

@@ -172,3 +172,24 @@ fn faults_name_their_cause_and_the_call() {
     stand_in(&project, "#!/bin/sh\necho a warning >&2\n");
     assert_mentions(&run.exits(0).stderr, &["a warning"]);
 }
+
+#[test]
+fn pruning_refuses_a_folder_that_a_program_has_read() {
+    let project = Project::of(&helm_call("out/chart", ""));
+    project.write("out/chart/values.yaml", "");
+    let helm = stand_in(&project, RECORDER);
+    for command in ["run main.jsonnet -m out", "render out main.jsonnet"] {
+        let arguments = format!("{command} -f yaml --prune --natives tanka --allow-programs");
+        project.jitsonnet(&arguments).envs(helm).fails(&["--prune refuses", "values.yaml"]);
+    }
+    assert_eq!(project.files("out"), ["out/chart/values.yaml"]);
+}
+
+#[test]
+fn a_timeout_ends_the_program() {
+    let project = environments(&["a"]);
+    set_objects(&project, "a", &helm_call(".", ""));
+    let helm = stand_in(&project, "#!/bin/sh\necho $$ > pid\nexec sleep 600\n");
+    project.jitsonnet(&export("--timeout 3s")).envs(helm).fails(&["--timeout", "main.jsonnet:1"]);
+    project.shell("kill -0 $(cat pid) 2>/dev/null || echo gone").prints("gone\n");
+}

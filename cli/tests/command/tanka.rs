@@ -338,3 +338,25 @@ fn a_terminal_shows_progress() {
     let shown = project.on_terminal("export out envs -r -p 1 --timeout 1500ms").exits(1).stdout;
     assert_mentions(&shown, &["1 of 2 entry files"]);
 }
+
+#[test]
+fn no_link_leads_an_export_out_of_its_folder() {
+    let project = environments(&["a"]);
+    let update = export("--merge-strategy replace-envs");
+    project.write("elsewhere/kept.yaml", "kept");
+    project.write("out/manifest.json", "{}");
+    project.link("out/a", "../elsewhere");
+    project.jitsonnet(&update).fails(&["symbolic link", "out/a/app.yaml"]);
+    project.write("out/manifest.json", r#"{ "a/kept.yaml": "envs/a/main.jsonnet" }"#);
+    set_objects(&project, "a", "{}");
+    project.jitsonnet(&update).fails(&["symbolic link", "out/a/kept.yaml"]);
+    assert_eq!(project.files("elsewhere"), ["elsewhere/kept.yaml"]);
+
+    // The folder itself may be a link.
+    project.remove("out");
+    project.remove("elsewhere/kept.yaml");
+    project.link("out", "elsewhere");
+    set_objects(&project, "a", "map('app')");
+    project.jitsonnet(&update).prints("");
+    assert!(project.has("elsewhere/a/app.yaml"));
+}

@@ -117,7 +117,20 @@ fn export_renders_only_what_an_edit_affects() {
     renders("1 of 3", &["aa/app.yaml", "b/two.yaml", "default/new.yaml"]);
     fs::rename(project.path("envs/a"), project.path("gone")).unwrap();
     renders("0 of 2", &["b/two.yaml", "default/new.yaml"]);
+    project.remove("out");
+    save(&project, "envs/new/spec.json", "{ }");
+    renders("2 of 2", &["b/two.yaml", "default/new.yaml"]);
     project.jitsonnet(&export("--check")).envs(helm).prints("");
+}
+
+#[test]
+fn render_follows_its_list_of_files() {
+    let project = Project::new(&[("a.jsonnet", "1"), ("b.jsonnet", "2"), ("list", "a.jsonnet")]);
+    let watcher = Watcher::start(&mut project.jitsonnet("render out --files-from list"));
+    watcher.says("rendered 1 of 1");
+    save(&project, "list", "a.jsonnet\nb.jsonnet");
+    watcher.says("rendered 1 of 2");
+    assert_eq!(project.read("out/b.json"), "2\n");
 }
 
 #[test]

@@ -136,13 +136,14 @@ pub fn read_as_tanka<'v>(
     Ok(documents.as_array().expect("this dialect always gives an array"))
 }
 
-/// Every string that is a value in `text`. A text that is not YAML has none.
-pub fn strings_in(text: &str) -> impl Iterator<Item = String> {
-    let nodes = read::parse(text, read::Dialect::Tanka).unwrap_or_default().nodes;
-    nodes.into_iter().filter_map(|node| match node {
+/// Every string that is a value in `text`, if that is YAML.
+pub fn strings_in(text: &str) -> Option<Vec<String>> {
+    let nodes = read::parse(text, read::Dialect::Tanka).ok()?.nodes;
+    let strings = nodes.into_iter().filter_map(|node| match node {
         Node::String(string) => Some(string.into_owned()),
         _ => None,
-    })
+    });
+    Some(strings.collect())
 }
 
 fn parse<'v>(

@@ -9,7 +9,7 @@ use jitsonnet_launcher::flags::Options;
 use jitsonnet_launcher::programs::{Calls, OnRead};
 use jitsonnet_runtime::{Error, Eval, Frame, Value, Variable};
 
-use crate::{Entry, program_inputs};
+use crate::Entry;
 
 /// Is told of each file or folder before it is read, whether or not it is there.
 pub type Observer = Arc<dyn Fn(&Path) + Send + Sync>;
@@ -18,7 +18,7 @@ pub type Observer = Arc<dyn Fn(&Path) + Send + Sync>;
 pub struct Evaluator<'a> {
     pub workspace: &'a Workspace,
     pub options: &'a Options,
-    calls: Arc<Calls>,
+    pub calls: Arc<Calls>,
     stop: Option<&'a AtomicBool>,
     observer: Option<Observer>,
 }
@@ -66,10 +66,11 @@ impl<'a> Evaluator<'a> {
         variable: Option<(&str, Variable)>,
         finish: impl for<'v> FnOnce(&Frame<'v>, Value<'v>) -> Eval<R>,
     ) -> Result<R, Error> {
-        let on_read = self.observer.clone().map(|observe| -> OnRead {
-            Arc::new(move |reads| program_inputs::list(reads, &*observe))
-        });
-        let mut settings = self.options.settings_sharing(&self.calls, on_read);
+        let on_read = self
+            .observer
+            .clone()
+            .map(|observe| -> OnRead { Arc::new(move |reads| reads.list(&*observe)) });
+        let mut settings = self.options.settings(&self.calls, on_read);
         settings.external_variables.extend(variable.map(|(name, value)| (name.to_owned(), value)));
         if self.stop.is_some() {
             // The process has to outlive an evaluation that is slow to stop.

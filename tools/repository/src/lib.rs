@@ -8,14 +8,12 @@ mod entry;
 mod evaluator;
 mod failure;
 mod plain;
-mod program_inputs;
 mod project;
 mod reading;
 mod run;
 mod shard;
 pub mod watch;
 
-pub use changed::Changes;
 pub use entry::{Entry, files_under, working_folder};
 pub use evaluator::{Evaluator, Observer};
 pub use failure::Failure;

@@ -7,11 +7,16 @@ use jitsonnet_launcher::render::{Format, Layout, Parts};
 use jitsonnet_runtime::{Error, json};
 use path_clean::clean;
 
-use crate::{Entry, Evaluator, Failure, Offer, Project, Rendering, files_under, working_folder};
+use crate::{
+    Entry, Evaluator, Failure, Offer, Project, Rendering, files_under, read_path_list,
+    working_folder,
+};
 
 pub struct PlainFiles<'a> {
     /// Files, and folders to look for `.jsonnet` files in.
     pub paths: Vec<PathBuf>,
+    /// A file that lists more of them.
+    pub list: Option<&'a Path>,
     /// An output lies in the output folder as its entry lies in this one.
     pub base: PathBuf,
     pub extension: Option<String>,
@@ -69,7 +74,8 @@ fn stem(entry: &Entry) -> &str {
 impl Project for PlainFiles<'_> {
     fn entries(&self, notice: &dyn Fn(&Path)) -> Result<Vec<Entry>, Error> {
         let (mut entries, here) = (Vec::new(), working_folder()?);
-        for given in &self.paths {
+        let listed = self.list.inspect(|list| notice(list)).map(read_path_list).transpose()?;
+        for given in self.paths.iter().chain(listed.iter().flatten()) {
             let is_entry = |path: &Path| {
                 // Editors keep locks and backups under hidden names, and vendor holds others' examples.
                 let is_passed_over = |part: &std::ffi::OsStr| {

@@ -18,10 +18,9 @@ use jitsonnet_runtime::Error;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use crate::changed::Changes;
 use crate::watch::{self, Watch};
-use crate::{
-    Changes, Entry, Evaluator, Failure, Output, Project, Rendering, Shard, working_folder,
-};
+use crate::{Entry, Evaluator, Failure, Output, Project, Rendering, Shard, working_folder};
 
 /// The reader that stands for the search for entries. No entry has this name.
 const SEARCH: &str = "";
@@ -33,7 +32,7 @@ pub struct Run<'a> {
     pub options: &'a Options,
     pub threads: usize,
     pub shard: Option<Shard>,
-    pub changes: Option<Changes>,
+    pub changed: Option<Vec<PathBuf>>,
 }
 
 pub fn exit_status(outcome: Outcome) -> ExitCode {
@@ -58,7 +57,8 @@ impl Run<'_> {
         let (entries, here) = (self.project.entries(&|_| {})?, working_folder()?);
         let workspace = Workspace::new(self.configuration.clone());
         let evaluator = Evaluator::new(&workspace, self.options, None);
-        let [chosen, _] = threads::with_threads(self.threads, || self.choose(&entries, &evaluator));
+        let [chosen, _] =
+            threads::with_threads(self.threads, || self.choose(&entries, &evaluator))?;
         Ok(chosen.iter().map(|entry| shown(entry, &here).to_owned()).collect())
     }
 
@@ -68,7 +68,7 @@ impl Run<'_> {
         let workspace = Workspace::new(self.configuration.clone());
         let evaluator = Evaluator::new(&workspace, self.options, None);
         let outcome = threads::with_threads(self.threads, || {
-            let [chosen, skipped] = self.choose(&entries, &evaluator);
+            let [chosen, skipped] = self.choose(&entries, &evaluator)?;
             self.update(&chosen, &skipped, &evaluator, None)
         });
         workspace.finish();
@@ -84,11 +84,13 @@ impl Run<'_> {
             let entries = self.project.entries(&*watch.observer(SEARCH));
             let entries = entries.inspect_err(|_| is_behind.store(true, Relaxed))?;
             let paths: FxHashSet<_> = entries.iter().map(|entry| &*entry.path).collect();
-            let has_lost_one = watch.keep_readers(|name| name == SEARCH || paths.contains(name));
-            let (due, skipped): (Vec<_>, Vec<_>) = entries
-                .iter()
-                .partition(|entry| self.is_in_shard(entry) && watch.is_due(&entry.path));
-            if due.is_empty() && !has_lost_one && !is_behind.load(Relaxed) {
+            let lost = watch.keep_readers(|name| name == SEARCH || paths.contains(name));
+            let is_wiped = self.folder.read_dir().map_or(true, |mut items| items.next().is_none());
+            let is_due =
+                |entry: &&Entry| self.is_in_shard(entry) && (is_wiped || watch.is_due(&entry.path));
+            let [due, skipped] =
+                self.with_namesakes(&entries, entries.iter().filter(is_due), &lost);
+            if due.is_empty() && lost.is_empty() && !is_behind.load(Relaxed) {
                 return Ok(None);
             }
             let workspace = Workspace::new(self.configuration.clone());
@@ -106,13 +108,37 @@ impl Run<'_> {
     }
 
     /// Those to render, and the others.
-    fn choose<'e>(&self, entries: &'e [Entry], evaluator: &Evaluator) -> [Vec<&'e Entry>; 2] {
-        let (mut chosen, mut skipped): (Vec<_>, Vec<_>) =
-            entries.iter().partition(|entry| self.is_in_shard(entry));
-        if let Some(changes) = &self.changes {
-            let mut affected = changes.affected(&chosen, self.project, evaluator).into_iter();
-            skipped.extend(chosen.extract_if(.., |_| affected.next() == Some(false)));
+    fn choose<'e>(
+        &self,
+        entries: &'e [Entry],
+        evaluator: &Evaluator,
+    ) -> Result<[Vec<&'e Entry>; 2], Error> {
+        let mut due: Vec<_> = entries.iter().filter(|entry| self.is_in_shard(entry)).collect();
+        let mut gone = Vec::new();
+        if let Some(changed) = &self.changed {
+            let changes = Changes::new(changed, &due)?;
+            let mut affected = changes.affected(&due, self.project, evaluator).into_iter();
+            due.retain(|_| affected.next() == Some(true));
+            gone = changes.gone;
         }
+        Ok(self.with_namesakes(entries, due.into_iter(), &gone))
+    }
+
+    /// Entries in different Tanka projects can have one name, and `manifest.json` cannot tell their
+    /// files apart. So when one is `due`, or its file is `gone`, all of them are rendered.
+    fn with_namesakes<'e>(
+        &self,
+        entries: &'e [Entry],
+        due: impl Iterator<Item = &'e Entry>,
+        gone: &[PathBuf],
+    ) -> [Vec<&'e Entry>; 2] {
+        let mut names: FxHashSet<_> = due.map(|entry| Path::new(&entry.name)).collect();
+        for path in gone {
+            names.extend(path.ancestors().filter_map(|above| path.strip_prefix(above).ok()));
+        }
+        let is_chosen =
+            |entry: &&Entry| self.is_in_shard(entry) && names.contains(Path::new(&entry.name));
+        let (chosen, skipped) = entries.iter().partition(is_chosen);
         [chosen, skipped]
     }
 
@@ -138,7 +164,7 @@ impl Run<'_> {
         let rendered = self.unless_any_failed(chosen, results)?;
         Rendering::refuse_clashes(&rendered)?;
         let wanted = self.project.reconcile(&rendered, skipped, &update)?;
-        let inputs = self.inputs(evaluator.workspace, skipped);
+        let inputs = self.inputs(evaluator, skipped);
         let (stdout, stderr) = (&mut files::StandardOutput, &mut io::stderr());
         Ok(update.finish(&wanted, [&inputs, &self.configuration.search_paths], stdout, stderr)?)
     }
@@ -192,9 +218,10 @@ impl Run<'_> {
     }
 
     /// What must be neither overwritten nor pruned.
-    fn inputs(&self, workspace: &Workspace, skipped: &[&Entry]) -> Vec<PathBuf> {
+    fn inputs(&self, evaluator: &Evaluator, skipped: &[&Entry]) -> Vec<PathBuf> {
+        let Evaluator { workspace, calls, .. } = evaluator;
         let mut inputs = match self.options.plan().prune {
-            true => workspace.inputs(&self.options.given_code()),
+            true => [workspace.inputs(&self.options.given_code()), calls.inputs()].concat(),
             false => workspace.paths_read(),
         };
         let search_paths = &self.configuration.search_paths;

@@ -53,16 +53,18 @@ impl Export<'_> {
         })
     }
 
-    /// Whether `name` was an entry of this export, and its file is gone.
+    /// Whether `name` was an entry of this export, and its file is gone. A name does not say which
+    /// project it is from, so it must be gone from all that the export reaches. Only an export that
+    /// follows edits looks for these.
     fn has_lost(&self) -> Result<impl Fn(&str) -> bool, Error> {
-        let tops =
-            self.paths.iter().map(|path| layout::absolute(path)).collect::<Result<Vec<_>, _>>()?;
-        let with_root =
-            |top: PathBuf| Some((layout::root_of(&top, &mut |_| {}).ok()?.to_owned(), top));
-        let tops: Vec<_> = tops.into_iter().filter_map(with_root).collect();
+        let searched = if self.folder.follows_edits { &self.paths[..] } else { &[] };
+        let tops: Vec<_> =
+            searched.iter().map(|path| layout::absolute(path)).collect::<Result<_, _>>()?;
+        let roots = layout::roots_around(&tops)?;
         Ok(move |name: &str| {
-            let mut files = tops.iter().map(|(root, top)| (root.join(name), top));
-            files.any(|(file, top)| file.starts_with(top) && !file.exists())
+            let files = || roots.iter().map(|root| root.join(name));
+            !files().any(|file| file.exists())
+                && files().any(|file| tops.iter().any(|top| file.starts_with(top)))
         })
     }
 }

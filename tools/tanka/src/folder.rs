@@ -66,13 +66,10 @@ impl Folder<'_> {
         let mut wanted = Rendering::wanted(rendered);
         let dropped: HashSet<_> = dropped.iter().map(|(name, _)| manifest::file_of(name)).collect();
         let kept_files: HashSet<_> = kept.iter().map(|(name, _)| manifest::file_of(name)).collect();
-        // A check expects its files to be there, and so do its strategies.
-        let is_taken = |file: &str| match is_whole
-            || self.is_checked && self.strategy == Strategy::FailOnConflicts
-        {
-            true => is_whole && kept_files.contains(file),
-            false => !dropped.contains(file),
-        };
+        // A check expects its files to be there. One with another owner shows as drift in the manifest.
+        let expects_files =
+            is_whole || self.is_checked && self.strategy == Strategy::FailOnConflicts;
+        let is_taken = |file: &str| !expects_files && !dropped.contains(file);
         self.refuse_conflicts(rendered, &kept, is_taken)?;
 
         let produced = rendered
@@ -81,7 +78,9 @@ impl Folder<'_> {
         let mut owners: Vec<_> = produced.chain(kept).collect();
         owners.sort_by_key(|&(name, _)| name);
         owners.dedup_by_key(|&mut (name, _)| name);
-        if !self.skips_manifest && (!owners.is_empty() || !is_whole && !dropped.is_empty()) {
+        // Tanka leaves an empty manifest after a merge, and none after a whole export.
+        let is_merged = !is_whole && !self.follows_edits;
+        if !self.skips_manifest && (!owners.is_empty() || is_merged && !dropped.is_empty()) {
             let text = manifest::text(owners.into_iter());
             wanted
                 .files
@@ -90,7 +89,10 @@ impl Folder<'_> {
 
         let knows_owners = skipped.is_empty() || has_manifest || !self.is_checked;
         let mut stale: Vec<String> = match (is_whole, knows_owners) {
-            (false, _) => dropped.iter().map(|file| file.to_string()).collect(),
+            (false, _) => {
+                let manifest = (!is_merged && !self.skips_manifest).then_some(manifest::NAME);
+                dropped.iter().map(|file| &**file).chain(manifest).map(str::to_owned).collect()
+            }
             (true, true) => visible_files(self.path)?,
             (true, false) => {
                 let note =
@@ -119,7 +121,7 @@ impl Folder<'_> {
         owners.retain(|owner| match self.strategy {
             _ if self.deleted.contains(owner) => false,
             Strategy::Whole => skipped.contains(owner),
-            _ if self.follows_edits && has_lost(owner) => false,
+            _ if has_lost(owner) => false,
             Strategy::FailOnConflicts => true,
             Strategy::ReplaceEnvironments => !chosen.contains(owner),
         });

@@ -1,5 +1,6 @@
 //! Where the parts of a Tanka project lie. As in Tanka, every path is absolute.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use jitsonnet_repository::{Entry, files_under, working_folder};
@@ -30,13 +31,23 @@ fn holder<'a>(
     })
 }
 
-pub fn root_of<'a>(path: &'a Path, notice: &mut dyn FnMut(&Path)) -> Result<&'a Path, Error> {
+fn root_of<'a>(path: &'a Path, notice: &mut dyn FnMut(&Path)) -> Result<&'a Path, Error> {
     ROOT_MARKS.iter().find_map(|mark| holder(path.ancestors(), mark, notice)).ok_or_else(|| {
         Error::io(format!(
             "{} is not in a Tanka project: no folder above it holds jsonnetfile.json or tkrc.yaml",
             path.display()
         ))
     })
+}
+
+/// The roots of the projects that `tops` lie in or hold.
+pub fn roots_around(tops: &[PathBuf]) -> Result<BTreeSet<PathBuf>, Error> {
+    let mut places = tops.to_vec();
+    for top in tops {
+        let is_mark = |file: &Path| ROOT_MARKS.iter().any(|mark| file.ends_with(mark));
+        places.extend(files_under(top, &|_| {}, is_mark)?);
+    }
+    Ok(places.iter().filter_map(|place| Some(root_of(place, &mut |_| {}).ok()?.into())).collect())
 }
 
 fn entry(file: &Path, notice: &dyn Fn(&Path)) -> Result<Entry, Error> {

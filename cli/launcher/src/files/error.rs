@@ -10,6 +10,7 @@ pub enum Error {
     MissingFolder(PathBuf),
     NotAFileName(String),
     OutsideFolder { key: String, folder: PathBuf, destination: PathBuf },
+    LinksOutside { path: PathBuf, folder: PathBuf },
     SameFile(PathBuf, PathBuf),
     FileAndFolder { file: PathBuf, inner: PathBuf },
     OverwritesInput(PathBuf),
@@ -49,6 +50,12 @@ impl fmt::Display for Error {
                 f,
                 "the key {key:?} would write {}, outside {}; pass --allow-outside-dir to permit it",
                 destination.display(),
+                folder.display()
+            ),
+            Self::LinksOutside { path, folder } => write!(
+                f,
+                "a symbolic link leads {} out of {}; remove the link",
+                path.display(),
                 folder.display()
             ),
             Self::SameFile(first, second) => write!(

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use super::check::Comparison;
 use super::prune::{self, Leftovers, Stale};
-use super::targets::{self, Target};
+use super::targets::{self, Folder, Target};
 use super::{Error, Outcome, Plan, Spool, Spooled, paths, write};
 
 /// The one spelling of a file's name within a folder, which the name must not lead out of.
@@ -87,6 +87,12 @@ impl<'a> Update<'a> {
         let (working_dir, plan) =
             (paths::working_dir(), Plan { inputs, search_paths, ..self.plan });
         let target = |name: &str| Target::new(&working_dir, self.folder.join(name), &[]);
+        // The folder is often committed, links and all, so a link is no sign of its owner's consent.
+        let folder = Folder::new(&working_dir, &plan)?;
+        let confine = |shown: &Path, resolved: &Path| match resolved.starts_with(&folder.resolved) {
+            true => Ok(()),
+            false => Err(Error::LinksOutside { path: shown.into(), folder: self.folder.into() }),
+        };
         let (mut changed, mut texts) = (Vec::new(), Vec::new());
         for (name, offered) in &wanted.files {
             if let Offered::Changed(text) | Offered::New(text) = offered {
@@ -94,6 +100,7 @@ impl<'a> Update<'a> {
                 texts.push(*text);
             }
         }
+        changed.iter().try_for_each(|target| confine(&target.shown, &target.resolved))?;
         targets::refuse_clashes(&changed.iter().collect::<Vec<_>>())?;
         prune::refuse_overwriting_inputs(&working_dir, &plan, &changed)?;
         let mut leftovers = Leftovers::default();
@@ -104,8 +111,12 @@ impl<'a> Update<'a> {
             leftovers = prune::find(&working_dir, &plan, &all, &all.iter().collect::<Vec<_>>())?;
         }
         let stale = wanted.stale.iter().map(|name| self.folder.join(name));
-        let stale = stale.filter(|path| path.is_file());
-        leftovers.stale.extend(stale.map(|shown| Stale { resolved: shown.clone(), shown }));
+        for shown in stale.filter(|path| path.is_file()) {
+            // Of a link to a file, only the link is removed.
+            let holder = paths::resolve(&working_dir, &shown.with_file_name(""));
+            confine(&shown, &holder.map_err(Error::io("remove", &shown))?)?;
+            leftovers.stale.push(Stale { resolved: shown.clone(), shown });
+        }
         let text_of = |position: usize| {
             (self.spool.read(texts[position])).map_err(Error::io("write", &changed[position].shown))
         };

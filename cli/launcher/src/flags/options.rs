@@ -140,12 +140,8 @@ impl Options {
     }
 
     /// For an evaluation that is a run of its own.
-    pub fn settings<'a>(&self) -> Settings<'a> {
-        self.settings_sharing(&Arc::default(), None)
-    }
-
     /// For one of the evaluations of a run, which share their `calls` of other programs.
-    pub fn settings_sharing<'a>(
+    pub fn settings<'a>(
         &self,
         calls: &Arc<programs::Calls>,
         on_read: Option<programs::OnRead>,

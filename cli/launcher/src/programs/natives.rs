@@ -10,7 +10,7 @@ use jitsonnet_runtime::{Eval, Frame, Native, ObjectBuilder, Str, Value, json};
 use jitsonnet_stdlib::yaml;
 use serde_json::{Map, Value as Json};
 
-use super::{Calls, HELM, KUSTOMIZE, Program};
+use super::{Calls, HELM, KUSTOMIZE, Program, Reads, lock};
 use crate::kubernetes::{GoStruct, Identity, field, render_template};
 
 pub const NATIVES: [&str; 2] = ["helmTemplate", "kustomizeBuild"];
@@ -18,13 +18,6 @@ pub const NATIVES: [&str; 2] = ["helmTemplate", "kustomizeBuild"];
 const DEFAULT_KEYS: &str = r#"{{ print .kind "_" .metadata.name | snakecase }}"#;
 const NOT_ALLOWED: &str = "pass --allow-programs, or set JITSONNET_ALLOW_PROGRAMS=1, if you trust \
     this program and its imports";
-
-/// What a program is given to read.
-#[derive(Clone, Copy)]
-pub enum Reads<'a> {
-    Chart(&'a Path),
-    Kustomization(&'a Path),
-}
 
 /// Is told before each call, even if the path does not exist or the call was made before.
 pub type OnRead = Arc<dyn Fn(Reads) + Send + Sync>;
@@ -81,7 +74,12 @@ impl Caller {
             let values = json::from_serde(cx, &Json::Object(values))?;
             yaml::write_as(cx, values, yaml::Dialect::V3, &mut input)?;
         }
-        let output = calls.output(self.program, &arguments, &input).map_err(refuse)?;
+        let mut interruption = None;
+        let output = calls.output(self.program, &arguments, &input, &mut || {
+            interruption = cx.poll().err();
+            interruption.is_some()
+        });
+        let output = output.map_err(|fault| interruption.unwrap_or_else(|| refuse(fault)))?;
         self.by_key(cx, Str::new(cx, &output)?, &keys)
     }
 
@@ -135,6 +133,7 @@ impl Caller {
         let found = found.map_err(|cause| {
             format!("cannot find {path:?} from {caller}: {}: {cause}", joined.display())
         })?;
+        self.calls.as_ref().inspect(|calls| lock(&calls.given).extend([found.clone()]));
         Ok(found.to_string_lossy().into_owned())
     }
 

@@ -6,50 +6,69 @@
 
 mod paths;
 
+use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use jitsonnet_driver::workspace::{Search, Unit};
-use jitsonnet_launcher::{imports, programs};
+use jitsonnet_launcher::imports;
+use jitsonnet_launcher::programs::{self, Reads};
 use jitsonnet_runtime::Error;
 use jitsonnet_syntax::SourceFile;
 use rayon::prelude::*;
 
-use crate::{Entry, Evaluator, Project, program_inputs, working_folder};
+use crate::{Entry, Evaluator, Project, files_under, working_folder};
 use paths::ChangedPaths;
 
 pub struct Changes {
     paths: Arc<ChangedPaths>,
-    may_feed_programs: bool,
+    /// The listed paths that lead to nothing, whichever way they are taken.
+    pub gone: Vec<PathBuf>,
+    /// The work trees, or else the working folder.
+    tops: BTreeSet<PathBuf>,
+    /// Unless the paths show it, this takes a search of `tops`, which few projects need.
+    may_feed_programs: OnceLock<bool>,
 }
 
 impl Changes {
     /// Git gives paths from the top of its work tree, and other tools from the working folder. Each
-    /// path is taken both ways.
-    pub fn new(listed: &[PathBuf]) -> Result<Changes, Error> {
+    /// path is taken every way.
+    pub fn new(listed: &[PathBuf], entries: &[&Entry]) -> Result<Changes, Error> {
         let here = working_folder()?;
         let here = here.canonicalize().unwrap_or(here);
-        let top = here.ancestors().find(|folder| folder.join(".git").exists());
+        let folders =
+            entries.iter().filter_map(|entry| here.join(&entry.path).parent()?.canonicalize().ok());
+        let mut tops: BTreeSet<_> =
+            folders.chain([here.clone()]).filter_map(work_tree_of).collect();
         let mut paths = Vec::new();
-        for path in top
-            .into_iter()
-            .chain([&*here])
-            .flat_map(|base| listed.iter().map(|path| base.join(path)))
-        {
-            // What jsonnet-bundler installs may be kept out of version control.
-            if path.ends_with("jsonnetfile.json") || path.ends_with("jsonnetfile.lock.json") {
-                paths.push(path.with_file_name("vendor"));
+        for base in tops.iter().chain([&here]) {
+            for path in listed.iter().map(|path| base.join(path)) {
+                // What jsonnet-bundler installs may be kept out of version control.
+                if path.ends_with("jsonnetfile.json") || path.ends_with("jsonnetfile.lock.json") {
+                    paths.push(path.with_file_name("vendor"));
+                }
+                paths.push(path);
             }
-            paths.push(path);
         }
-        let may_feed_programs = paths.iter().any(|path| program_inputs::may_be_one(path));
-        Ok(Changes { paths: Arc::new(ChangedPaths::new(here, &paths)), may_feed_programs })
+        let is_gone =
+            |path: &&PathBuf| !tops.iter().chain([&here]).any(|base| base.join(path).exists());
+        let gone = listed.iter().filter(is_gone).cloned().collect();
+        if tops.is_empty() {
+            tops.insert(here.clone());
+        }
+        let may_feed_programs = OnceLock::new();
+        if paths.iter().any(|path| may_feed_a_program(path)) {
+            may_feed_programs.get_or_init(|| true);
+        }
+        let paths = Arc::new(ChangedPaths::new(here, &paths));
+        Ok(Changes { paths, gone, tops, may_feed_programs })
     }
 
     /// For each of `entries`, whether its output can have changed.
-    pub(crate) fn affected(
+    pub fn affected(
         &self,
         entries: &[&Entry],
         project: &dyn Project,
@@ -65,7 +84,11 @@ impl Changes {
         let is_affected = |entry: &&Entry| match self.through_imports(entry, &variables, evaluator)
         {
             Verdict::Affected => true,
-            Verdict::CallsPrograms => self.through_programs(entry, project, evaluator),
+            Verdict::CallsPrograms => {
+                let search = || self.tops.iter().any(|top| any_program_reads(top, &self.paths));
+                *self.may_feed_programs.get_or_init(search)
+                    && self.through_programs(entry, project, evaluator)
+            }
             Verdict::Unaffected => false,
         };
         entries.par_iter().with_max_len(1).map(is_affected).collect()
@@ -89,7 +112,7 @@ impl Changes {
         let is_touched = AtomicBool::new(false);
         let observe = |place: &str| _ = is_touched.fetch_or(touches(place), Relaxed);
         let search = Search { paths: &entry.search_paths, observer: Some(&observe) };
-        let programs_matter = self.may_feed_programs && evaluator.options.runs_programs();
+        let programs_matter = evaluator.options.runs_programs();
         let mut verdict = Verdict::Unaffected;
         let roots = variables.iter().copied().chain([unit]);
         let walked = evaluator.workspace.walk(roots, search, |unit, _| {
@@ -130,4 +153,27 @@ enum Verdict {
 
 fn names_a_program(unit: &Unit) -> bool {
     programs::NATIVES.iter().any(|native| unit.source.text().contains(native))
+}
+
+fn work_tree_of(folder: PathBuf) -> Option<PathBuf> {
+    folder.ancestors().find(|above| above.join(".git").exists()).map(Path::to_owned)
+}
+
+/// False only for Jsonnet and Tanka's settings outside any chart or kustomization.
+fn may_feed_a_program(path: &Path) -> bool {
+    let is_ours = path.ends_with("spec.json")
+        || path.extension().is_some_and(|kind| kind == "jsonnet" || kind == "libsonnet");
+    !is_ours || path.ancestors().any(Reads::is_marked)
+}
+
+/// Whether a chart or a kustomization under `top` leads to a changed path, as it can through a link.
+fn any_program_reads(top: &Path, changed: &ChangedPaths) -> bool {
+    let Ok(marks) = files_under(top, &|_| {}, |file| Reads::marked_by(file).is_some()) else {
+        return true;
+    };
+    let is_touched = Cell::new(false);
+    for reads in marks.iter().filter_map(|mark| Reads::marked_by(mark)) {
+        reads.list(&|path| is_touched.set(is_touched.get() || changed.touches(path)));
+    }
+    is_touched.get()
 }

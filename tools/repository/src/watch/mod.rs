@@ -6,7 +6,7 @@ mod input;
 
 use std::convert::Infallible;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Scope};
@@ -73,9 +73,12 @@ impl Watch {
         })
     }
 
-    /// Forgets the readers that no longer exist, and says whether there were any.
-    pub(crate) fn keep_readers(&self, exists: impl Fn(&str) -> bool) -> bool {
-        lock(&self.readers).extract_if(|name, _| !exists(name)).count() > 0
+    /// Forgets the readers that no longer exist, and gives their names, which are paths.
+    pub(crate) fn keep_readers(&self, exists: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+        lock(&self.readers)
+            .extract_if(|name, _| !exists(name))
+            .map(|(name, _)| name.into())
+            .collect()
     }
 
     fn tidy(&self, is_delivered: bool) {
