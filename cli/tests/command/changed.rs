@@ -58,9 +58,12 @@ fn lists_are_read_as_git_and_editors_write_them() {
     ] {
         assert_eq!(affected(&project, list), "a", "{list}");
     }
-    for (list, fault) in
-        [(&b"M\tlib/map.libsonnet\n"[..], "line 1 holds a tab"), (b"\xff\xfea\0", "UTF-16")]
-    {
+    for (list, fault) in [
+        (&b"M\tlib/map.libsonnet\n"[..], "line 1 holds a tab"),
+        (b"\xff\xfea\0", "UTF-16"),
+        (b"one\rtwo\r", "line 1 holds a carriage return"),
+        (b"one\ntwo \n", "line 2 starts or ends with a space"),
+    ] {
         project.write("list", list);
         project.jitsonnet(&export("--changed list")).fails(&[fault]);
     }

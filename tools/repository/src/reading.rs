@@ -54,6 +54,14 @@ fn paths_in(list: &[u8]) -> Result<Vec<PathBuf>, String> {
             line if line.contains(&b'\t') => {
                 return Err(refuse("holds a tab; give paths alone, as git diff --name-only does"));
             }
+            line if line.contains(&b'\r') => {
+                return Err(refuse("holds a carriage return; end the lines with LF or CRLF"));
+            }
+            [b' ', ..] | [.., b' '] => {
+                return Err(refuse(
+                    "starts or ends with a space; if the path does, put it in quotes",
+                ));
+            }
             line => line.to_vec(),
         };
         paths.push(OsString::from_vec(path).into());
