@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{ArgMatches, Command};
-use jitsonnet_runtime::{Content, Error, ImportKind, Loader, Profile, Source, Variable, json};
+use jitsonnet_runtime::{Content, Error, ImportKind, Loader, Source, Variable, json};
 
 use crate::execute::execute;
 use crate::files::Rendered;
@@ -61,9 +62,9 @@ fn options(flags: &str) -> Result<Options, String> {
 
 /// The output, each file after its name, or the error.
 fn render(flags: &str, json: &str) -> String {
-    let (options, code, profile) = (options(flags).unwrap(), Data(json), Profile::default());
-    match evaluate(&code, &options.settings(&profile), |cx, value| options.layout.render(cx, value))
-    {
+    let options = options(flags).unwrap();
+    let settings = options.settings(&Arc::default(), None);
+    match evaluate(&Data(json), &settings, |cx, value| options.layout.render(cx, value)) {
         Ok(Rendered::Single(text)) => text,
         Ok(Rendered::Multi(files)) => {
             files.iter().map(|(name, text)| format!("<{name}>{text}")).collect()
@@ -125,8 +126,7 @@ fn files_share_one_size_limit() {
 fn variables_keep_their_order_across_kinds() {
     let options =
         options("--ext-code x=-1 -A y=1 -V -x=a=b --ext-code x=2 --max-memory 3KiB").unwrap();
-    let profile = Profile::default();
-    let settings = options.settings(&profile);
+    let settings = options.settings(&Arc::default(), None);
     let given = settings.external_variables.iter().map(|(name, variable)| match variable {
         Variable::Text(text) => format!("{name} text {text}"),
         Variable::Code(code) => format!("{name} code {code}"),

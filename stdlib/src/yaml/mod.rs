@@ -137,13 +137,12 @@ pub fn read_as_tanka<'v>(
 }
 
 /// Every string that is a value in `text`, if that is YAML.
-pub fn strings_in(text: &str) -> Option<Vec<String>> {
+pub fn strings_in(text: &str) -> Option<impl Iterator<Item = String>> {
     let nodes = read::parse(text, read::Dialect::Tanka).ok()?.nodes;
-    let strings = nodes.into_iter().filter_map(|node| match node {
+    Some(nodes.into_iter().filter_map(|node| match node {
         Node::String(string) => Some(string.into_owned()),
         _ => None,
-    });
-    Some(strings.collect())
+    }))
 }
 
 fn parse<'v>(

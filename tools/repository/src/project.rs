@@ -66,7 +66,7 @@ impl Rendering<'_> {
 
     pub(crate) fn refuse_clashes(rendered: &[Rendering]) -> Result<(), Error> {
         let mut all: Vec<_> = (rendered.iter())
-            .flat_map(|of| of.outputs.iter().map(|output| (output.file(), &*output, of.entry)))
+            .flat_map(|of| of.outputs.iter().map(|output| (output.file(), output, of.entry)))
             .collect();
         all.sort_by(|one, other| one.0.cmp(&other.0));
         let describe = |(_, output, entry): &(_, &Output, &Entry)| match &*output.origin {

@@ -65,8 +65,8 @@ impl Reads<'_> {
 
 /// Bases and components may lie outside. Taking any text for one errs on the safe side.
 fn places_outside(kustomization: &Path) -> Option<Vec<PathBuf>> {
-    let strings = yaml::strings_in(&fs::read_to_string(kustomization).ok()?)?;
+    let text = fs::read_to_string(kustomization).ok()?;
     let folder = kustomization.canonicalize().ok()?.with_file_name("");
-    let outside = strings.iter().filter(|text| text.contains(".."));
+    let outside = yaml::strings_in(&text)?.filter(|text| text.contains(".."));
     Some(outside.map(|relative| path_clean::clean(folder.join(relative))).collect())
 }
