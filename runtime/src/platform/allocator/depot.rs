@@ -81,7 +81,7 @@ fn hand_in(pool: &Pool) {
                         last = (*last).next;
                     }
                 }
-                rest = std::mem::replace(&mut (*last).next, null_mut());
+                rest = std::mem::take(&mut (*last).next);
                 (*batch).next_batch = std::mem::replace(first, batch);
             }
         }
