@@ -4,6 +4,7 @@ use std::backtrace::{Backtrace, BacktraceStatus};
 use std::env;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jitsonnet_runtime::Error;
 
@@ -30,6 +31,11 @@ pub(crate) fn print_notice(notice: &str) {
 pub(crate) fn give_up(error: &Error) {
     report(error, 0);
     std::process::exit(1);
+}
+
+/// Takes the lock even if a thread panicked while it held it.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn wants_colour() -> bool {

@@ -1,5 +1,6 @@
 //! Entry files, and finding them.
 
+use std::io::ErrorKind;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -32,6 +33,15 @@ pub fn working_folder() -> Result<PathBuf, Error> {
     let spelt = std::env::var_os("PWD").map(PathBuf::from).filter(is_here);
     (spelt.map_or_else(std::env::current_dir, Ok))
         .map_err(|cause| Error::io(format!("cannot find the working folder: {cause}")))
+}
+
+/// A folder that is not there is as good as empty.
+pub fn is_empty_folder(folder: &Path) -> Result<bool, Error> {
+    match folder.read_dir() {
+        Ok(mut items) => Ok(items.next().is_none()),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(true),
+        Err(cause) => Err(Error::io(format!("cannot list {}: {cause}", folder.display()))),
+    }
 }
 
 /// Whatever under `top` is no folder and is wanted, in order. A file gives itself. Links to folders

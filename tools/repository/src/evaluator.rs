@@ -69,7 +69,7 @@ impl<'a> Evaluator<'a> {
         let on_read = self
             .observer
             .clone()
-            .map(|observe| -> OnRead { Arc::new(move |reads| reads.list(&*observe)) });
+            .map(|observe| -> OnRead { Arc::new(move |reads| reads.list(&mut &*observe)) });
         let mut settings = self.options.settings(&self.calls, on_read);
         settings.external_variables.extend(variable.map(|(name, value)| (name.to_owned(), value)));
         if self.stop.is_some() {

@@ -14,7 +14,7 @@ mod run;
 mod shard;
 pub mod watch;
 
-pub use entry::{Entry, files_under, working_folder};
+pub use entry::{Entry, files_under, is_empty_folder, working_folder};
 pub use evaluator::{Evaluator, Observer};
 pub use failure::Failure;
 pub use plain::PlainFiles;

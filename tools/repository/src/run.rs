@@ -14,13 +14,16 @@ use jitsonnet_launcher::execute::DRIFT;
 use jitsonnet_launcher::files::{self, Outcome, Update, name_within_folder};
 use jitsonnet_launcher::flags::Options;
 use jitsonnet_launcher::imports;
+use jitsonnet_launcher::process::lock;
 use jitsonnet_runtime::Error;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::changed::Changes;
 use crate::watch::{self, Watch};
-use crate::{Entry, Evaluator, Failure, Output, Project, Rendering, Shard, working_folder};
+use crate::{
+    Entry, Evaluator, Failure, Output, Project, Rendering, Shard, is_empty_folder, working_folder,
+};
 
 /// The reader that stands for the search for entries. No entry has this name.
 const SEARCH: &str = "";
@@ -85,7 +88,7 @@ impl Run<'_> {
             let entries = entries.inspect_err(|_| is_behind.store(true, Relaxed))?;
             let paths: FxHashSet<_> = entries.iter().map(|entry| &*entry.path).collect();
             let lost = watch.keep_readers(|name| name == SEARCH || paths.contains(name));
-            let is_wiped = self.folder.read_dir().map_or(true, |mut items| items.next().is_none());
+            let is_wiped = is_empty_folder(self.folder).unwrap_or(true);
             let is_due =
                 |entry: &&Entry| self.is_in_shard(entry) && (is_wiped || watch.is_due(&entry.path));
             let [due, skipped] =
@@ -186,7 +189,7 @@ impl Run<'_> {
             let file = name_within_folder(name).map_err(Error::io)?;
             let offered = update.offer(&file, text.as_bytes())?;
             let output = Output { name: name.into(), origin: origin.into(), offered };
-            outputs.lock().unwrap_or_else(PoisonError::into_inner).push(output);
+            lock(&outputs).push(output);
             Ok(())
         };
         let is_chosen = self.project.render(entry, &evaluator.observed_by(observer), &offer)?;

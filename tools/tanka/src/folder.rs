@@ -1,12 +1,11 @@
 //! What an export does to the files that are in its folder already.
 
 use std::collections::HashSet;
-use std::io::ErrorKind;
 use std::path::Path;
 
 use jitsonnet_launcher::files::{Offered, Update, Wanted};
 use jitsonnet_launcher::process::print_to_stderr;
-use jitsonnet_repository::{Entry, Rendering};
+use jitsonnet_repository::{Entry, Rendering, is_empty_folder};
 use jitsonnet_runtime::Error;
 use walkdir::WalkDir;
 
@@ -33,7 +32,7 @@ pub struct Folder<'a> {
 
 impl Folder<'_> {
     pub(crate) fn check(&self) -> Result<(), Error> {
-        if self.strategy != Strategy::Whole || self.is_checked || is_empty(self.path)? {
+        if self.strategy != Strategy::Whole || self.is_checked || is_empty_folder(self.path)? {
             return Ok(());
         }
         Err(Error::io(format!(
@@ -160,15 +159,6 @@ impl Folder<'_> {
     }
 }
 
-/// A folder that is not there is as good as empty.
-pub fn is_empty(folder: &Path) -> Result<bool, Error> {
-    match folder.read_dir() {
-        Ok(mut items) => Ok(items.next().is_none()),
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(true),
-        Err(cause) => Err(Error::io(format!("cannot list {}: {cause}", folder.display()))),
-    }
-}
-
 /// The files under `folder`, by their paths from it. `is_entered` judges each name on the way.
 pub fn files_in(folder: &Path, is_entered: fn(&[u8]) -> bool) -> Result<Vec<String>, Error> {
     let walk = WalkDir::new(folder).min_depth(1).into_iter();
@@ -187,7 +177,7 @@ pub fn files_in(folder: &Path, is_entered: fn(&[u8]) -> bool) -> Result<Vec<Stri
 
 /// Hidden ones, such as `.gitattributes`, are the repository's own.
 pub fn visible_files(folder: &Path) -> Result<Vec<String>, Error> {
-    if is_empty(folder)? {
+    if is_empty_folder(folder)? {
         Ok(Vec::new())
     } else {
         files_in(folder, |name| !name.starts_with(b"."))

@@ -6,13 +6,14 @@ use std::{fs, io};
 
 use jitsonnet_launcher::files::{self, Outcome, Plan, Update, Wanted};
 use jitsonnet_launcher::kubernetes::name_clash;
+use jitsonnet_repository::is_empty_folder;
 use jitsonnet_runtime::Error;
 
 use crate::{folder, manifest};
 
 /// `out` must be empty, unless `plan` is only to check it.
 pub fn merge(out: &Path, shards: &[PathBuf], plan: Plan) -> Result<Outcome, Error> {
-    if !plan.check && !folder::is_empty(out)? {
+    if !plan.check && !is_empty_folder(out)? {
         return Err(Error::io(format!("{} is not empty; remove it first", out.display())));
     }
     let mut holders = BTreeMap::<String, Vec<&Path>>::new();

@@ -2,9 +2,11 @@
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use tempfile::SpooledTempFile;
+
+use crate::process::lock;
 
 const MOST_IN_MEMORY: usize = 4 << 20;
 
@@ -30,13 +32,13 @@ impl Spool {
     }
 
     pub fn add(&self, bytes: &[u8]) -> io::Result<Spooled> {
-        let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = lock(&self.0);
         let start = file.seek(SeekFrom::End(0))?;
         file.write_all(bytes).map(|()| Spooled { start, length: bytes.len() })
     }
 
     pub fn read(&self, Spooled { start, length }: Spooled) -> io::Result<Vec<u8>> {
-        let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = lock(&self.0);
         let mut bytes = vec![0; length];
         file.seek(SeekFrom::Start(start))?;
         file.read_exact(&mut bytes).map(|()| bytes)

@@ -139,7 +139,6 @@ impl Options {
         self.natives == Some(Natives::Tanka) && self.allows_programs
     }
 
-    /// For an evaluation that is a run of its own.
     /// For one of the evaluations of a run, which share their `calls` of other programs.
     pub fn settings<'a>(
         &self,

@@ -4,23 +4,19 @@ mod natives;
 mod reads;
 mod running;
 
-use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use sha2::{Digest, Sha256};
 
 use crate::files::{Spool, Spooled};
+use crate::process::lock;
 pub use natives::{NATIVES, OnRead, natives};
 pub use reads::Reads;
 use running::{HELM, KUSTOMIZE, MustStop, Program};
 
 type Answer = OnceLock<Result<Spooled, String>>;
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// The calls of one run, on any thread. Nothing is kept longer, so an edited chart is always seen.
 #[derive(Default)]
@@ -34,11 +30,12 @@ pub struct Calls {
 impl Calls {
     /// The files that the programs may have read, which pruning must spare.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let inputs = RefCell::new(Vec::new());
-        let add = |path: &Path| inputs.borrow_mut().extend(path.is_file().then(|| path.to_owned()));
-        // What a chart adds to this kind of list is only its `chartfile.yaml`, which helm never reads.
-        lock(&self.given).iter().for_each(|top| Reads::Kustomization(top).list(&add));
-        inputs.into_inner()
+        let mut inputs = Vec::new();
+        for top in lock(&self.given).iter() {
+            reads::list_from(top, &mut |path| inputs.push(path.to_owned()));
+        }
+        inputs.retain(|path| path.is_file());
+        inputs
     }
 
     /// What the program prints. Of identical calls the first is made, and the others wait for it.

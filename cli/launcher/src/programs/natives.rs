@@ -10,8 +10,9 @@ use jitsonnet_runtime::{Eval, Frame, Native, ObjectBuilder, Str, Value, json};
 use jitsonnet_stdlib::yaml;
 use serde_json::{Map, Value as Json};
 
-use super::{Calls, HELM, KUSTOMIZE, Program, Reads, lock};
+use super::{Calls, HELM, KUSTOMIZE, Program, Reads};
 use crate::kubernetes::{GoStruct, Identity, field, render_template};
+use crate::process::lock;
 
 pub const NATIVES: [&str; 2] = ["helmTemplate", "kustomizeBuild"];
 
@@ -133,7 +134,9 @@ impl Caller {
         let found = found.map_err(|cause| {
             format!("cannot find {path:?} from {caller}: {}: {cause}", joined.display())
         })?;
-        self.calls.as_ref().inspect(|calls| lock(&calls.given).extend([found.clone()]));
+        if let Some(calls) = &self.calls {
+            lock(&calls.given).insert(found.clone());
+        }
         Ok(found.to_string_lossy().into_owned())
     }
 

@@ -32,31 +32,35 @@ impl Reads<'_> {
     }
 
     /// Tells `observe` of each file and folder.
-    pub fn list(self, observe: &dyn Fn(&Path)) {
+    pub fn list(self, observe: &mut dyn FnMut(&Path)) {
         let (Reads::Chart(top) | Reads::Kustomization(top)) = self;
         if let Reads::Chart(chart) = self {
             // This says which charts to download, and those may be kept out of version control.
             chart.ancestors().skip(1).for_each(|above| observe(&above.join("chartfile.yaml")));
         }
-        let (mut tops, mut seen) = (vec![top.to_owned()], HashSet::new());
-        while let Some(top) = tops.pop() {
-            observe(&top);
-            if !top.canonicalize().is_ok_and(|real| seen.insert(real)) {
-                continue;
-            }
-            let walk = WalkDir::new(&top).follow_links(true).into_iter();
-            for item in walk.filter_entry(|item| item.file_name() != ".git") {
-                // A link that leads nowhere is an error of the walk, and may lead somewhere later.
-                let path =
-                    item.as_ref().map_or_else(|fault| fault.path(), |item| Some(item.path()));
-                let Some(path) = path else { continue };
-                observe(path);
-                if KUSTOMIZATIONS.iter().any(|name| path.ends_with(name)) && path.is_file() {
-                    match places_outside(path) {
-                        Some(places) => tops.extend(places),
-                        // kustomize is more lenient than our reader, so it could read anything.
-                        None => observe(Path::new("/")),
-                    }
+        list_from(top, observe);
+    }
+}
+
+/// Tells `observe` of all that is under `top`, or that a link or a kustomization there leads to.
+pub fn list_from(top: &Path, observe: &mut dyn FnMut(&Path)) {
+    let (mut tops, mut seen) = (vec![top.to_owned()], HashSet::new());
+    while let Some(top) = tops.pop() {
+        observe(&top);
+        if !top.canonicalize().is_ok_and(|real| seen.insert(real)) {
+            continue;
+        }
+        let walk = WalkDir::new(&top).follow_links(true).into_iter();
+        for item in walk.filter_entry(|item| item.file_name() != ".git") {
+            // A link that leads nowhere is an error of the walk, and may lead somewhere later.
+            let path = item.as_ref().map_or_else(|fault| fault.path(), |item| Some(item.path()));
+            let Some(path) = path else { continue };
+            observe(path);
+            if KUSTOMIZATIONS.iter().any(|name| path.ends_with(name)) && path.is_file() {
+                match places_outside(path) {
+                    Some(places) => tops.extend(places),
+                    // kustomize is more lenient than our reader, so it could read anything.
+                    None => observe(Path::new("/")),
                 }
             }
         }

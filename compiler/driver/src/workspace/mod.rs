@@ -7,11 +7,12 @@ mod walk;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use jitsonnet_compiler::Options;
 use jitsonnet_compiler::timings::{Count, Stage, Timings};
 use jitsonnet_launcher::imports;
+use jitsonnet_launcher::process::lock;
 use jitsonnet_runtime::Error;
 use jitsonnet_syntax::SourceFile;
 use rustc_hash::FxHashMap;
@@ -60,10 +61,6 @@ pub struct Workspace {
     answers: Mutex<FxHashMap<(String, String), usize>>,
     library: OnceLock<Result<Vec<Unit>, Error>>,
     machine_code: MachineCode,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Workspace {

@@ -6,7 +6,6 @@
 
 mod paths;
 
-use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -43,8 +42,9 @@ impl Changes {
             entries.iter().filter_map(|entry| here.join(&entry.path).parent()?.canonicalize().ok());
         let mut tops: BTreeSet<_> =
             folders.chain([here.clone()]).filter_map(work_tree_of).collect();
+        let bases: BTreeSet<_> = tops.iter().chain([&here]).collect();
         let mut paths = Vec::new();
-        for base in tops.iter().chain([&here]) {
+        for base in &bases {
             for path in listed.iter().map(|path| base.join(path)) {
                 // What jsonnet-bundler installs may be kept out of version control.
                 if path.ends_with("jsonnetfile.json") || path.ends_with("jsonnetfile.lock.json") {
@@ -53,8 +53,7 @@ impl Changes {
                 paths.push(path);
             }
         }
-        let is_gone =
-            |path: &&PathBuf| !tops.iter().chain([&here]).any(|base| base.join(path).exists());
+        let is_gone = |path: &&PathBuf| !bases.iter().any(|base| base.join(path).exists());
         let gone = listed.iter().filter(is_gone).cloned().collect();
         if tops.is_empty() {
             tops.insert(here.clone());
@@ -171,9 +170,9 @@ fn any_program_reads(top: &Path, changed: &ChangedPaths) -> bool {
     let Ok(marks) = files_under(top, &|_| {}, |file| Reads::marked_by(file).is_some()) else {
         return true;
     };
-    let is_touched = Cell::new(false);
+    let mut is_touched = false;
     for reads in marks.iter().filter_map(|mark| Reads::marked_by(mark)) {
-        reads.list(&|path| is_touched.set(is_touched.get() || changed.touches(path)));
+        reads.list(&mut |path| is_touched = is_touched || changed.touches(path));
     }
-    is_touched.get()
+    is_touched
 }

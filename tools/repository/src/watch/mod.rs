@@ -8,11 +8,11 @@ use std::convert::Infallible;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 
-use jitsonnet_launcher::process::{print_to_stderr, report};
+use jitsonnet_launcher::process::{lock, print_to_stderr, report};
 use jitsonnet_runtime::{Error, platform};
 use rustc_hash::FxHashMap;
 
@@ -28,10 +28,6 @@ const SETTLING: Duration = Duration::from_millis(10);
 const STACK_BYTES: usize = 8 << 20;
 
 type Inputs = Mutex<FxHashMap<OsString, Arc<Input>>>;
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 #[derive(Default)]
 pub struct Watch {
