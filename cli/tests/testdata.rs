@@ -125,7 +125,10 @@ fn main() -> ExitCode {
     let mut trials = Vec::new();
     for entry in walkdir::WalkDir::new(&root).sort_by_file_name() {
         let program = entry.unwrap().into_path();
-        if program.extension().is_none_or(|extension| extension != "jsonnet") {
+        // Those of the tools are named by transcripts.
+        if program.extension().is_none_or(|extension| extension != "jsonnet")
+            || program.starts_with(root.join("tools"))
+        {
             continue;
         }
         // A collection at every allocation would take hours on a deep stack or a large heap.

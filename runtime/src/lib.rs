@@ -25,8 +25,8 @@ mod value;
 pub mod word;
 
 pub use error::{
-    Error, ErrorKind, Place, Position, SourceText, TraceFrame, catch_panic, closest_name,
-    line_starts,
+    Error, ErrorKind, LineIndex, Place, Position, SourceText, TraceFrame, catch_panic,
+    closest_name, line_starts,
 };
 pub use eval::{
     Bell, Builtin, Content, Eval, Frame, ImportKind, Loader, Native, Profile, Raised, Settings,

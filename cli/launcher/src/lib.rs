@@ -13,5 +13,6 @@ mod profile;
 pub mod program;
 pub mod programs;
 pub mod render;
+pub mod report;
 #[cfg(test)]
 mod tests;

@@ -1,21 +1,24 @@
 //! How the process fails: error reports, panics and signals.
 
 use std::backtrace::{Backtrace, BacktraceStatus};
-use std::env;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jitsonnet_runtime::Error;
 
+use crate::report::{Finding, Format, render, wants_colour};
+
 /// Unlike `eprint!`, does not panic if standard error is closed.
 pub fn print_to_stderr(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
 }
 
-/// Prints `error` for a person on a terminal, and in the plain format anywhere else.
+/// Prints `error` as `--report` asks. Text is richer for a person on a terminal than anywhere else.
 pub fn report(error: &Error, max_trace: usize) -> ExitCode {
-    print_to_stderr(&if io::stderr().is_terminal() {
+    print_to_stderr(&if Format::chosen() != Format::Text {
+        render(&[Finding::of_error(error, max_trace)], &io::stderr())
+    } else if io::stderr().is_terminal() {
         error.render_for_terminal(max_trace, wants_colour())
     } else {
         error.render_plain(max_trace)
@@ -36,11 +39,6 @@ pub(crate) fn give_up(error: &Error) {
 /// Takes the lock even if a thread panicked while it held it.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn wants_colour() -> bool {
-    env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
 }
 
 /// Makes a panic exit with status 1 before it can unwind into generated code, and makes a closed

@@ -69,7 +69,7 @@ pub fn command() -> Command {
                 .action(ArgAction::SetTrue)
                 .help("Print where the time went"),
         )
-        .arg(flags::jpath())
+        .args([flags::jpath(), flags::report_format()])
         .args(compiling::arguments())
 }
 

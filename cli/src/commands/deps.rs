@@ -23,7 +23,7 @@ pub fn command() -> Command {
             Arg::new("inputs").value_name("FILE").required(true).num_args(1..).help("The programs"),
         )
         .arg(output.value_parser(value_parser!(PathBuf)).help("Write the list to this file"))
-        .arg(flags::jpath())
+        .args([flags::jpath(), flags::report_format()])
 }
 
 pub fn deps(matches: &ArgMatches) -> Result<ExitCode, Error> {

@@ -9,6 +9,7 @@ mod misspelt;
 mod output;
 mod render;
 mod run;
+mod sources;
 mod tanka;
 
 use std::ffi::OsString;
@@ -38,6 +39,7 @@ Environment:
   JITSONNET_NATIVES     The default for --natives
   JITSONNET_ALLOW_PROGRAMS
                         1 stands for --allow-programs
+  JITSONNET_REPORT      The default for --report
   JITSONNET_CACHE_DIR   The compile cache; by default, jitsonnet in the user's cache folder
   JITSONNET_CACHE_MB    The most that the cache may hold; 512 by default
   JITSONNET_RUNTIMES    The folder of the runtimes for build --small
@@ -47,7 +49,7 @@ type Definition = fn() -> Command;
 type Action = fn(&ArgMatches) -> Result<ExitCode, Error>;
 
 /// A run can be over in two milliseconds, so only the command that is used gets built.
-const COMMANDS: [(&str, Definition, Action); 10] = [
+const COMMANDS: &[(&str, Definition, Action)] = &[
     ("run", run::command, run::run),
     ("build", build::command, build::build),
     ("export", tanka::export_command, tanka::export),
@@ -76,7 +78,7 @@ fn whole_command() -> Command {
         .after_help(EXAMPLES)
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands(COMMANDS.map(|(_, command, _)| command()))
+        .subcommands(COMMANDS.iter().map(|(_, command, _)| command()))
 }
 
 fn fail(error: &Error) -> ExitCode {
@@ -115,7 +117,7 @@ fn dispatch(arguments: Vec<OsString>) -> ExitCode {
         .is_some_and(|path| Path::new(path).file_name().is_some_and(|name| name == "jsonnet"));
     let first = arguments.get(1).map_or("", |first| first.to_str().unwrap_or("a file"));
     let is_help = matches!(first, "" | "help" | "-h" | "--help");
-    let names = COMMANDS.map(|(name, ..)| name);
+    let names: Vec<_> = COMMANDS.iter().map(|(name, ..)| *name).collect();
     let run = |name: &'static str, words| {
         let define = |shared| run::command_with(shared).bin_name(name);
         perform(run::run, flags::parse_sparingly(define, words))

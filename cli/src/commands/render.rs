@@ -80,7 +80,8 @@ pub fn render(matches: &ArgMatches) -> Result<ExitCode, Error> {
 }
 
 pub fn merge_command() -> Command {
-    let is_shared = |argument: &Arg| matches!(argument.get_id().as_str(), "check" | "show-secrets");
+    let is_shared =
+        |argument: &Arg| matches!(argument.get_id().as_str(), "check" | "show-secrets" | "report");
     Command::new("merge")
         .about("Join the folders that export or render wrote with --shard")
         .args([many::folder_argument(), many::paths_argument("DIR", "The folders of the shards")])

@@ -37,7 +37,10 @@ fn ignored(name: &'static str) -> Arg {
 fn with_shared_arguments(command: Command, also: &[&str]) -> Command {
     let is_shared = |argument: &Arg| {
         let name = argument.get_id().as_str();
-        ["ext-", "tla-", "max-", "timeout"].iter().chain(also).any(|start| name.starts_with(start))
+        ["ext-", "tla-", "max-", "timeout", "report"]
+            .iter()
+            .chain(also)
+            .any(|start| name.starts_with(start))
     };
     command
         .arg(option("name", "TEXT", "Choose an inline environment by its name"))

@@ -48,7 +48,7 @@ impl Line {
 
 /// An index of one text, which grows only as far as it is asked about.
 #[derive(Default)]
-pub(crate) struct LineIndex {
+pub struct LineIndex {
     /// The line at the end of each block.
     block_ends: Vec<Line>,
 }

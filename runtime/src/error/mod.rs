@@ -6,8 +6,7 @@ mod render;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use lines::LineIndex;
-pub use lines::{SourceText, line_starts};
+pub use lines::{LineIndex, SourceText, line_starts};
 pub use place::{Place, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -41,13 +41,13 @@ impl Place {
         Place::indexed(file, SourceText::Whole(text), span, &mut LineIndex::default())
     }
 
-    /// The same, for one of many places in `text`.
-    pub(crate) fn indexed(
-        file: &str,
-        text: SourceText,
-        span: Range<u32>,
-        lines: &mut LineIndex,
-    ) -> Place {
+    /// `file:line:column`.
+    pub fn beginning(&self) -> String {
+        format!("{}:{}:{}", self.file, self.start.line, self.start.column)
+    }
+
+    /// As [`Place::new`], for one of many places in `text`.
+    pub fn indexed(file: &str, text: SourceText, span: Range<u32>, lines: &mut LineIndex) -> Place {
         let [start, end] = [span.start, span.end].map(|end| lines.position(text, end as usize));
         let excerpt = match text {
             SourceText::Whole(text) => Some(Excerpt::new(text, span, lines)),

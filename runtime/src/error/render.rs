@@ -5,16 +5,17 @@ use std::fmt::Write;
 use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::place::Excerpt;
-use super::{Error, ErrorKind, TraceFrame};
+use super::{Error, ErrorKind, Place, TraceFrame};
 
-impl Excerpt {
-    /// The source line, with the place marked.
-    fn show(&self, renderer: &Renderer) -> String {
-        let snippet = Snippet::source(&*self.text)
-            .line_start(self.line as usize)
+impl Place {
+    /// The source line with the place marked, or nothing if the text is not at hand.
+    pub fn show_line(&self, colour: bool) -> String {
+        let Some(excerpt) = &self.excerpt else { return String::new() };
+        let snippet = Snippet::source(&*excerpt.text)
+            .line_start(excerpt.line as usize)
             .fold(false)
-            .annotation(AnnotationKind::Primary.span(self.marked.clone()));
+            .annotation(AnnotationKind::Primary.span(excerpt.marked.clone()));
+        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
         renderer.render(&[Group::with_level(Level::ERROR).element(snippet)]) + "\n"
     }
 }
@@ -50,9 +51,8 @@ impl Error {
         let prefix =
             place.filter(|_| is_static).map_or(String::new(), |place| format!("{place}: "));
         let mut out = format!("{red}{label}{red:#} {prefix}{bold}{}{bold:#}\n", self.message);
-        let excerpt = place.and_then(|place| place.excerpt.as_ref());
-        if let Some(excerpt) = excerpt.filter(|_| is_static || for_person) {
-            out += &excerpt.show(&if colour { Renderer::styled() } else { Renderer::plain() });
+        if let Some(place) = place.filter(|_| is_static || for_person) {
+            out += &place.show_line(colour);
         }
         if let Some(help) = self.help.as_ref().filter(|_| for_person) {
             _ = writeln!(out, "{cyan}help:{cyan:#} {help}");

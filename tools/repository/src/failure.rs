@@ -1,6 +1,7 @@
 //! The errors of entries, which are reported together.
 
 use jitsonnet_launcher::process::{print_to_stderr, report};
+use jitsonnet_launcher::report::Format;
 use jitsonnet_runtime::Error;
 
 pub struct Failure {
@@ -23,7 +24,12 @@ impl Failure {
 
     pub(crate) fn report(&self, entry: &str, max_trace: usize) {
         let part = self.part.as_ref().map_or(String::new(), |part| format!(", {part}"));
-        print_to_stderr(&format!("In {entry}{part}:\n"));
-        report(&self.error, max_trace);
+        if Format::chosen() == Format::Text {
+            print_to_stderr(&format!("In {entry}{part}:\n"));
+            report(&self.error, max_trace);
+        } else {
+            let message = format!("in {entry}{part}: {}", self.error.message);
+            report(&Error { message, ..self.error.clone() }, max_trace);
+        }
     }
 }

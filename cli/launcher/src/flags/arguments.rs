@@ -12,6 +12,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
 use super::given::Given;
 use super::variables;
 use crate::process::report;
+use crate::report::Format;
 
 const EVALUATION_HEADING: &str = "Evaluation";
 
@@ -125,6 +126,7 @@ const EVALUATION: Group = &[
 ];
 
 const DIAGNOSTICS: Group = &[
+    report_format,
     || {
         option("max-trace", "N", "Crop stack traces to N frames; 0 shows them all")
             .short('t')
@@ -147,6 +149,13 @@ pub fn jpath() -> Arg {
         .short('J')
         .action(ArgAction::Append)
         .help_heading(EVALUATION_HEADING)
+}
+
+/// `--report`, which [`arguments`] includes. It takes effect when the command line is parsed.
+pub fn report_format() -> Arg {
+    let help =
+        "Write errors and findings as text, JSON or GitHub annotations [env: JITSONNET_REPORT]";
+    option("report", "FORMAT", help).value_parser(Format::NAMES)
 }
 
 /// The folders of `-J` and `JSONNET_PATH`, highest priority first.
@@ -202,13 +211,20 @@ pub fn parse(
     command: Command,
     args: impl IntoIterator<Item = OsString>,
 ) -> Result<ArgMatches, ExitCode> {
-    try_parse(command, args).map_err(|error| match error.print() {
+    let parsed = try_parse(command, args).map_err(|error| match error.print() {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
             report(&jitsonnet_runtime::Error::io(format!("cannot write the help: {cause}")), 0)
         }
         _ if error.use_stderr() => ExitCode::FAILURE,
         _ => ExitCode::SUCCESS,
-    })
+    });
+    parsed.and_then(choose_report_format)
+}
+
+fn choose_report_format(matches: ArgMatches) -> Result<ArgMatches, ExitCode> {
+    let name = Given(&matches).one::<String>("report").map(String::as_str);
+    Format::choose(name).map_err(|error| report(&error, 0))?;
+    Ok(matches)
 }
 
 /// As [`parse`], for the command that `define` makes out of [`arguments`].
@@ -229,5 +245,5 @@ pub fn parse_sparingly(
         })
     };
     try_parse(define(chosen_arguments(is_mentioned)), words.to_vec())
-        .or_else(|_| parse(define(arguments()), words.to_vec()))
+        .map_or_else(|_| parse(define(arguments()), words.to_vec()), choose_report_format)
 }

@@ -6,7 +6,7 @@ mod options;
 mod variables;
 
 pub use arguments::{
-    arguments, chosen_arguments, jpath, option, parse, parse_sparingly, path, search_paths, switch,
-    try_parse,
+    arguments, chosen_arguments, jpath, option, parse, parse_sparingly, path, report_format,
+    search_paths, switch, try_parse,
 };
 pub use options::{MULTI_SWITCH, Options};

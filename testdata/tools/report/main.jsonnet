@@ -1,0 +1,2 @@
+local checks = import 'vendor/checks.libsonnet';
+{ replicas: checks.positive(0) }

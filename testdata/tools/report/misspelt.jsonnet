@@ -1,0 +1,1 @@
+local count = 1; cuont
