@@ -9,6 +9,8 @@ mod lower;
 
 mod optimise;
 
+mod observe;
+
 mod sites;
 
 mod codegen;
@@ -24,6 +26,7 @@ pub mod timings;
 
 pub use listing::{Listing, listing};
 pub use module::{Code, EncodedShape, MappedCode, Module, ShapeKey, Summary, compile};
+pub use observe::{Event, Observed};
 pub use options::Options;
 
 /// The version of the code generator, on which machine code depends.

@@ -6,6 +6,7 @@ use jitsonnet_syntax::SourceFile;
 
 use crate::ir::File;
 use crate::lower::lower;
+use crate::observe::observe;
 use crate::optimise::optimise;
 use crate::options::Options;
 use crate::resolve::{Resolution, with_resolution};
@@ -41,6 +42,9 @@ pub fn with_ir<T>(
             let mut file = lower(tree.root, &resolution, &arena, options);
             if options.optimise {
                 optimise(&mut file, &arena, options);
+            }
+            if let Some(observed) = options.observed {
+                observe(&mut file, &resolution, &arena, observed);
             }
             Ok(next(&file, &resolution))
         })

@@ -91,6 +91,7 @@ pub fn evaluate<R>(
         missing_natives: RefCell::default(),
         line_indexes: RefCell::default(),
         json_scratch: Cell::default(),
+        observer_state: Cell::new(Value::NULL),
         once: RefCell::default(),
         type_names: Cell::default(),
         shared_results: RefCell::default(),

@@ -29,8 +29,8 @@ pub use error::{
     closest_name, line_starts,
 };
 pub use eval::{
-    Bell, Builtin, Content, Eval, Frame, ImportKind, Loader, Native, Profile, Raised, Settings,
-    Source, SpecialImport, Stopping, Variable,
+    Bell, Builtin, Content, Eval, Frame, ImportKind, Loader, Native, Observer, Profile, Raised,
+    Settings, Source, SpecialImport, Stopping, Variable,
 };
 pub use evaluate::evaluate;
 pub use object::{Field, Fields, Object, ObjectBuilder, Selection, Visibility};

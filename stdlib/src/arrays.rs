@@ -197,15 +197,19 @@ fn join_arrays<'v>(cx: &Frame<'v>, separator: Array<'v>, parts: Array<'v>) -> Ev
         length += if is_first { 0 } else { separator.len() } + part.len();
         cx.check_array_length(length)
     })?;
-    let arrays = evaluated_arrays(parts.elements());
+    let arrays = evaluated_arrays(cx, parts.elements());
     if separator.is_empty() {
         return concatenate(cx, arrays, length);
     }
     concatenate(cx, arrays.flat_map(|part| [separator, part]).skip(1), length)
 }
 
-fn evaluated_arrays<'v>(elements: &[Lazy<'v>]) -> impl Iterator<Item = Array<'v>> + Clone {
-    elements.iter().filter_map(|element| element.ready()?.as_array())
+/// The elements have all been forced, so forcing them again cannot fail.
+fn evaluated_arrays<'v>(
+    cx: &Frame<'v>,
+    elements: &[Lazy<'v>],
+) -> impl Iterator<Item = Array<'v>> + Clone {
+    elements.iter().filter_map(|element| element.force(cx).ok()?.as_array())
 }
 
 fn lines<'v>(cx: &Frame<'v>, lines: Array<'v>) -> Eval<Str<'v>> {
@@ -253,7 +257,7 @@ fn flatten_arrays<'v>(cx: &Frame<'v>, parts: Sequence<'v>) -> Eval<Value<'v>> {
             _ => return Err(Label("flattenArrays", "arrs").must(cx, "hold only arrays", value)),
         }
     }
-    let flat = concatenate(cx, evaluated_arrays(&parts[..arrays]), length)?.into();
+    let flat = concatenate(cx, evaluated_arrays(cx, &parts[..arrays]), length)?.into();
     parts[arrays..].iter().try_fold(flat, |sum, part| ops::add(cx, sum, part.force(cx)?))
 }
 

@@ -26,6 +26,8 @@ pub struct Outcome {
     pub evaluate: Duration,
     /// Writing or checking that text.
     pub output: Duration,
+    /// What other programs answered.
+    pub calls: Arc<Calls>,
 }
 
 /// Evaluates `program`, delivers its output and reports any error.
@@ -49,7 +51,7 @@ pub fn execute(program: &dyn Runnable, options: &Options, draw: Option<Draw>) ->
     {
         status = report(&error, options.max_trace);
     }
-    Outcome { status, evaluate, output }
+    Outcome { status, evaluate, output, calls }
 }
 
 /// Writes or checks the output, as the flags ask.

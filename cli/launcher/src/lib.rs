@@ -16,3 +16,4 @@ pub mod render;
 pub mod report;
 #[cfg(test)]
 mod tests;
+pub mod value_path;

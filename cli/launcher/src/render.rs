@@ -7,6 +7,7 @@ use jitsonnet_stdlib::yaml;
 
 use crate::files::Rendered;
 use crate::kubernetes::{self, FileNames, Rules};
+use crate::value_path::ValuePath;
 
 /// Address space only: untouched pages cost nothing, and the text never has to move.
 const RESERVED: usize = 256 << 20;
@@ -32,6 +33,8 @@ pub enum Format {
 }
 
 pub struct Layout {
+    /// `--select`: the part of the result that takes the place of the whole.
+    pub selected: Option<ValuePath>,
     pub parts: Parts,
     pub format: Format,
     pub trailing_newline: bool,
@@ -51,6 +54,7 @@ impl Layout {
         value: Value<'v>,
         buffer: fn() -> String,
     ) -> Eval<Rendered> {
+        let value = self.selected.as_ref().map_or(Ok(value), |path| path.select(cx, value))?;
         let write = match self.parts {
             Parts::Document => Self::document,
             Parts::Stream => Self::stream,

@@ -205,7 +205,7 @@ pub fn render(findings: &[Finding], stream: &impl IsTerminal) -> String {
     }
 }
 
-pub(crate) fn wants_colour() -> bool {
+pub fn wants_colour() -> bool {
     env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
 }

@@ -3,6 +3,7 @@
 mod build;
 mod compiling;
 mod deps;
+mod explain;
 mod housekeeping;
 mod many;
 mod misspelt;
@@ -56,6 +57,7 @@ const COMMANDS: &[(&str, Definition, Action)] = &[
     ("show", tanka::show_command, tanka::show),
     ("render", render::command, render::render),
     ("merge", render::merge_command, render::merge),
+    ("explain", explain::command, explain::explain),
     ("deps", deps::command, deps::deps),
     ("cache", housekeeping::cache_command, housekeeping::cache),
     ("completions", housekeeping::completions_command, housekeeping::completions),

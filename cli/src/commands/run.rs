@@ -6,9 +6,10 @@ use std::process::ExitCode;
 
 use clap::{Arg, ArgMatches, Command, value_parser};
 use jitsonnet_driver::workspace::{Library, Rooted, Workspace};
+use jitsonnet_explain::Rerun;
 use jitsonnet_launcher::execute::{deliver, execute};
 use jitsonnet_launcher::flags::{self, Options};
-use jitsonnet_launcher::flame_graph;
+use jitsonnet_launcher::{flame_graph, report};
 use jitsonnet_repository::Evaluator;
 use jitsonnet_repository::watch::{self, Watch};
 use jitsonnet_runtime::Error;
@@ -22,18 +23,29 @@ pub fn command() -> Command {
 
 /// `shared` holds the flags that built executables have too.
 pub fn command_with(shared: Vec<Arg>) -> Command {
-    let input =
-        Arg::new("input").value_name("FILE").required(true).value_parser(value_parser!(OsString));
+    let unused = "Then list the fields in your own files that nothing read or printed";
+    let unused =
+        flags::switch("unused", unused).conflicts_with("watch").help_heading("Diagnostics");
     super::with_version(Command::new("run"))
         .about("Evaluate a program in this process, as the jsonnet command does")
-        .arg(input.help("The program: a file, - for standard input, or code with -e"))
-        .arg(flags::switch("exec", "Treat FILE as code").short('e'))
+        .args(input_arguments())
         .arg(flags::switch("watch", "Keep running, and evaluate again after each edit"))
         .args(shared)
+        .arg(unused)
         .args(compiling::arguments())
 }
 
-fn entry(matches: &ArgMatches, workspace: &Workspace) -> Result<usize, Error> {
+/// The arguments that [`entry`] reads.
+pub fn input_arguments() -> [Arg; 2] {
+    let input =
+        Arg::new("input").value_name("FILE").required(true).value_parser(value_parser!(OsString));
+    [
+        input.help("The program: a file, - for standard input, or code with -e"),
+        flags::switch("exec", "Treat FILE as code").short('e'),
+    ]
+}
+
+pub fn entry(matches: &ArgMatches, workspace: &Workspace) -> Result<usize, Error> {
     let input = matches.get_one::<OsString>("input").expect("the argument is required");
     if matches.get_flag("exec") {
         return Ok(
@@ -62,6 +74,12 @@ pub fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
     if matches.get_flag("watch") {
         return run_and_watch(matches, &options);
     }
+    let lists_unused = matches.get_flag("unused");
+    if lists_unused && options.layout.selected.is_some() {
+        return Err(Error::io(
+            "cannot use --unused with --select, which leaves most fields unread",
+        ));
+    }
     let program =
         Rooted::open(compiling::configuration(matches), |workspace| entry(matches, workspace))?;
     let workspace = &program.workspace;
@@ -74,6 +92,11 @@ pub fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
             outcome.output,
             before,
         ));
+    }
+    if lists_unused && outcome.status != ExitCode::FAILURE {
+        let rerun = Rerun { program: &program, options: &options, calls: &outcome.calls };
+        let findings = jitsonnet_explain::unused_fields(&rerun)?;
+        super::output::tell(&report::render(&findings, &std::io::stderr()));
     }
     // The process is about to end, which frees it faster.
     std::mem::forget(program);

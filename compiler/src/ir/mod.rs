@@ -165,6 +165,45 @@ impl<'a> Kind<'a> {
             Kind::Shared(shared) => test(&shared.value),
         }
     }
+
+    /// Gives `change` each expression directly inside this one.
+    pub fn change_parts(&mut self, change: &mut dyn FnMut(&mut Expr<'a>)) {
+        match self {
+            Kind::Null | Kind::Boolean(_) | Kind::Number(_) | Kind::String(_) => {}
+            Kind::Variable(_) | Kind::Builtin(_) | Kind::Import(..) => {}
+            Kind::Array(parts) | Kind::Primitive(_, parts) => parts.iter_mut().for_each(change),
+            Kind::Object(object) => object.change_parts(change),
+            Kind::Function(function) => {
+                function
+                    .parameters
+                    .iter_mut()
+                    .flat_map(|(_, default)| default)
+                    .for_each(&mut *change);
+                change(&mut function.body);
+            }
+            Kind::Let(group, body) => {
+                group.bindings.iter_mut().for_each(|(_, value)| change(value));
+                change(body);
+            }
+            Kind::If(parts) => parts.iter_mut().for_each(change),
+            Kind::Field(target, _) => change(target),
+            Kind::Call(call) => {
+                change(&mut call.function);
+                call.arguments.iter_mut().for_each(change);
+            }
+            Kind::BuiltinCall(_, arguments) => arguments.iter_mut().flatten().for_each(change),
+            Kind::Comprehension(Comprehension { clauses, item }) => {
+                clauses
+                    .iter_mut()
+                    .for_each(|(Clause::For(_, part) | Clause::If(part))| change(part));
+                match item {
+                    Item::Element(element) => change(element),
+                    Item::Field(object) => object.change_parts(change),
+                }
+            }
+            Kind::Shared(shared) => change(&mut shared.value),
+        }
+    }
 }
 
 impl<'a> Group<'a> {
@@ -177,5 +216,11 @@ impl<'a> Object<'a> {
     fn parts(&self) -> impl Iterator<Item = &Expr<'a>> {
         let fields = self.fields.iter().flat_map(|field| [&field.name, &field.value]);
         self.locals.values().chain(fields).chain(&*self.asserts)
+    }
+
+    fn change_parts(&mut self, change: &mut dyn FnMut(&mut Expr<'a>)) {
+        let locals = self.locals.bindings.iter_mut().map(|(_, value)| value);
+        let fields = self.fields.iter_mut().flat_map(|field| [&mut field.name, &mut field.value]);
+        locals.chain(fields).chain(&mut *self.asserts).for_each(change);
     }
 }

@@ -4,7 +4,7 @@ use jitsonnet_syntax::SourceFile;
 
 use crate::{Listing, Options, listing};
 
-const OPTIMISED: Options = Options { optimise: true, custom_std: false };
+const OPTIMISED: Options = Options { optimise: true, custom_std: false, observed: None };
 
 /// On one line, and without the numbers of variables.
 fn ir(code: &str, options: Options) -> String {

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use jitsonnet_runtime::{Error, Source, SourceText, text};
 
+#[derive(Clone)]
 pub struct SourceFile {
     /// What messages call it.
     pub name: String,

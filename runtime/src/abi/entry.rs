@@ -228,6 +228,10 @@ entries! { 'v |cx, op|
         let site = if let Plan::Object(site) = op.operand.plan() { Some(site) } else { None };
         Object::from_comprehension(cx, site, &with_list(collector, std::mem::take))
     }
+
+    Observe(event: Value<'v>, a: Value<'v>, b: Value<'v>, c: Value<'v>) { cx.observe([event, a, b, c]) }
+    /// The position of a field's layer, as a number.
+    LayerPosition(position: Lazy<'v>) { Ok(position.internal_address::<()>() as usize) }
 }
 
 impl Entry {

@@ -114,7 +114,8 @@ impl<'v> Frame<'v> {
         }
     }
 
-    pub(crate) fn take_error(&self) -> Error {
+    /// The error that was raised last. There must be one.
+    pub fn take_error(&self) -> Error {
         let failure = self.evaluation().failure.take().expect("an error was raised");
         let Failure { mut error, steps, notes, .. } = failure;
         let mut notes = notes.into_iter().peekable();

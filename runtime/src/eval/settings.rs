@@ -1,6 +1,6 @@
 //! What the caller of an evaluation chooses, and the native functions that it supplies.
 
-use super::{Bell, Eval, Frame, Profile, Stopping};
+use super::{Bell, Eval, Frame, Observer, Profile, Stopping};
 use crate::value::{Lazy, Value};
 
 /// An external variable or a top-level argument.
@@ -87,5 +87,6 @@ pub struct Settings<'a> {
     pub on_notice: Option<fn(&str)>,
     pub bell: Option<&'a Bell>,
     pub profile: Option<&'a Profile>,
+    pub observer: Option<&'a dyn Observer>,
     pub stopping: Stopping<'a>,
 }

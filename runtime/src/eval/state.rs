@@ -10,7 +10,7 @@ use super::{Eval, Failure, Frame, Loader, Settings, Spending, StackBounds, Verdi
 use crate::error::LineIndex;
 use crate::heap::{Heap, Owner};
 use crate::object::{Candidate, ObjectCaches};
-use crate::value::{JsonScratch, Lazy, Memos};
+use crate::value::{JsonScratch, Lazy, Memos, Value};
 
 /// Room for the addresses of the functions that generated code calls.
 pub(crate) const ENTRY_SLOTS: usize = 72;
@@ -47,9 +47,10 @@ pub(crate) struct Evaluation<'v> {
     pub missing_natives: RefCell<Vec<String>>,
     /// By the address of a source file's text.
     pub line_indexes: RefCell<FxHashMap<usize, LineIndex>>,
-    /// This and the next are the only roots outside the stack.
+    /// This and the next two are the only roots outside the stack.
     pub once: RefCell<FxHashMap<Once, Lazy<'v>>>,
     pub json_scratch: Cell<Option<&'v JsonScratch<'v>>>,
+    pub observer_state: Cell<Value<'v>>,
     pub type_names: Cell<&'v [Lazy<'v>]>,
     pub shared_results: RefCell<SharedResults<'v>>,
     pub verdicts: Verdicts,
@@ -68,6 +69,7 @@ impl<'v> Owner for Evaluation<'v> {
     fn prepare_for_collection(&self, mut root: impl FnMut(u64)) {
         self.once.borrow().values().for_each(|value| root(value.word()));
         self.json_scratch.get().inspect(|&scratch| root(std::ptr::from_ref(scratch) as u64));
+        root(self.observer_state.get().word());
         self.shared_results.borrow_mut().clear();
         self.verdicts.clear();
         self.memos.clear();

@@ -13,6 +13,7 @@ mod fields;
 mod forms;
 mod index;
 mod inherited;
+mod inspect;
 mod keys;
 mod lookup;
 mod occurrences;

@@ -223,7 +223,7 @@ impl<'v> Lazy<'v> {
         (word::tag(self.word()) == word::THUNK).then(|| unsafe { &*(self.word() as *const Thunk) })
     }
 
-    /// The value, if getting it takes no evaluation.
+    /// The value, if getting it takes no evaluation. After [`Lazy::repeating`] it always does.
     #[inline(always)]
     pub fn ready(self) -> Option<Value<'v>> {
         let word = self.thunk().map_or(self.word(), |thunk| thunk.0.get());
@@ -273,8 +273,25 @@ impl<'v> Lazy<'v> {
         N: DeferredName,
         F: Fn(&Frame<'v>) -> Eval<Value<'v>> + Copy + 'v,
     {
-        let deferred: &'v Deferred<'v> =
-            const { &Deferred { name: N::NAME, run: run_closure::<F> } };
+        let deferred = const { &Deferred { name: N::NAME, run: run_closure::<F> } };
+        // SAFETY: it was just made for `F`.
+        unsafe { Lazy::deferring(cx, deferred, work) }
+    }
+
+    /// A thunk that never finishes, so that `work` hears of each use. It must always give one value.
+    pub fn repeating<F>(cx: &Frame<'v>, work: F) -> Eval<Self>
+    where
+        F: Fn(&Frame<'v>) -> Eval<Value<'v>> + Copy + 'v,
+    {
+        let deferred = const { &Deferred { name: "", run: repeat_closure::<F> } };
+        // SAFETY: it was just made for `F`.
+        unsafe { Lazy::deferring(cx, deferred, work) }
+    }
+
+    /// # Safety
+    /// `deferred` must have been made for `F`.
+    #[inline(always)]
+    unsafe fn deferring<F: 'v>(cx: &Frame<'v>, deferred: &'v Deferred<'v>, work: F) -> Eval<Self> {
         let cell = DeferredThunk {
             thunk: Thunk(Cell::new(std::ptr::from_ref(deferred) as u64 | DEFERRED)),
             call: cx.at.get(),
@@ -340,6 +357,17 @@ where
     cell.thunk.0.set(value.word());
     cell.work.set(MaybeUninit::zeroed());
     Ok(value)
+}
+
+/// # Safety
+/// As for [`run_closure`].
+unsafe fn repeat_closure<'v, F>(address: usize, cx: &Frame<'v>) -> Eval<Value<'v>>
+where
+    F: Fn(&Frame<'v>) -> Eval<Value<'v>> + Copy + 'v,
+{
+    // SAFETY: the caller's promise. Nothing wipes this closure.
+    let work = unsafe { (*(address as *const DeferredThunk<F>)).work.get().assume_init() };
+    work(cx)
 }
 
 /// Lets the collector have what only a finished thunk held.

@@ -13,6 +13,7 @@ use super::given::Given;
 use super::variables;
 use crate::process::report;
 use crate::report::Format;
+use crate::value_path::ValuePath;
 
 const EVALUATION_HEADING: &str = "Evaluation";
 
@@ -77,6 +78,10 @@ const OUTPUT: Group = &[
         option("format", "FORMAT", "Output format, JSON by default")
             .short('f')
             .value_parser(["json", "yaml"])
+    },
+    || {
+        let help = "Evaluate and write only this part of the result, such as spec.ports[0]";
+        option("select", "PATH", help).value_parser(ValuePath::parse)
     },
     || switch("string", "Expect a string, and write it as plain text").short('S'),
     || switch("yaml-stream", "Expect an array, and write a stream of `---` documents").short('y'),

@@ -14,6 +14,7 @@ use super::variables;
 use crate::files::Plan;
 use crate::kubernetes::FileNames;
 use crate::render::{Format, Layout, Parts};
+use crate::value_path::ValuePath;
 use crate::{process, programs};
 
 /// The id of `-m` in a command that takes its folder some other way.
@@ -227,7 +228,8 @@ fn read_layout(matches: Given) -> Result<Layout, Error> {
     let names = || FileNames::new(name_format.unwrap_or(DEFAULT_NAME_FORMAT), &[], extension);
     let flatten = is_flat.then(names).transpose();
     let flatten = flatten.map_err(|fault| Error::io(format!("--name-format: {fault}")))?;
-    Ok(Layout { parts, format, trailing_newline, flatten })
+    let selected = matches.one::<ValuePath>("select").cloned();
+    Ok(Layout { selected, parts, format, trailing_newline, flatten })
 }
 
 fn read_natives(matches: Given) -> Result<Option<Natives>, Error> {

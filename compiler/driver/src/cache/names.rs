@@ -24,10 +24,11 @@ pub struct ModuleKey([u8; 20]);
 
 impl ModuleKey {
     pub fn new(text: &str, options: Options) -> ModuleKey {
-        let Options { optimise, custom_std } = options;
+        let Options { optimise, custom_std, observed } = options;
         let mut key =
             *blake3::hash(text.as_bytes()).as_bytes().first_chunk().expect("it is longer");
-        key[0] = u8::from(optimise) << 1 | u8::from(custom_std);
+        let observed = observed.map_or(0, |observed| observed as u8 + 1);
+        key[0] = observed << 2 | u8::from(optimise) << 1 | u8::from(custom_std);
         ModuleKey(key)
     }
 

@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use jitsonnet_compiler::Options;
 use jitsonnet_compiler::timings::{Count, Stage, Timings};
+use jitsonnet_compiler::{Observed, Options};
 use jitsonnet_launcher::imports;
 use jitsonnet_launcher::process::lock;
 use jitsonnet_runtime::Error;
@@ -30,6 +30,8 @@ pub struct Configuration {
     pub search_paths: Vec<PathBuf>,
     pub importer: Option<Arc<dyn Importer>>,
     pub unoptimised: bool,
+    /// What the code is to report to an observer, which each evaluation then needs.
+    pub observed: Option<Observed>,
     /// A pipe that has no writer yet is an error. A build tool would otherwise wait without end.
     pub refuses_idle_pipes: bool,
     pub library: Library,
@@ -79,8 +81,25 @@ impl Workspace {
     }
 
     pub fn options(&self) -> Options {
-        let Configuration { unoptimised, library, .. } = &self.configuration;
-        Options { optimise: !unoptimised, custom_std: !matches!(library, Library::Ours) }
+        let &Configuration { unoptimised, observed, ref library, .. } = &self.configuration;
+        let optimise = observed.map_or(!unoptimised, |observed| observed != Observed::Origins);
+        Options { optimise, custom_std: !matches!(library, Library::Ours), observed }
+    }
+
+    /// A workspace with the same files at the same positions, which compiles them to report to an
+    /// observer. It reads none of them again, so it serves for pipes and for files that have changed.
+    pub fn observed(&self, observed: Observed) -> Workspace {
+        let configuration =
+            Configuration { observed: Some(observed), ..self.configuration.clone() };
+        let copy = Workspace::new(configuration);
+        (0..self.units.count())
+            .for_each(|position| _ = copy.add(self.unit(position).source.clone()));
+        lock(&copy.by_path).clone_from(&lock(&self.by_path));
+        if let Some(Ok(library)) = self.library.get() {
+            let units = library.iter().map(|unit| Unit::new(unit.source.clone(), true));
+            _ = copy.library.set(Ok(units.collect()));
+        }
+        copy
     }
 
     pub fn unit(&self, position: usize) -> &Unit {

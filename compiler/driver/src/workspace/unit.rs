@@ -2,14 +2,17 @@
 
 use std::sync::{Arc, OnceLock};
 
-use jitsonnet_compiler::Module;
 use jitsonnet_compiler::timings::{Count, Stage};
+use jitsonnet_compiler::{Module, Observed};
 use jitsonnet_runtime::json::{Document, Extent, Rules, validate};
 use jitsonnet_runtime::{Content, Error, ImportKind};
 use jitsonnet_syntax::SourceFile;
 
 use super::{Workspace, lock};
 use crate::cache::ModuleKey;
+
+/// Only code can say on which line a value stands, but larger JSON takes too long to compile.
+const LARGEST_FOLLOWED_JSON: usize = 4 << 20;
 
 pub enum Compiled {
     Module(Arc<Module>),
@@ -96,7 +99,8 @@ impl Unit {
     fn compile_now(&self, workspace: &Workspace) -> Result<Compiled, Error> {
         let (text, timings) = (self.source.text(), &workspace.timings);
         let options = workspace.options();
-        if options.optimise
+        let follows_into_json = options.observed == Some(Observed::Origins);
+        if (options.optimise || (follows_into_json && text.len() > LARGEST_FOLLOWED_JSON))
             && let Ok(extents) = timings.time(Stage::Parse, || validate(text, Rules::Import))
         {
             return Ok(Compiled::Json(extents));
