@@ -5,8 +5,6 @@ use std::fmt;
 use jitsonnet_runtime::json::quoted;
 use jitsonnet_runtime::{Eval, Frame, Object, Selection, Str, Value, closest_name, limits};
 
-use crate::kubernetes::path_to_field;
-
 /// An error lists at most this many of an object's fields.
 const MOST_LISTED: usize = 200;
 
@@ -94,16 +92,28 @@ impl Key {
     }
 }
 
+/// As a path would start with it.
+impl fmt::Display for Key {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+        match self {
+            Key::Field(name) if !name.is_empty() && name.bytes().all(is_plain) => {
+                out.write_str(name)
+            }
+            Key::Field(name) => out.write_str(&quoted(name)),
+            Key::Index(index) => write!(out, "[{index}]"),
+        }
+    }
+}
+
 impl fmt::Display for ValuePath {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let mut text = String::new();
-        for key in &self.0 {
-            match key {
-                Key::Field(name) => path_to_field(&mut text, name),
-                Key::Index(index) => text += &format!("[{index}]"),
-            }
-        }
-        out.write_str(if text.is_empty() { "." } else { text.trim_start_matches('.') })
+        let Some((first, rest)) = self.0.split_first() else { return out.write_str(".") };
+        write!(out, "{first}")?;
+        rest.iter().try_for_each(|key| match key {
+            Key::Field(_) => write!(out, ".{key}"),
+            Key::Index(_) => write!(out, "{key}"),
+        })
     }
 }
 
@@ -152,7 +162,7 @@ fn list_fields<'v>(cx: &Frame<'v>, object: Object<'v>, sought: &str) -> Eval<Str
     let fields = object.fields(cx, Selection::All)?;
     let mut lists = [Vec::new(), Vec::new()];
     for field in fields.clone() {
-        let name = ValuePath(vec![Key::Field(field.name.to_string())]).to_string();
+        let name = Key::Field(field.name.to_string()).to_string();
         lists[usize::from(!object.has(cx, field.name, false)?)].push(name);
     }
     let mut lines = Vec::from_iter(closest_name(sought, fields.map(|field| field.name.text())));

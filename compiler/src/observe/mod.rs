@@ -37,7 +37,8 @@ macro_rules! events {
 }
 
 events! {
-    /// Gives whether to evaluate the field of the object that is its operand. If not, the field is null.
+    /// Gives whether to evaluate a field, which is otherwise null. The operands are `self`, and
+    /// whether the field is nothing but an `error`.
     Field,
 
     /// An object literal has made its operand, which is the result.
@@ -66,6 +67,7 @@ events! {
     Call,
     Choice,
     Sum,
+    Percent,
     /// Any other operation.
     Computed,
 }
@@ -125,7 +127,10 @@ impl<'a> Builder<'_, 'a> {
     fn announce_fields(&self, object: &mut Object<'a>) {
         for field in &mut *object.fields {
             let span = Span { start: field.name.span.start, end: field.value.span.end };
-            let question = self.report(Event::Field, span, [variable(span, object.this)]);
+            let is_error = matches!(field.value.kind, Kind::Primitive(Entry::Raise, _));
+            let operands =
+                [variable(span, object.this), Expr { span, kind: Kind::Boolean(is_error) }];
+            let question = self.report(Event::Field, span, operands);
             field.value = self.provided(question, field.value.take());
         }
     }

@@ -104,6 +104,7 @@ impl<'a> Origins<'_, '_, 'a> {
             }
             Kind::Primitive(Entry::Index, operands) => self.each(operands, Event::Index),
             Kind::Primitive(Entry::Add, operands) => self.each(operands, Event::Sum),
+            Kind::Primitive(Entry::Percent, operands) => self.each(operands, Event::Percent),
             Kind::Primitive(_, operands) => self.each(operands, Event::Computed),
             Kind::Import(kind, path) => {
                 if *kind == ImportKind::Code {

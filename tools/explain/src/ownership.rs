@@ -7,11 +7,21 @@ use jitsonnet_runtime::Source;
 use jitsonnet_syntax::SourceFile;
 use path_clean::PathClean;
 
-/// A library lies in a `vendor` folder, or in a search folder that does not hold the entry file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    Entry,
+    /// In the entry file's folder, or under it.
+    Near,
+    /// The user's own too, but likely to serve other programs as well.
+    Shared,
+    /// In a `vendor` folder, or in a search folder that does not hold the entry file.
+    Library,
+}
+
 pub struct Ownership {
     entry_name: String,
     /// For a program that is no file, the working folder.
-    entry: PathBuf,
+    entry_folder: PathBuf,
     library_folders: Vec<PathBuf>,
 }
 
@@ -21,20 +31,29 @@ fn whole(path: &Path) -> PathBuf {
 
 impl Ownership {
     pub fn new(entry: &SourceFile, search_paths: &[PathBuf]) -> Ownership {
-        let (entry_name, entry) = (entry.name.clone(), whole(entry.path.as_ref()));
+        let folder = Path::new(&entry.path).parent().filter(|_| !entry.is_stream);
+        let entry_folder = whole(folder.unwrap_or(Path::new("")));
         let folders = search_paths.iter().map(|folder| whole(folder));
-        let library_folders = folders.filter(|folder| !entry.starts_with(folder)).collect();
-        Ownership { entry_name, entry, library_folders }
+        let library_folders = folders.filter(|folder| !entry_folder.starts_with(folder)).collect();
+        Ownership { entry_name: entry.name.clone(), entry_folder, library_folders }
     }
 
-    pub fn is_own(&self, source: Source) -> bool {
+    pub fn of(&self, source: Source) -> Standing {
         let file = whole(source.path.as_ref());
         // The whole project may lie in a folder that happens to be named `vendor`.
-        let shared = file.iter().zip(&self.entry).take_while(|(own, other)| own == other).count();
-        let apart: PathBuf = file.iter().skip(shared).collect();
-        source.name == self.entry_name
-            || !(source.is_library
-                || is_vendored(&apart.to_string_lossy())
-                || self.library_folders.iter().any(|folder| file.starts_with(folder)))
+        let common = file.iter().zip(&self.entry_folder).take_while(|(own, other)| own == other);
+        let apart: PathBuf = file.iter().skip(common.count()).collect();
+        if source.name == self.entry_name {
+            Standing::Entry
+        } else if source.is_library
+            || is_vendored(&apart.to_string_lossy())
+            || self.library_folders.iter().any(|folder| file.starts_with(folder))
+        {
+            Standing::Library
+        } else if file.starts_with(&self.entry_folder) {
+            Standing::Near
+        } else {
+            Standing::Shared
+        }
     }
 }

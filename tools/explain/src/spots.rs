@@ -7,14 +7,20 @@ use std::rc::Rc;
 use jitsonnet_runtime::{Eval, Field, Frame, LineIndex, Place, SourceText};
 use rustc_hash::FxHashMap;
 
-use crate::ownership::Ownership;
+use crate::ownership::{Ownership, Standing};
 
 /// A copy of a source file, which outlives the evaluation.
 pub struct File {
     pub name: String,
     pub text: String,
-    pub is_own: bool,
+    pub standing: Standing,
     lines: RefCell<LineIndex>,
+}
+
+impl File {
+    pub fn is_own(&self) -> bool {
+        self.standing != Standing::Library
+    }
 }
 
 #[derive(Clone)]
@@ -85,7 +91,7 @@ impl Spots {
                 Rc::new(File {
                     name: source.name.to_owned(),
                     text: String::from_utf8_lossy(text).into_owned(),
-                    is_own: self.ownership.is_own(source),
+                    standing: self.ownership.of(source),
                     lines: RefCell::default(),
                 })
             });

@@ -123,7 +123,7 @@ impl Explanation {
     /// The lines to edit, with the user's own in preference.
     fn conclusion(&self, colour: bool) -> String {
         let (own, others): (Vec<_>, Vec<_>) =
-            self.sources.iter().partition(|spot| spot.file.is_own);
+            self.sources.iter().partition(|spot| spot.file.is_own());
         let (heading, shown) = match (own.len(), others.len()) {
             (0, 0) => return String::new(),
             (1, 0) => ("It is set here:", own),
@@ -138,6 +138,9 @@ impl Explanation {
         }
         if let Some(more @ 1..) = shown.len().checked_sub(MOST_SOURCES) {
             _ = writeln!(out, "... and {more} more.");
+        }
+        if !shown[0].file.is_own() {
+            out += "To change it, override one of the fields above in a file of your own.\n";
         }
         out
     }

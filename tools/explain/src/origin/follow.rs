@@ -173,30 +173,4 @@ impl<'a, 'v> Follower<'a, 'v> {
         }
         Ok(None)
     }
-
-    /// A value that is no plain reference: a literal, or something made from other values.
-    pub fn computed(&mut self, origin: Origin<'v>, depth: usize) -> Eval<()> {
-        let spot = self.spots.get(origin.spot());
-        let mut has_inputs = false;
-        // The first part of a call is the function. Others may be of code that a builtin happened to run.
-        for input in origin.parts().skip(usize::from(origin.event() == Event::Call)) {
-            if input.value().as_function().is_some()
-                || !spot.contains(&self.spots.get(input.spot()))
-            {
-                continue;
-            }
-            has_inputs = true;
-            match input.event() {
-                Event::Constant | Event::Sum | Event::Computed => self.follow(input, &[], depth)?,
-                _ => {
-                    self.explanation.add(depth + 1, "uses", self.spots.get(input.spot()));
-                    self.follow(input, &[], depth + 2)?;
-                }
-            }
-        }
-        if !has_inputs {
-            self.explanation.add_source(spot);
-        }
-        Ok(())
-    }
 }

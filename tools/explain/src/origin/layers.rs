@@ -78,7 +78,7 @@ impl<'v> Follower<'_, 'v> {
             self.explanation.add(depth, "field", spot);
             return follow_layer(self, *only, depth).map(|()| true);
         }
-        let name = ValuePath(vec![Key::Field(top.name.to_string())]);
+        let name = Key::Field(top.name.to_string());
         self.explanation.add_heading(depth, format!("field {name} has {} layers:", fields.len()));
         // The story goes on below the list if it is the last layer's alone.
         let is_last_alone = followed.start + 1 == fields.len();
@@ -116,7 +116,7 @@ impl<'v> Follower<'_, 'v> {
                 let winner = self.spot_of(fields[base])?.filter(|_| depth + 1 < path.0.len());
                 for &field in fields[..base].iter().rev() {
                     if let (Some(winner), Some(loser)) = (&winner, self.spot_of(field)?)
-                        && (winner.file.is_own || loser.file.is_own)
+                        && (winner.file.is_own() || loser.file.is_own())
                     {
                         self.explanation.add_replacement(&way, loser, winner);
                     }

@@ -3,6 +3,7 @@
 mod builtins;
 mod explanation;
 mod follow;
+mod inputs;
 mod layers;
 mod record;
 

@@ -174,7 +174,7 @@ impl Observer for Recorder<'_> {
             Event::Local | Event::Parameter | Event::LoopVariable => giver(parts, value),
             // What the field's own code reported is no part of the expression.
             Event::Index | Event::SuperIndex => &parts[..2],
-            Event::Sum | Event::Computed if is_heavy() => &[],
+            Event::Sum | Event::Percent | Event::Computed if is_heavy() => &[],
             Event::Call if callee().is_some() && is_heavy() => &parts[..1],
             _ => parts,
         };

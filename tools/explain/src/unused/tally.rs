@@ -47,7 +47,7 @@ impl Tally<'_> {
         let Some(literal) = object.literals().next().flatten() else { return Ok(()) };
         let is_known = |known: &Literal| !known.fields.is_empty();
         if self.counts.borrow().literals.get(&literal).is_some_and(is_known)
-            || !self.spots.get(spot).file.is_own
+            || !self.spots.get(spot).file.is_own()
         {
             return Ok(());
         }
@@ -112,12 +112,18 @@ impl Tally<'_> {
 
 impl Observer for Tally<'_> {
     fn observe<'v>(&self, cx: &Frame<'v>, operands: [Value<'v>; 4]) -> Eval<Value<'v>> {
-        let [event, subject, name, _] = operands;
+        let [event, subject, detail, _] = operands;
         let Some(object) = subject.as_object() else { return Ok(true.into()) };
         match Event::named_by(event) {
             Event::Made => return self.made(cx, object).map(|()| subject),
-            Event::Asked => self.asked(cx, object, name)?,
-            _ if !self.spots.enters_field(cx) => return Ok(false.into()),
+            Event::Asked => self.asked(cx, object, detail)?,
+            _ if !self.spots.enters_field(cx) => {
+                // `name: error 'must be given'` is meant to stay unread.
+                if detail.as_boolean() == Some(true) {
+                    self.counts.borrow_mut().read.insert(self.spots.here(cx));
+                }
+                return Ok(false.into());
+            }
             _ => {
                 self.counts.borrow_mut().read.insert(self.spots.here(cx));
                 if object.literals().len() > 1 {

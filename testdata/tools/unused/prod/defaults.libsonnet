@@ -1,0 +1,1 @@
+{ values+:: { grafana+: { replicas: 3 } }, forgotten:: 1 }

@@ -1,0 +1,1 @@
+(import 'stack.libsonnet') + { values+:: { grafana+: { imgae: 'ours' }, forOtherPrograms: 1 } }
