@@ -4,6 +4,7 @@ mod build;
 mod compiling;
 mod deps;
 mod explain;
+mod fmt;
 mod housekeeping;
 mod many;
 mod misspelt;
@@ -34,6 +35,7 @@ Examples:
   ./main --tla-str env=prod                     Run it, with no sources needed
   jitsonnet export -r manifests environments    Replace tk export
   jitsonnet render --prune generated dashboards Write an output for each entry file
+  jitsonnet fmt -i .                            Format every source file, as jsonnetfmt does
 
 Environment:
   JSONNET_PATH          Folders to look for imports in, after those of -J
@@ -58,6 +60,7 @@ const COMMANDS: &[(&str, Definition, Action)] = &[
     ("render", render::command, render::render),
     ("merge", render::merge_command, render::merge),
     ("explain", explain::command, explain::explain),
+    ("fmt", fmt::command, fmt::fmt),
     ("deps", deps::command, deps::deps),
     ("cache", housekeeping::cache_command, housekeeping::cache),
     ("completions", housekeeping::completions_command, housekeeping::completions),
@@ -114,9 +117,7 @@ fn runs_file(name: &str, arguments: &[OsString]) -> bool {
 }
 
 fn dispatch(arguments: Vec<OsString>) -> ExitCode {
-    let is_jsonnet = arguments
-        .first()
-        .is_some_and(|path| Path::new(path).file_name().is_some_and(|name| name == "jsonnet"));
+    let link = arguments.first().and_then(|path| Path::new(path).file_name()).unwrap_or_default();
     let first = arguments.get(1).map_or("", |first| first.to_str().unwrap_or("a file"));
     let is_help = matches!(first, "" | "help" | "-h" | "--help");
     let names: Vec<_> = COMMANDS.iter().map(|(name, ..)| *name).collect();
@@ -126,7 +127,8 @@ fn dispatch(arguments: Vec<OsString>) -> ExitCode {
     };
     let (command, action, skipped): (_, Action, _) =
         match COMMANDS.iter().find(|(name, ..)| *name == first) {
-            _ if is_jsonnet => return run("jsonnet", &arguments),
+            _ if link == "jsonnet" => return run("jsonnet", &arguments),
+            _ if link == "jsonnetfmt" => (fmt::command().bin_name("jsonnetfmt"), fmt::fmt, 0),
             Some(("run", ..)) if !runs_file(first, &arguments) => {
                 return run("jitsonnet run", &arguments[1..]);
             }

@@ -2,8 +2,19 @@
 
 use crate::support::{Expect, JITSONNET, Project, assert_mentions, lacks};
 
-pub const COMMANDS: [&str; 10] =
-    ["run", "build", "export", "show", "render", "merge", "deps", "cache", "completions", "man"];
+pub const COMMANDS: [&str; 11] = [
+    "run",
+    "build",
+    "export",
+    "show",
+    "render",
+    "merge",
+    "fmt",
+    "deps",
+    "cache",
+    "completions",
+    "man",
+];
 
 #[test]
 fn the_version_names_the_language_too() {
