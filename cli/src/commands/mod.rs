@@ -6,6 +6,7 @@ mod deps;
 mod explain;
 mod fmt;
 mod housekeeping;
+mod lint;
 mod many;
 mod misspelt;
 mod output;
@@ -62,6 +63,7 @@ const COMMANDS: &[(&str, Definition, Action)] = &[
     ("explain", explain::command, explain::explain),
     ("fmt", fmt::command, fmt::fmt),
     ("deps", deps::command, deps::deps),
+    ("lint", lint::command, lint::lint),
     ("cache", housekeeping::cache_command, housekeeping::cache),
     ("completions", housekeeping::completions_command, housekeeping::completions),
     ("man", housekeeping::man_command, housekeeping::man),

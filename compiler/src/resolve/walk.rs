@@ -14,6 +14,9 @@ use super::{Import, Meaning, Resolution, Variable};
 /// Clauses in one comprehension. They nest as loops in one function, whose size must be bounded.
 const MOST_CLAUSES: usize = 500;
 
+/// Only this many errors get a suggestion, since each one means a search of every name in scope.
+const MOST_SUGGESTIONS: usize = 100;
+
 /// The caller has enough stack for `deepest` levels of nesting.
 pub fn resolve<'a>(tree: &Tree<'a>, deepest: usize, most_errors: usize) -> Resolution<'a> {
     let mut resolver = Resolver {
@@ -183,7 +186,9 @@ impl<'a> Resolver<'a> {
 
     #[cold]
     fn reject_unknown(&mut self, name: &str, span: Span) {
-        let help = closest_name(name, self.names.in_scope().chain(["std"]));
+        let is_early = self.resolution.errors.len() < MOST_SUGGESTIONS;
+        let search = || closest_name(name, self.names.in_scope().chain(["std"]));
+        let help = is_early.then(search).flatten();
         self.report(Diagnostic {
             help,
             ..Diagnostic::new(span, format!("Unknown variable: {name}"))

@@ -40,6 +40,11 @@ fn root_of<'a>(path: &'a Path, notice: &mut dyn FnMut(&Path)) -> Result<&'a Path
     })
 }
 
+/// Whether Tanka would find the root of a project at or above `path`.
+pub fn is_in_project(path: &Path) -> bool {
+    absolute(path).is_ok_and(|path| root_of(&path, &mut |_| {}).is_ok())
+}
+
 /// The roots of the projects that `tops` lie in or hold.
 pub fn roots_around(tops: &[PathBuf]) -> Result<BTreeSet<PathBuf>, Error> {
     let mut places = tops.to_vec();

@@ -18,6 +18,7 @@ mod targets;
 
 pub use export::{DEFAULT_FORMAT, Export};
 pub use folder::{Folder, Strategy};
+pub use layout::is_in_project;
 pub use merge::merge;
 pub use selector::Selector;
 pub use show::show;

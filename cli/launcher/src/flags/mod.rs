@@ -9,4 +9,4 @@ pub use arguments::{
     arguments, chosen_arguments, jpath, option, parse, parse_sparingly, path, report_format,
     search_paths, switch, try_parse,
 };
-pub use options::{MULTI_SWITCH, Options};
+pub use options::{MULTI_SWITCH, Natives, Options};

@@ -25,9 +25,16 @@ const DEFAULT_NAME_FORMAT: &str =
     r#"{{.apiVersion}}.{{.kind}}-{{default "default" .metadata.namespace}}.{{.metadata.name}}"#;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Natives {
+pub enum Natives {
     Tanka,
     Kubecfg,
+}
+
+impl Natives {
+    /// The tool that `--natives` or the environment names.
+    pub fn chosen(matches: &ArgMatches) -> Result<Option<Natives>, Error> {
+        read_natives(Given(matches))
+    }
 }
 
 pub struct Options {
