@@ -17,6 +17,11 @@ fn parentheses_are_not_levels() {
 }
 
 #[test]
+fn comments_in_a_row_take_no_stack() {
+    run(&("// a\n/* b */ # c\n".repeat(500_000) + "1")).gives(1);
+}
+
+#[test]
 fn sum_of_100_000_terms() {
     run(&vec!["1"; 100_000].join("+")).stops_at(NESTING);
 }

@@ -158,9 +158,25 @@ fn number<'a>(lexer: &mut Lexer<'a, Token<'a>>) -> Result<f64, Fault> {
 }
 
 fn line_comment<'a>(lexer: &mut Lexer<'a, Token<'a>>) -> FilterResult<(), Fault> {
-    let rest = lexer.remainder().as_bytes();
-    lexer.bump(memchr::memchr(b'\n', rest).unwrap_or(rest.len()));
-    FilterResult::Skip
+    lexer.bump(rest_of_line(lexer.remainder()));
+    skip_further_comments(lexer)
+}
+
+fn rest_of_line(text: &str) -> usize {
+    memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())
+}
+
+/// The generated lexer goes on after a skip by calling itself, and would take stack for each comment.
+fn skip_further_comments<'a>(lexer: &mut Lexer<'a, Token<'a>>) -> FilterResult<(), Fault> {
+    loop {
+        let next = lexer.remainder().trim_start_matches([' ', '\t', '\r', '\n']);
+        let length = match next.as_bytes() {
+            [b'#', ..] | [b'/', b'/', ..] => rest_of_line(next),
+            [b'/', b'*', ..] if let Some(inside) = next[2..].find("*/") => inside + 4,
+            _ => return FilterResult::Skip,
+        };
+        lexer.bump(lexer.remainder().len() - next.len() + length);
+    }
 }
 
 fn block_comment<'a>(lexer: &mut Lexer<'a, Token<'a>>) -> FilterResult<(), Fault> {
@@ -168,7 +184,7 @@ fn block_comment<'a>(lexer: &mut Lexer<'a, Token<'a>>) -> FilterResult<(), Fault
         return FilterResult::Error("this comment has no closing */".into());
     };
     lexer.bump(length + 2);
-    FilterResult::Skip
+    skip_further_comments(lexer)
 }
 
 /// Each token between its start and its end.
