@@ -117,6 +117,15 @@ impl Spots {
         self.is_peeking.set(true);
         let entered = field.evaluate_again(cx);
         self.is_peeking.set(false);
-        entered.map(|_| self.peeked.take())
+        entered.map(|_| self.peeked.take().inspect(|&spot| self.take_in_bracket(spot)))
+    }
+
+    /// The span of a computed name starts inside its brackets.
+    fn take_in_bracket(&self, SpotId(id): SpotId) {
+        let Spot { file, span, .. } = &mut self.all.borrow_mut()[id];
+        let before = file.text[..span.start as usize].trim_end_matches([' ', '(']);
+        if let Some(before) = before.strip_suffix('[') {
+            span.start = before.len() as u32;
+        }
     }
 }

@@ -41,6 +41,10 @@ impl<'v> Follower<'_, 'v> {
                     _ => self.computed(call, depth),
                 }
             }
+            ("extVar", ..) => {
+                self.explanation.add_source(self.spots.get(call.spot()));
+                Ok(())
+            }
             ("foldl" | "foldr" | "trace", _, _, Some(result)) => {
                 self.show(&format!("std.{builtin} gives"), result, path, depth)
             }

@@ -130,7 +130,7 @@ impl Explanation {
             (_, 0) => ("It is made from these lines:", own),
             (0, 1) => ("It is set in a library:", others),
             (0, _) => ("It is made from these lines of libraries:", others),
-            _ => ("It is made from libraries, and from this of your own:", own),
+            _ => ("It is made from libraries, and from your own code here:", own),
         };
         let mut out = format!("\n{heading}\n");
         for place in shown.iter().take(MOST_SOURCES).map(|spot| spot.place()) {

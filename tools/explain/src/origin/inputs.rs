@@ -26,9 +26,19 @@ impl<'v> Follower<'_, 'v> {
         let spot = self.spots.get(origin.spot());
         let spots = self.spots;
         // A builtin is the first part of its call, and may have run code that has no bearing.
-        let inputs = origin.parts().filter(|input| {
+        let parts = origin.parts().filter(|input| {
             input.value().as_function().is_none() && spot.contains(&spots.get(input.spot()))
         });
+        // The elements of an array literal report when the builtin takes them, and the array has them too.
+        let is_element = |input: &Origin| {
+            let spot = spots.get(input.spot());
+            parts.clone().any(|array| {
+                array.event() == Event::Array
+                    && array.spot() != input.spot()
+                    && spots.get(array.spot()).contains(&spot)
+            })
+        };
+        let inputs = parts.clone().filter(|input| !is_element(input));
         let Some(first) = inputs.clone().next() else {
             self.explanation.add_source(spot);
             return Ok(());
