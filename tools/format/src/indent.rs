@@ -42,7 +42,7 @@ struct Ruler<'a> {
 
 impl Ruler<'_> {
     fn measure(&mut self, range: &Range<Mark>) {
-        let (Plan { words, margins }, mut at) = (self.plan, range.start);
+        let (Plan { words, margins, .. }, mut at) = (self.plan, range.start);
         while at.word < range.end.word {
             let word = &words[at.word];
             while margins.get(at.margin).is_some_and(|margin| margin.word as usize == at.word) {

@@ -1,5 +1,5 @@
-//! Formats Jsonnet as go-jsonnet's `jsonnetfmt` does, except where that would lose a comment or change
-//! what the program means.
+//! Formats Jsonnet as go-jsonnet's `jsonnetfmt` does, but never loses a comment or changes what a program
+//! means in silence. `docs/compatibility.md` lists the cases.
 //!
 //! `tokens` pairs each token with the `gap` before it. `arrange` walks the compiler's tree along those
 //! tokens, and makes a flat `plan` of the words to write. `indent` finds the column of each line of the
@@ -30,8 +30,14 @@ pub const LARGEST_SOURCE: usize = 32 << 20;
 /// In bytes. Indentation grows with the square of the nesting, so a small source can pass this.
 const LARGEST_RESULT: usize = 256 << 20;
 
-/// The formatted text, which has no byte-order mark.
-pub fn format(source: &SourceFile, options: &Options) -> Result<String, Error> {
+pub struct Formatted {
+    /// It has no byte-order mark.
+    pub text: String,
+    /// The first construct whose usual format does not parse. Such a text must replace no file.
+    pub damage: Option<Error>,
+}
+
+pub fn format(source: &SourceFile, options: &Options) -> Result<Formatted, Error> {
     let too_large = |verb: &str, limit: usize| {
         let (name, limit) = (&source.name, limit >> 20);
         Error::io(format!("cannot format {name}: it {verb} larger than the limit of {limit} MiB"))
@@ -46,8 +52,9 @@ pub fn format(source: &SourceFile, options: &Options) -> Result<String, Error> {
         .and_then(|tree| plan(&tree, options, &arena))
         .map_err(|diagnostic| diagnostic.into_error(source))?;
     let indents = indent::indents(&plan, options.indent.into(), text.len());
-    print::print(&plan, &indents, options.comment_style, text.len())
-        .ok_or_else(|| too_large("would become", LARGEST_RESULT))
+    let text = print::print(&plan, &indents, options.comment_style, text.len())
+        .ok_or_else(|| too_large("would become", LARGEST_RESULT))?;
+    Ok(Formatted { text, damage: plan.damage.map(|damage| damage.into_error(source)) })
 }
 
 /// The compiler reads an invalid byte as U+FFFD. Writing that back would destroy the byte.

@@ -1,4 +1,4 @@
-//! How strings are spelt. No change here alters a string's value.
+//! How strings are spelt. Nothing here alters a string's value, but for the line endings of a text block.
 
 use std::fmt::Write;
 
@@ -79,13 +79,15 @@ impl<'a> TextBlock<'a> {
         if self.value.ends_with('\n') { "|||\n" } else { "|||-\n" }
     }
 
-    /// Each line, and whether to indent it. A CR is part of the value, and so stays in its line.
+    /// Each line, and whether to indent it. A CRLF becomes an LF, as in the rest of the file.
     pub fn lines(&self) -> impl Iterator<Item = (bool, &'a str)> {
         // The first indented line sets the block's indentation. If that would swallow spaces of the
-        // value, or there would be no such line, an empty line must set it.
-        let text = self.value.trim_start_matches('\n');
-        let indents_first = text.is_empty() || text.starts_with(BLANKS);
+        // value, an empty line must set it.
+        let indents_first =
+            self.value.is_empty() || self.value.trim_start_matches('\n').starts_with(BLANKS);
         let lines = self.value.strip_suffix('\n').unwrap_or(self.value).split('\n').enumerate();
-        lines.map(move |(number, line)| (!line.is_empty() || number == 0 && indents_first, line))
+        lines.map(move |(number, line)| {
+            (!line.is_empty() || number == 0 && indents_first, line.trim_end_matches('\r'))
+        })
     }
 }

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use jitsonnet_syntax::Diagnostic;
+
 use crate::gap::Gap;
 use crate::literals::TextBlock;
 
@@ -13,6 +15,7 @@ pub struct Plan<'a> {
     pub words: Vec<Word<'a>>,
     /// In the order of their words. The first is the left edge.
     pub margins: Vec<Margin>,
+    pub damage: Option<Diagnostic>,
 }
 
 pub struct Word<'a> {

@@ -10,7 +10,7 @@ use std::{fs, io};
 
 use clap::{Arg, ArgMatches, Command, ValueHint, value_parser};
 use jitsonnet_driver::threads;
-use jitsonnet_format::{Options, format};
+use jitsonnet_format::{Formatted, Options, format};
 use jitsonnet_launcher::files::Contents;
 use jitsonnet_launcher::flags::{self, option, switch};
 use jitsonnet_launcher::imports::folder_of;
@@ -74,13 +74,25 @@ pub fn fmt(matches: &ArgMatches) -> Result<ExitCode, Error> {
 }
 
 fn print_one(input: &Input, options: &Options, file: Option<&PathBuf>) -> Result<ExitCode, Error> {
-    let text = format(&input.read()?, options)?;
-    if let Some(folder) = file.map(|file| folder_of(file)) {
-        fs::create_dir_all(folder).map_err(|cause| {
-            Error::io(format!("cannot create the folder {}: {cause}", folder.display()))
-        })?;
-    }
+    let formatted = format(&input.read()?, options)?;
+    let Some(path) = file else {
+        if let Some(damage) = &formatted.damage {
+            let (rule, severity) = ("unformattable", Severity::Warning);
+            let finding = Finding { rule, severity, ..Finding::of_error(damage, 0) };
+            tell(&render(&[finding], &io::stderr()));
+        }
+        return print(None, formatted.text.as_bytes());
+    };
+    let (text, folder) = (undamaged(formatted)?, folder_of(path));
+    fs::create_dir_all(folder).map_err(|cause| {
+        Error::io(format!("cannot create the folder {}: {cause}", folder.display()))
+    })?;
     print(file, text.as_bytes())
+}
+
+/// The text, if it is fit to be written to a file.
+fn undamaged(Formatted { text, damage }: Formatted) -> Result<String, Error> {
+    damage.map_or(Ok(text), Err)
 }
 
 /// Does `work` for each input, on every core, and keeps their order.
@@ -101,7 +113,7 @@ fn for_each<'a, T: Send>(
 fn rewrite(inputs: &[Input], options: &Options) -> Vec<Error> {
     let changes = for_each(inputs, |input| {
         let (path, source) = (input.place()?, input.read()?);
-        let text = format(&source, options)?;
+        let text = undamaged(format(&source, options)?)?;
         Ok((text.as_bytes() != source.bytes()).then_some((path, text)))
     });
     // Writing postpones signals for the whole process, so it is left to one thread.
@@ -114,7 +126,7 @@ fn rewrite(inputs: &[Input], options: &Options) -> Vec<Error> {
 fn test(inputs: &[Input], options: &Options, is_single: bool) -> ExitCode {
     let outcomes = for_each(inputs, |input| {
         let source = input.read()?;
-        Ok(first_difference(&source, &format(&source, options)?))
+        Ok(first_difference(&source, &format(&source, options)?.text))
     });
     let (mut errors, mut findings) = (Vec::new(), Vec::new());
     for outcome in outcomes {

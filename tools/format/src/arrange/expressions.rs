@@ -128,8 +128,12 @@ impl<'a> Arranger<'a> {
     }
 
     pub(super) fn string(&mut self, value: &'a str, space: Space, margin: MarginId) {
+        let is_block = self.tokens[self.next].text.starts_with('|');
+        if is_block && !value.is_empty() && value.bytes().all(|byte| byte == b'\n') {
+            self.note_damage("a text block of empty lines", r"write it in quotes, as in '\n'");
+        }
         let token = self.take();
-        if token.text.starts_with('|') {
+        if is_block {
             let block = self.arena.alloc(TextBlock::new(token.text, value));
             self.put(Token { text: "|||", ..token }, space, margin).role =
                 Role::TextBlock(block, margin.block());

@@ -14,6 +14,7 @@ mod parentheses;
 mod suffixes;
 
 use bumpalo::Bump;
+use jitsonnet_syntax::Diagnostic;
 use jitsonnet_syntax::ast::{Node, Span};
 
 use crate::Options;
@@ -44,7 +45,7 @@ pub fn arrange<'a>(
     deepest: usize,
 ) -> Result<Plan<'a>, TooDeep> {
     let words = Vec::with_capacity(tokens.len() + tokens.len() / 8);
-    let plan = Plan { words, margins: Vec::with_capacity(tokens.len() / 2) };
+    let plan = Plan { words, margins: Vec::with_capacity(tokens.len() / 2), damage: None };
     let mut arranger =
         Arranger { options: *options, arena, tokens, next: 0, plan, levels_left: deepest + 1 };
     let edge = arranger.margin(MarginId::EDGE, Rule::Follow);
@@ -188,6 +189,18 @@ impl<'a> Arranger<'a> {
     /// For a word at the top level, which may be the first of the file.
     fn outermost_space(&self) -> Space {
         Space::when(!self.plan.words.is_empty())
+    }
+
+    /// Notes that the next token is a `construct` that `jsonnetfmt` breaks, and how to write it instead.
+    fn note_damage(&mut self, construct: &str, remedy: &str) {
+        let Token { start, text, .. } = self.tokens[self.next];
+        self.plan.damage.get_or_insert_with(|| Diagnostic {
+            help: Some(remedy.to_owned()),
+            ..Diagnostic::new(
+                Span { start, end: start + text.len() as u32 },
+                format!("the standard format turns {construct} into a syntax error"),
+            )
+        });
     }
 
     fn mark(&self) -> Mark {

@@ -21,10 +21,10 @@ impl<'a> Arranger<'a> {
     ) -> Arranged {
         let starts = members.iter().map(|member| self.start_of(member)).collect();
         let list = List { starts, clauses, is_padded: self.options.pad_objects };
-        // A comprehension needs its brackets. And a repeated name in brackets fails only if the object is
-        // used, whereas without them the file would not compile.
+        // A repeated name in brackets fails only if the object is used, whereas without them the file
+        // would not compile.
         let counts = LazyCell::new(|| name_counts(members));
-        let can_be_fixed = |name: &str| clauses.is_empty() && counts[name] == 1;
+        let can_be_fixed = |name: &str| counts[name] == 1;
         self.list(list, space, margin, |this, number, space, inside| match members[number] {
             Member::Local(binding) => {
                 this.copy(space, inside);
@@ -37,6 +37,13 @@ impl<'a> Arranger<'a> {
                 this.assertion(assertion, inside, message_margin)
             }
             Member::Field(field) => {
+                if let FieldName::Computed(name) = field.name
+                    && !clauses.is_empty()
+                    && this.string_in_brackets(name).is_some()
+                {
+                    let remedy = "put the name in parentheses, as in [('name')]";
+                    this.note_damage("the fixed name of a comprehension's field", remedy);
+                }
                 this.field_name(field, can_be_fixed, space, inside)?;
                 this.definition(field.value, Space::NONE, inside)
             }
