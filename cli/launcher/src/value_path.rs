@@ -7,6 +7,7 @@ use jitsonnet_runtime::{Eval, Frame, Object, Selection, Str, Value, closest_name
 
 /// An error lists at most this many of an object's fields.
 const MOST_LISTED: usize = 200;
+const WIDEST_LINE: usize = 100;
 
 #[derive(Clone)]
 pub enum Key {
@@ -170,7 +171,21 @@ fn list_fields<'v>(cx: &Frame<'v>, object: Object<'v>, sought: &str) -> Eval<Str
         if let Some(more @ 1..) = names.len().checked_sub(MOST_LISTED) {
             names.splice(MOST_LISTED.., [format!("and {more} more")]);
         }
-        lines.extend((!names.is_empty()).then(|| format!("{label}: {}", names.join(", "))));
+        lines.extend((!names.is_empty()).then(|| wrapped(label, &names)));
     }
     Ok(if lines.is_empty() { "it is an empty object".to_owned() } else { lines.join("\n      ") })
+}
+
+/// `label: name, name`, on as many lines as it takes.
+fn wrapped(label: &str, names: &[String]) -> String {
+    let (mut text, mut line_start) = (format!("{label}:"), 0);
+    for name in names {
+        if text.len() - line_start + name.len() > WIDEST_LINE {
+            line_start = text.len();
+            text += "\n       ";
+        }
+        text += &format!(" {name},");
+    }
+    text.pop();
+    text
 }

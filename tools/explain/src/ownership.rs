@@ -14,7 +14,9 @@ pub enum Standing {
     Near,
     /// The user's own too, but likely to serve other programs as well.
     Shared,
-    /// In a `vendor` folder, or in a search folder that does not hold the entry file.
+    /// In a search folder that lies under the working folder, and does not hold the entry file.
+    OwnLibrary,
+    /// In a `vendor` folder, or in any other search folder that does not hold the entry file.
     Library,
 }
 
@@ -23,6 +25,7 @@ pub struct Ownership {
     /// For a program that is no file, the working folder.
     entry_folder: PathBuf,
     library_folders: Vec<PathBuf>,
+    working_folder: PathBuf,
 }
 
 fn whole(path: &Path) -> PathBuf {
@@ -35,7 +38,8 @@ impl Ownership {
         let entry_folder = whole(folder.unwrap_or(Path::new("")));
         let folders = search_paths.iter().map(|folder| whole(folder));
         let library_folders = folders.filter(|folder| !entry_folder.starts_with(folder)).collect();
-        Ownership { entry_name: entry.name.clone(), entry_folder, library_folders }
+        let (entry_name, working_folder) = (entry.name.clone(), whole(Path::new("")));
+        Ownership { entry_name, entry_folder, library_folders, working_folder }
     }
 
     pub fn of(&self, source: Source) -> Standing {
@@ -45,11 +49,11 @@ impl Ownership {
         let apart: PathBuf = file.iter().skip(common.count()).collect();
         if source.name == self.entry_name {
             Standing::Entry
-        } else if source.is_library
-            || is_vendored(&apart.to_string_lossy())
-            || self.library_folders.iter().any(|folder| file.starts_with(folder))
-        {
+        } else if source.is_library || is_vendored(&apart.to_string_lossy()) {
             Standing::Library
+        } else if self.library_folders.iter().any(|folder| file.starts_with(folder)) {
+            let is_inside = file.starts_with(&self.working_folder);
+            if is_inside { Standing::OwnLibrary } else { Standing::Library }
         } else if file.starts_with(&self.entry_folder) {
             Standing::Near
         } else {

@@ -83,6 +83,20 @@ impl Explanation {
         }
     }
 
+    /// The source, if the whole story is one line of a library.
+    pub(super) fn lone_library_source(&self) -> Option<Spot> {
+        match (&self.lines[..], &self.sources[..]) {
+            ([_], [source]) if !source.file.is_own() => Some(source.clone()),
+            _ => None,
+        }
+    }
+
+    /// Adds the lines of `story`, which is that of the object or array that the value is part of.
+    pub(super) fn add_whole(&mut self, way: &ValuePath, story: Explanation) {
+        self.add_heading(0, format!("in {way}:"));
+        story.lines.into_iter().for_each(|line| self.push(Line { depth: line.depth + 1, ..line }));
+    }
+
     pub(super) fn add_replacement(&mut self, way: &ValuePath, loser: Spot, winner: &Spot) {
         if self.replacements.len() < MOST_REPLACEMENTS {
             self.replacements.push(format!(

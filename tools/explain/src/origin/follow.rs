@@ -86,13 +86,11 @@ impl<'a, 'v> Follower<'a, 'v> {
                     (_, None) => self.computed(origin, depth),
                 }
             }
-            (Event::Choice, Some(condition), Some(branch))
-                if starts_with_keyword(spot.code(), "if") =>
-            {
+            (Event::Choice, Some(condition), Some(branch)) if self.is_if(origin) => {
                 let holds = condition.value().as_boolean() == Some(true);
                 let label = if holds { "condition true" } else { "condition false" };
                 self.explanation.add(depth, label, self.spots.get(condition.spot()));
-                self.show(if holds { "then" } else { "else" }, branch, path, depth)
+                self.show_result(if holds { "then" } else { "else" }, branch, path, depth)
             }
             (Event::Choice, _, Some(rest)) if starts_with_keyword(spot.code(), "assert") => {
                 self.follow(rest, path, depth)
@@ -100,7 +98,7 @@ impl<'a, 'v> Follower<'a, 'v> {
             (Event::Call, ..) => match (origin.builtin(), origin.parts().skip(1).last()) {
                 (Some(builtin), _) => self.through_builtin(builtin, origin, path, depth),
                 (None, Some(result)) if result.value().is_identical(origin.value()) => {
-                    self.show("function gives", result, path, depth)
+                    self.show_result("function gives", result, path, depth)
                 }
                 (None, _) => self.computed(origin, depth),
             },
@@ -124,6 +122,25 @@ impl<'a, 'v> Follower<'a, 'v> {
     ) -> Eval<()> {
         self.explanation.add(depth, label, self.spots.get(origin.spot()));
         self.follow(origin, path, depth)
+    }
+
+    /// As [`Self::show`], but an `if` needs no line beside those of its condition and its branch.
+    fn show_result(
+        &mut self,
+        label: &str,
+        origin: Origin<'v>,
+        path: &[Key],
+        depth: usize,
+    ) -> Eval<()> {
+        match self.is_if(origin) {
+            true => self.follow(origin, path, depth),
+            false => self.show(label, origin, path, depth),
+        }
+    }
+
+    fn is_if(&self, origin: Origin) -> bool {
+        origin.event() == Event::Choice
+            && starts_with_keyword(self.spots.get(origin.spot()).code(), "if")
     }
 
     /// Goes straight to the innermost field or element on `path` that knows its code, if any does.

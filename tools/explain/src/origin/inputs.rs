@@ -29,16 +29,13 @@ impl<'v> Follower<'_, 'v> {
         let parts = origin.parts().filter(|input| {
             input.value().as_function().is_none() && spot.contains(&spots.get(input.spot()))
         });
-        // The elements of an array literal report when the builtin takes them, and the array has them too.
-        let is_element = |input: &Origin| {
+        // The items of a literal report when the builtin takes them, and a callback at each call.
+        let is_told = |position: usize, input: Origin| {
             let spot = spots.get(input.spot());
-            parts.clone().any(|array| {
-                array.event() == Event::Array
-                    && array.spot() != input.spot()
-                    && spots.get(array.spot()).contains(&spot)
-            })
+            parts.clone().take(position).any(|earlier| spots.get(earlier.spot()).contains(&spot))
         };
-        let inputs = parts.clone().filter(|input| !is_element(input));
+        let inputs = (parts.clone().enumerate())
+            .filter_map(|(position, input)| (!is_told(position, input)).then_some(input));
         let Some(first) = inputs.clone().next() else {
             self.explanation.add_source(spot);
             return Ok(());

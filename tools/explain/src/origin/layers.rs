@@ -100,6 +100,29 @@ impl<'v> Follower<'_, 'v> {
         Ok(true)
     }
 
+    /// The length of the longest start of `path` whose field takes `literal` from somewhere else.
+    pub fn reference_above(
+        &self,
+        mut value: Value<'v>,
+        path: &ValuePath,
+        literal: &Spot,
+    ) -> Eval<Option<usize>> {
+        let (cx, mut longest) = (self.cx, None);
+        for (depth, key) in path.0.iter().enumerate().take(path.0.len().saturating_sub(1)) {
+            if let (Key::Field(name), Some(object)) = (key, value.as_object())
+                && let Some(top) = object.definition(cx, Str::new(cx, name)?, None)?
+            {
+                let mut encloses = false;
+                for &field in self.layers_from(top)?.fields.iter() {
+                    encloses |= self.spot_of(field)?.is_some_and(|spot| spot.contains(literal));
+                }
+                longest = if encloses { longest } else { Some(depth + 1) };
+            }
+            value = path.take_key(cx, value, depth)?;
+        }
+        Ok(longest)
+    }
+
     /// Notes what may surprise on the way to `path`: a hidden field, or a field that holds the part
     /// and was replaced as a whole, by or in the user's own code.
     pub fn note_the_way(&mut self, mut value: Value<'v>, path: &ValuePath) -> Eval<()> {

@@ -8,7 +8,7 @@ mod layers;
 mod record;
 
 use jitsonnet_compiler::Observed;
-use jitsonnet_launcher::value_path::ValuePath;
+use jitsonnet_launcher::value_path::{Key, ValuePath};
 use jitsonnet_runtime::Error;
 
 use crate::Rerun;
@@ -24,9 +24,18 @@ pub fn explain(rerun: &Rerun, path: &ValuePath) -> Result<Explanation, Error> {
         let origin = record::of_result(cx, result);
         let mut follower = Follower::new(cx, &spots);
         follower.note_the_way(result, path)?;
-        match origin {
-            Some(origin) => follower.follow(origin, &path.0, 0)?,
-            None => _ = follower.jump(result, &path.0, 0)?,
+        let follow = |follower: &mut _, path: &[Key]| match origin {
+            Some(origin) => Follower::follow(follower, origin, path, 0),
+            None => Follower::jump(follower, result, path, 0).map(drop),
+        };
+        follow(&mut follower, &path.0)?;
+        // One line of a library does not tell what to override. The way that it was taken by does.
+        if let Some(literal) = follower.explanation.lone_library_source()
+            && let Some(length) = follower.reference_above(result, path, &literal)?
+        {
+            let (mut outer, whole) = (Follower::new(cx, &spots), &path.0[..length]);
+            follow(&mut outer, whole)?;
+            follower.explanation.add_whole(&ValuePath(whole.to_vec()), outer.explanation);
         }
         Ok(follower.explanation)
     })

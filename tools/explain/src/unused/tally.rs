@@ -8,6 +8,7 @@ use jitsonnet_compiler::Event;
 use jitsonnet_runtime::{Eval, Field, Frame, Object, Observer, Selection, Value};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
+use crate::ownership::Standing;
 use crate::spots::{SpotId, Spots};
 
 /// Only this many of an object's highest layers are looked at, so that a long fold stays linear.
@@ -45,9 +46,10 @@ impl Tally<'_> {
     fn made<'v>(&self, cx: &Frame<'v>, object: Object<'v>) -> Eval<()> {
         let spot = self.spots.here(cx);
         let Some(literal) = object.literals().next().flatten() else { return Ok(()) };
+        let standing = self.spots.get(spot).file.standing;
         let is_known = |known: &Literal| !known.fields.is_empty();
         if self.counts.borrow().literals.get(&literal).is_some_and(is_known)
-            || !self.spots.get(spot).file.is_own()
+            || matches!(standing, Standing::OwnLibrary | Standing::Library)
         {
             return Ok(());
         }
