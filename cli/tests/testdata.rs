@@ -26,6 +26,8 @@ enum Mode {
     CollectAlways,
     /// The same, with values in the registers and frames of machine code.
     CompiledCollectAlways,
+    /// With the second evaluations of `--unused` and `explain`, whose code reports as it runs.
+    Observed,
 }
 
 impl Mode {
@@ -46,14 +48,25 @@ fn start(executable: impl Into<OsString>) -> Command {
     command
 }
 
-fn execute(program: &Path, mode: Mode) -> Result<Output, Failed> {
+fn jitsonnet(subcommand: &str, program: &Path) -> Command {
     let other = std::env::var_os("JITSONNET_UNDER_TEST");
     let mut command = start(other.unwrap_or(env!("CARGO_BIN_EXE_jitsonnet").into()));
     command.current_dir(program.parent().unwrap()).env_remove("JSONNET_PATH");
-    command.arg(if mode.builds() { "build" } else { "run" });
-    command.arg("--no-cache").arg(program.file_name().unwrap());
+    command.args([subcommand, "--no-cache"]).arg(program.file_name().unwrap());
+    command
+}
+
+fn execute(program: &Path, mode: Mode) -> Result<Output, Failed> {
+    let mut command = jitsonnet(if mode.builds() { "build" } else { "run" }, program);
     match mode {
         Mode::Run => {}
+        Mode::Observed => {
+            let explained = jitsonnet("explain", program).arg(".").output()?;
+            if !explained.status.success() {
+                return Ok(explained);
+            }
+            command.arg("--unused");
+        }
         Mode::Stepped => _ = command.env("JITSONNET_COMPILE_AFTER", u32::MAX.to_string()),
         Mode::SoonCompiled => _ = command.env("JITSONNET_COMPILE_AFTER", "1"),
         Mode::Unoptimised => _ = command.arg("--no-optimise"),
@@ -108,6 +121,7 @@ fn check(program: &Path, mode: Mode) -> Result<(), Failed> {
     let errors_agree = match mode {
         Mode::Unoptimised => without_outer_frames(&stderr) == without_outer_frames(&want_err),
         Mode::BuiltSmall => without_excerpts(&stderr) == without_excerpts(&want_err),
+        Mode::Observed => stderr.starts_with(&want_err),
         _ => stderr == want_err,
     };
     if output.status.code() == Some(want_status) && stdout == want_out && errors_agree {
@@ -142,10 +156,14 @@ fn main() -> ExitCode {
             Mode::Unoptimised,
             Mode::CollectAlways,
             Mode::CompiledCollectAlways,
+            Mode::Observed,
         ] {
             let name = format!("{}::{mode:?}", program.strip_prefix(&root).unwrap().display());
             let program = program.clone();
-            let is_possible = cfg!(target_os = "linux") || !mode.builds();
+            let is_possible = match mode {
+                Mode::Observed => program.with_extension("out").exists(),
+                _ => cfg!(target_os = "linux") || !mode.builds(),
+            };
             if is_possible && !(is_large && mode.collects_always()) {
                 trials.push(Trial::test(name, move || check(&program, mode)));
             }

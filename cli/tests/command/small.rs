@@ -138,3 +138,19 @@ fn the_cache_never_mixes_the_code_of_two_cpus() {
     project.execute("main", "").prints("14\n");
     assert!(object("") == uncached);
 }
+
+#[test]
+fn executables_select_a_part_and_report_as_json() {
+    let project = Project::of("{ ports: [80, 443], broken: error 'no \"value\"' }");
+    project.jitsonnet("build main.jsonnet --small -o small").exits(0);
+    project.jitsonnet("build main.jsonnet -o full").exits(0);
+    for name in ["small", "full"] {
+        project.execute(name, "--select ports[-1]").gives(json!(443));
+        let wrong = project.execute(name, "--select prots").exits(1);
+        assert_mentions(&wrong.stderr, &["did you mean `ports`?"]);
+        let report = project.execute(name, "--report json").exits(1).stderr;
+        let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+        let seen = ["message", "file", "line", "column"].map(|key| &report[0][key]);
+        assert_eq!(json!(seen), json!(["no \"value\"", "main.jsonnet", 1, 29]));
+    }
+}

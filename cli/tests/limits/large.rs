@@ -2,6 +2,13 @@
 
 use super::*;
 
+#[test]
+fn unused_fields_of_two_wide_objects() {
+    let wide = |letter| join(50_000, ",", |n| format!("{letter}{n}:: 0"));
+    let source = format!("({{ {} }} + {{ {}, a: 1 }}).a", wide('j'), wide('k'));
+    Project::new(&source).run(&["--unused"]).gives(1);
+}
+
 /// `x` is 1, which the compiler cannot know. It treats the top level, a function and a
 /// recursive function differently, so `body` is tried in each.
 #[track_caller]

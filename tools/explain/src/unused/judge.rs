@@ -13,6 +13,14 @@ use crate::spots::{Spot, SpotId, Spots};
 const MOST_NAMES: usize = 5;
 /// Names in one configuration are often alike, so a suggestion has to be closer than usual.
 const MOST_EDITS: usize = 2;
+/// Suggestions stop after this many pairs of names, since two wide objects have very many.
+const MOST_COMPARISONS: usize = 2_000_000;
+
+pub struct Judge<'a> {
+    spots: &'a Spots,
+    read: &'a FxHashSet<SpotId>,
+    comparisons_left: usize,
+}
 
 /// Why a field was left unread, as far as the objects that it was part of can tell.
 enum Cause {
@@ -24,23 +32,6 @@ enum Cause {
 }
 
 impl Cause {
-    fn of(literal: &Literal, name: &str, own: SpotId, spots: &Spots) -> Cause {
-        let winners = || literal.companies.iter().filter_map(|company| company.get(name));
-        if let Some(winner) = winners().next()
-            && winners().all(|&winner| winner != Some(own))
-        {
-            return Cause::Replaced(winner.map(|winner| spots.get(winner)));
-        }
-        let is_close = |other: &&str| {
-            other.len().abs_diff(name.len()) <= MOST_EDITS
-                && strsim::osa_distance(&other.to_lowercase(), &name.to_lowercase()) <= MOST_EDITS
-                && literal.fields.iter().all(|(own, _)| own != other)
-        };
-        let others = literal.companies.iter().flat_map(|company| company.keys());
-        closest_name(name, others.map(String::as_str).filter(is_close))
-            .map_or(Cause::Unknown, Cause::Misspelt)
-    }
-
     fn is_worth_telling(&self, standing: Standing) -> bool {
         match (self, standing) {
             (_, Standing::Entry) | (Cause::Misspelt(_), _) => true,
@@ -78,32 +69,65 @@ fn finding(spot: Spot, message: String, hint: Option<String>) -> (Spot, Finding)
     (spot, Finding { help: hint.or(Some(usual.to_owned())), ..finding })
 }
 
-/// A finding for each unread field of the literal, or one for them all if none was read.
-pub fn judge(literal: &Literal, read: &FxHashSet<SpotId>, spots: &Spots) -> Vec<(Spot, Finding)> {
-    let whole = spots.get(literal.spot);
-    let unread = literal.fields.iter().filter(|(_, at)| !read.contains(at));
-    let is_all_unread = unread.clone().count() == literal.fields.len();
-    let told: Vec<_> = unread
-        .map(|(name, at)| (shown(name), *at, Cause::of(literal, name, *at, spots)))
-        .filter(|(.., cause)| cause.is_worth_telling(whole.file.standing))
-        .collect();
-    if !is_all_unread || told.len() < 2 {
-        let each = told.into_iter().map(|(name, at, cause)| {
-            finding(
-                spots.get(at),
-                format!("nothing read or printed the field {name}"),
-                cause.hint(),
-            )
-        });
-        return each.collect();
+impl<'a> Judge<'a> {
+    pub fn new(spots: &'a Spots, read: &'a FxHashSet<SpotId>) -> Judge<'a> {
+        Judge { spots, read, comparisons_left: MOST_COMPARISONS }
     }
-    let mut names: Vec<_> = told.iter().map(|(name, ..)| name.clone()).collect();
-    if let Some(more @ 1..) = names.len().checked_sub(MOST_NAMES) {
-        names.splice(MOST_NAMES.., [format!("and {more} more")]);
+
+    fn cause(
+        &mut self,
+        literal: &Literal,
+        siblings: &FxHashSet<&str>,
+        name: &str,
+        own: SpotId,
+    ) -> Cause {
+        let winners = || literal.companies.iter().filter_map(|company| company.get(name));
+        if let Some(winner) = winners().next()
+            && winners().all(|&winner| winner != Some(own))
+        {
+            return Cause::Replaced(winner.map(|winner| self.spots.get(winner)));
+        }
+        let others = literal.companies.iter().flat_map(|company| company.keys());
+        let others = others.take(self.comparisons_left).inspect(|_| self.comparisons_left -= 1);
+        let is_close = |other: &&str| {
+            other.len().abs_diff(name.len()) <= MOST_EDITS
+                && !siblings.contains(other)
+                && strsim::osa_distance(&other.to_lowercase(), &name.to_lowercase()) <= MOST_EDITS
+        };
+        closest_name(name, others.map(String::as_str).filter(is_close))
+            .map_or(Cause::Unknown, Cause::Misspelt)
     }
-    let hints =
-        told.iter().filter_map(|(name, _, cause)| Some(format!("{name}: {}", cause.hint()?)));
-    let hints = hints.take(MOST_NAMES).reduce(|all, next| all + "\n      " + &next);
-    let message = format!("nothing read or printed any field of this object: {}", names.join(", "));
-    vec![finding(whole, message, hints)]
+
+    /// A finding for each unread field of the literal, or one for them all if none was read.
+    pub fn findings(&mut self, literal: &Literal) -> Vec<(Spot, Finding)> {
+        let Judge { spots, read, .. } = *self;
+        let siblings = literal.fields.iter().map(|(name, _)| name.as_str()).collect();
+        let whole = spots.get(literal.spot);
+        let unread = literal.fields.iter().filter(|(_, at)| !read.contains(at));
+        let is_all_unread = unread.clone().count() == literal.fields.len();
+        let told: Vec<_> = unread
+            .map(|(name, at)| (shown(name), *at, self.cause(literal, &siblings, name, *at)))
+            .filter(|(.., cause)| cause.is_worth_telling(whole.file.standing))
+            .collect();
+        if !is_all_unread || told.len() < 2 {
+            let each = told.into_iter().map(|(name, at, cause)| {
+                finding(
+                    spots.get(at),
+                    format!("nothing read or printed the field {name}"),
+                    cause.hint(),
+                )
+            });
+            return each.collect();
+        }
+        let mut names: Vec<_> = told.iter().map(|(name, ..)| name.clone()).collect();
+        if let Some(more @ 1..) = names.len().checked_sub(MOST_NAMES) {
+            names.splice(MOST_NAMES.., [format!("and {more} more")]);
+        }
+        let hints =
+            told.iter().filter_map(|(name, _, cause)| Some(format!("{name}: {}", cause.hint()?)));
+        let hints = hints.take(MOST_NAMES).reduce(|all, next| all + "\n      " + &next);
+        let message =
+            format!("nothing read or printed any field of this object: {}", names.join(", "));
+        vec![finding(whole, message, hints)]
+    }
 }

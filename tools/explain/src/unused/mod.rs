@@ -12,7 +12,7 @@ use jitsonnet_syntax::Silences;
 
 use crate::Rerun;
 use crate::spots::Spots;
-use judge::judge;
+use judge::Judge;
 use tally::Tally;
 
 /// In order of file and position.
@@ -23,8 +23,10 @@ pub fn unused_fields(rerun: &Rerun) -> Result<Vec<Finding>, Error> {
         rerun.options.layout.render_into(cx, result, String::new).map(drop)
     })?;
     let counts = tally.counts.into_inner();
-    let mut found: Vec<_> =
-        counts.literals.values().flat_map(|literal| judge(literal, &counts.read, &spots)).collect();
+    let (mut literals, mut judge) =
+        (Vec::from_iter(counts.literals.values()), Judge::new(&spots, &counts.read));
+    literals.sort_by_key(|literal| literal.spot.0);
+    let mut found: Vec<_> = literals.iter().flat_map(|literal| judge.findings(literal)).collect();
     found.sort_by_cached_key(|(spot, _)| (spot.file.name.clone(), spot.span.start));
     let mut findings = Vec::new();
     for of_file in found.chunk_by(|(one, _), (next, _)| Rc::ptr_eq(&one.file, &next.file)) {
