@@ -37,6 +37,8 @@ Examples:
   jitsonnet export -r manifests environments    Replace tk export
   jitsonnet render --prune generated dashboards Write an output for each entry file
   jitsonnet fmt -i .                            Format every source file, as jsonnetfmt does
+  jitsonnet lint -J vendor .                    Find mistakes without evaluating
+  jitsonnet explain main.jsonnet spec.replicas  Show where a value came from
 
 Environment:
   JSONNET_PATH          Folders to look for imports in, after those of -J
