@@ -15,6 +15,8 @@ use jitsonnet_syntax::ast::{DeclarationId, ImportKind, Name, Node, ReferenceId, 
 use jitsonnet_syntax::nesting::{DEEP_STACK, DEEPEST_NESTING, ORDINARY_NESTING};
 use rustc_hash::FxHashSet;
 
+use walk::Search;
+
 pub struct Resolution<'a> {
     /// In the order in which they were found, which is that of the text except within objects and
     /// comprehensions.
@@ -73,11 +75,25 @@ pub fn with_resolution<'a, T>(
     most_errors: usize,
     next: impl FnOnce(Resolution<'a>) -> T,
 ) -> std::io::Result<T> {
-    let resolution = walk::resolve(tree, ORDINARY_NESTING, most_errors);
+    search(tree, Search { most_errors, checks_scope: true }, next)
+}
+
+/// The first error that no code around the tree could mend, such as a repeated field. go-jsonnet's
+/// parser finds these.
+pub fn first_malformed(tree: &Tree) -> std::io::Result<Option<Diagnostic>> {
+    search(tree, Search { most_errors: 1, checks_scope: false }, |mut found| found.errors.pop())
+}
+
+fn search<'a, T>(
+    tree: &Tree<'a>,
+    search: Search,
+    next: impl FnOnce(Resolution<'a>) -> T,
+) -> std::io::Result<T> {
+    let resolution = walk::resolve(tree, ORDINARY_NESTING, search);
     if !resolution.is_too_deep {
         return Ok(next(resolution));
     }
     Ok(corosensei::on_stack(DefaultStack::new(DEEP_STACK)?, || {
-        next(walk::resolve(tree, DEEPEST_NESTING, most_errors))
+        next(walk::resolve(tree, DEEPEST_NESTING, search))
     }))
 }

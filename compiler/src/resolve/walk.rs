@@ -17,15 +17,23 @@ const MOST_CLAUSES: usize = 500;
 /// Only this many errors get a suggestion, since each one means a search of every name in scope.
 const MOST_SUGGESTIONS: usize = 100;
 
+/// Which errors are sought.
+#[derive(Clone, Copy)]
+pub struct Search {
+    pub most_errors: usize,
+    /// Whether a name or a `self` that means nothing where it stands is one.
+    pub checks_scope: bool,
+}
+
 /// The caller has enough stack for `deepest` levels of nesting.
-pub fn resolve<'a>(tree: &Tree<'a>, deepest: usize, most_errors: usize) -> Resolution<'a> {
+pub fn resolve<'a>(tree: &Tree<'a>, deepest: usize, search: Search) -> Resolution<'a> {
     let mut resolver = Resolver {
         text: tree.text,
         names: Names::default(),
         enclosing_objects: 0,
         depth: 0,
         deepest,
-        most_errors: most_errors.max(1),
+        search: Search { most_errors: search.most_errors.max(1), ..search },
         resolution: Resolution {
             errors: Vec::new(),
             is_too_deep: false,
@@ -47,7 +55,7 @@ pub struct Resolver<'a> {
     depth: usize,
     /// Zero once the walk has stopped, so that one test at each node serves for both.
     deepest: usize,
-    most_errors: usize,
+    search: Search,
 }
 
 impl<'a> Resolver<'a> {
@@ -60,7 +68,7 @@ impl<'a> Resolver<'a> {
         if self.deepest != 0 {
             self.resolution.errors.push(diagnostic);
         }
-        if self.resolution.errors.len() == self.most_errors {
+        if self.resolution.errors.len() == self.search.most_errors {
             self.deepest = 0;
         }
     }
@@ -168,7 +176,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn need_object(&mut self, keyword: Node, word: &str) {
-        if self.enclosing_objects == 0 {
+        if self.enclosing_objects == 0 && self.search.checks_scope {
             self.reject(keyword.span, format!("`{word}` can be used only inside an object"));
         }
     }
@@ -180,6 +188,7 @@ impl<'a> Resolver<'a> {
                 Meaning::Declared(id)
             }
             None if name == "std" => Meaning::Std,
+            None if !self.search.checks_scope => return,
             None => return self.reject_unknown(name, span),
         };
     }

@@ -16,6 +16,7 @@ mod tokens;
 
 use bumpalo::Bump;
 use corosensei::stack::DefaultStack;
+use jitsonnet_compiler::resolve::first_malformed;
 use jitsonnet_runtime::Error;
 use jitsonnet_syntax::ast::{Span, Tree};
 use jitsonnet_syntax::nesting::{DEEP_STACK, DEEPEST_NESTING, ORDINARY_NESTING, too_deep};
@@ -72,14 +73,15 @@ fn check_utf8(source: &SourceFile) -> Result<(), Diagnostic> {
 
 /// Few trees need a stack of their own, so the first try is on the thread's.
 fn plan<'a>(tree: &Tree<'a>, options: &Options, arena: &'a Bump) -> Result<Plan<'a>, Diagnostic> {
+    let no_stack =
+        |cause| Diagnostic::new(tree.root.span, format!("cannot reserve a stack: {cause}"));
+    first_malformed(tree).map_err(no_stack)?.map_or(Ok(()), Err)?;
     let read = || tokens::read(tree.text, options.max_blank_lines, arena);
     let arrange = |tokens, deepest| arrange::arrange(tree.root, tokens, options, arena, deepest);
-    let span = match arrange(read()?, ORDINARY_NESTING) {
-        Ok(plan) => return Ok(plan),
-        Err(TooDeep(span)) => span,
-    };
-    let stack = DefaultStack::new(DEEP_STACK)
-        .map_err(|cause| Diagnostic::new(span, format!("cannot reserve a stack: {cause}")))?;
+    if let Ok(plan) = arrange(read()?, ORDINARY_NESTING) {
+        return Ok(plan);
+    }
+    let stack = DefaultStack::new(DEEP_STACK).map_err(no_stack)?;
     let tokens = read()?;
     corosensei::on_stack(stack, || arrange(tokens, DEEPEST_NESTING))
         .map_err(|TooDeep(span)| too_deep(span, DEEPEST_NESTING))

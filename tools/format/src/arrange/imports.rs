@@ -63,8 +63,7 @@ impl<'a> Arranger<'a> {
             })
         };
         let imports = bindings.iter().enumerate().map(import).collect::<Option<Vec<_>>>()?;
-        // One `local` may not bind a name twice, and splitting it would hide that error.
-        has_distinct_names(&imports).then_some((imports, body))
+        Some((imports, body))
     }
 
     /// Empties `run` into the plan. `gap` goes before it, and becomes what goes after it.

@@ -10,10 +10,12 @@ use jitsonnet_syntax::{LexemeKind, SourceFile, lexemes};
 
 fn cases() -> impl Iterator<Item = (String, Options, Rng)> {
     let count = std::env::var("FORMAT_CASES").map_or(4_000, |count| count.parse().unwrap());
-    (0..count).map(|seed| {
+    let all = (0..).map(|seed| {
         let mut random = Rng::with_seed(seed);
         (generator::program(&mut random), generator::options(&mut random), random)
-    })
+    });
+    // The generator often repeats a name.
+    all.filter(|(text, ..)| meaning::of(text).is_ok()).take(count)
 }
 
 /// The text, and whether it is said to be damaged.

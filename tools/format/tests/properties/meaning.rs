@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use bumpalo::Bump;
+use jitsonnet_compiler::resolve::first_malformed;
 use jitsonnet_syntax::ast::{
     Assertion, Binding, Clause, FieldName, ImportKind, Kind, Member, Node,
 };
@@ -10,16 +11,16 @@ use jitsonnet_syntax::{Diagnostic, parse};
 
 pub fn of(text: &str) -> Result<String, Diagnostic> {
     let arena = Bump::new();
-    let mut node = parse(text, &arena)?.root;
+    let tree = parse(text, &arena)?;
+    first_malformed(&tree).unwrap().map_or(Ok(()), Err)?;
+    let mut node = tree.root;
     // Of the imports that open a file, it matters only which paths each name gets, and in what order.
     let mut imports = BTreeMap::<_, Vec<_>>::new();
     while let Kind::Local(bindings, body) = node.kind
         && bindings.iter().all(|it| matches!(it.value.kind, Kind::Import(ImportKind::Code, _)))
     {
-        for (number, Binding { variable, value }) in bindings.iter().enumerate() {
-            let name = variable.name.text;
-            let is_repeated = bindings[..number].iter().any(|it| it.variable.name.text == name);
-            imports.entry(name).or_default().push((show(value), is_repeated));
+        for Binding { variable, value } in bindings {
+            imports.entry(variable.name.text).or_default().push(show(value));
         }
         node = body;
     }
