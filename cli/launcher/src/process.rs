@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jitsonnet_runtime::Error;
 
-use crate::report::{Finding, Format, render, wants_colour};
+use crate::report::{Finding, Format, Severity, render, wants_colour};
 
 /// Unlike `eprint!`, does not panic if standard error is closed.
 pub fn print_to_stderr(text: &str) {
@@ -24,6 +24,13 @@ pub fn report(error: &Error, max_trace: usize) -> ExitCode {
         error.render_plain(max_trace)
     });
     ExitCode::FAILURE
+}
+
+/// Where a program reads the report, a trace's own lines must not pass for part of it.
+pub(crate) fn report_trace(line: &str) {
+    let (rule, severity) = ("trace", Severity::Notice);
+    let finding = Finding { rule, severity, ..Finding::of_error(&Error::io(line), 0) };
+    print_to_stderr(&render(&[finding], &io::stderr()));
 }
 
 pub(crate) fn print_notice(notice: &str) {

@@ -54,6 +54,8 @@ pub enum Severity {
     /// It fails, or is sure to if it is evaluated.
     Error,
     Warning,
+    /// A line of `std.trace`.
+    Notice,
 }
 
 /// One thing that is wrong with a program.
@@ -100,6 +102,7 @@ impl Finding {
         match self.severity {
             Severity::Error => "error",
             Severity::Warning => "warning",
+            Severity::Notice => "notice",
         }
     }
 

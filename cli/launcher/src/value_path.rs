@@ -51,7 +51,8 @@ impl ValuePath {
         let found = key.find_in(cx, value).map_err(|raised| {
             self.0[..=depth].iter().rfold(raised, |raised, key| match key {
                 Key::Field(name) => cx.in_field(raised, name),
-                Key::Index(index) => cx.in_element(raised, *index as usize),
+                &Key::Index(index @ 0..) => cx.in_element(raised, index as usize),
+                Key::Index(_) => raised,
             })
         });
         if let Some(found) = found? {

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use clap::{Arg, ArgMatches, Command, ValueHint};
 use jitsonnet_driver::threads;
 use jitsonnet_launcher::flags::{self, Natives, option, path, switch};
-use jitsonnet_launcher::report::{self, FOUND, Format, Severity};
+use jitsonnet_launcher::report::{self, FOUND, Finding, Format, Severity};
 use jitsonnet_lint::{Input, Report, Settings, Tool};
 use jitsonnet_runtime::Error;
 
@@ -50,10 +50,13 @@ pub fn lint(matches: &ArgMatches) -> Result<ExitCode, Error> {
     };
     let inputs = inputs(matches)?;
     let report = threads::in_parallel(|| jitsonnet_lint::lint(inputs, &settings))?;
-    print(None, report::render(&report.findings, &io::stdout()).as_bytes())?;
-    report.failures.iter().for_each(|failure| _ = super::fail(failure));
-    // A program that asks for JSON reads standard error as JSON too.
-    if Format::chosen() != Format::Json {
+    if Format::chosen() == Format::Json {
+        let failures = report.failures.iter().map(|failure| Finding::of_error(failure, 0));
+        let all = Vec::from_iter(failures.chain(report.findings.iter().cloned()));
+        print(None, report::render(&all, &io::stdout()).as_bytes())?;
+    } else {
+        print(None, report::render(&report.findings, &io::stdout()).as_bytes())?;
+        report.failures.iter().for_each(|failure| _ = super::fail(failure));
         tell(&summary(&report));
     }
     Ok(match (report.failures.is_empty(), report.findings.is_empty()) {

@@ -15,7 +15,7 @@ use crate::files::Plan;
 use crate::kubernetes::FileNames;
 use crate::render::{Format, Layout, Parts};
 use crate::value_path::ValuePath;
-use crate::{process, programs};
+use crate::{process, programs, report};
 
 /// The id of `-m` in a command that takes its folder some other way.
 pub const MULTI_SWITCH: &str = "multi-switch";
@@ -175,6 +175,8 @@ impl Options {
             max_memory: self.max_memory,
             collect_always: self.collect_always,
             compile_after: self.compile_after,
+            on_trace: (report::Format::chosen() != report::Format::Text)
+                .then(|| Box::new(process::report_trace) as _),
             on_notice: Some(process::print_notice),
             stopping: Stopping {
                 timeout: self.timeout,
