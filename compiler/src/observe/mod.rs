@@ -43,8 +43,15 @@ events! {
 
     /// An object literal has made its operand, which is the result.
     Made,
-    /// The program asks an object for one name, or with null for all of them. The result is true.
+    // These have an object as their first operand, and true as their result.
+    /// The program asks whether it has the name that is the second operand.
     Asked,
+    AskedOfSuper,
+    /// The program asks for its visible names.
+    Listed,
+    ListedWithHidden,
+    /// The program asks whether it equals the second operand.
+    Compared,
 
     /// An expression with parts begins. The result is the first operand of the event that ends it.
     Begin,

@@ -10,21 +10,29 @@ use crate::ir::{Comprehension, Expr, Group, Item, Kind};
 pub fn report<'a>(expr: &mut Expr<'a>, builder: &mut Builder<'_, 'a>) {
     expr.kind.change_parts(&mut |part| report(part, builder));
     let span = expr.span;
-    let (object, name) = match &mut expr.kind {
+    let (event, object, other) = match &mut expr.kind {
         Kind::Object(object)
         | Kind::Comprehension(Comprehension { item: Item::Field(object), .. }) => {
             builder.announce_fields(object);
             *expr = builder.report(Event::Made, span, [expr.take()]);
             return;
         }
-        Kind::Primitive(Entry::In, [object, name]) => (object, Some(name)),
+        Kind::Primitive(Entry::In, [object, name]) => (Event::Asked, object, Some(name)),
+        Kind::Primitive(Entry::InSuper, [this, _, name]) => (Event::AskedOfSuper, this, Some(name)),
+        Kind::Primitive(Entry::Equal | Entry::NotEqual, [left, right])
+            if !left.kind.is_constant() && !right.kind.is_constant() =>
+        {
+            (Event::Compared, left, Some(right))
+        }
         Kind::BuiltinCall(builtin, arguments) => {
             match (BUILTINS[*builtin as usize].name, &mut **arguments) {
                 ("objectHas" | "objectHasAll" | "objectHasEx", [Some(object), name, ..]) => {
-                    (object, name.as_mut())
+                    (Event::Asked, object, name.as_mut())
                 }
-                ("mapWithKey", [_, Some(object)]) => (object, None),
-                (builtin, [Some(object), ..]) if lists_names(builtin) => (object, None),
+                ("mapWithKey", [_, Some(object)]) => (Event::Listed, object, None),
+                (builtin, [Some(object), ..]) if let Some(event) = listing(builtin) => {
+                    (event, object, None)
+                }
                 _ => return,
             }
         }
@@ -37,16 +45,21 @@ pub fn report<'a>(expr: &mut Expr<'a>, builder: &mut Builder<'_, 'a>) {
         (local, std::mem::replace(operand, variable(span, local)))
     };
     let bindings: ArenaVec<_> =
-        [Some(object), name].into_iter().flatten().map(bind).collect_in(arena);
+        [Some(object), other].into_iter().flatten().map(bind).collect_in(arena);
     let operands =
         [0, 1].map(|at| bindings.get(at).map_or(null(span), |(local, _)| variable(span, *local)));
-    let asked = builder.provided(builder.report(Event::Asked, span, operands), expr.take());
+    let asked = builder.provided(builder.report(event, span, operands), expr.take());
     let group = Group { bindings: bindings.into_bump_slice_mut(), is_recursive: false };
     expr.kind = Kind::Let(arena.alloc(group), arena.alloc(asked));
 }
 
-/// Whether the builtin's result depends on every name of its argument, even if no field is read.
-fn lists_names(builtin: &str) -> bool {
-    let families = ["objectFields", "objectKeysValues", "objectValues"];
-    builtin == "length" || families.iter().any(|family| builtin.starts_with(family))
+/// For a builtin whose result depends on the names of its argument, even if no field is read.
+fn listing(builtin: &str) -> Option<Event> {
+    match builtin {
+        "length" | "objectFields" | "objectKeysValues" | "objectValues" => Some(Event::Listed),
+        "objectFieldsAll" | "objectFieldsEx" | "objectKeysValuesAll" | "objectValuesAll" => {
+            Some(Event::ListedWithHidden)
+        }
+        _ => None,
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::Field;
 use super::cells::Object;
+use super::visibility::Visibility;
 use crate::eval::{Eval, Frame};
 use crate::value::{Str, Value};
 
@@ -37,6 +38,16 @@ impl<'v> Field<'v> {
     /// The definition that this one replaces or adds to.
     pub fn overridden(self, cx: &Frame<'v>) -> Eval<Option<Field<'v>>> {
         self.object.definition(cx, self.name, Some(self.definition.layer as usize))
+    }
+
+    /// Whether it is written with `::`, and the layers below it would show the name.
+    pub fn hides(self, cx: &Frame<'v>) -> Eval<bool> {
+        let below = 0..self.definition.layer as usize;
+        Ok(self.object.key(self.definition).visibility() == Visibility::Hidden
+            && self
+                .object
+                .visibility_among(cx, self.name, below)?
+                .is_some_and(Visibility::is_shown))
     }
 
     /// Whether it stands in a literal. Otherwise `std` or JSON made it.

@@ -151,7 +151,7 @@ impl<'v> Object<'v> {
         self.visibility_among(cx, name, 0..self.layer_count())
     }
 
-    fn visibility_among(
+    pub(super) fn visibility_among(
         self,
         cx: &Frame<'v>,
         name: Str<'v>,

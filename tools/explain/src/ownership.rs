@@ -12,7 +12,7 @@ pub enum Standing {
     Entry,
     /// In the entry file's folder, or under it.
     Near,
-    /// The user's own too, but likely to serve other programs as well.
+    /// The user's own too, but JSON or further off, and so likely to serve other programs as well.
     Shared,
     /// In a search folder that lies under the working folder, and does not hold the entry file.
     OwnLibrary,
@@ -47,6 +47,7 @@ impl Ownership {
         // The whole project may lie in a folder that happens to be named `vendor`.
         let common = file.iter().zip(&self.entry_folder).take_while(|(own, other)| own == other);
         let apart: PathBuf = file.iter().skip(common.count()).collect();
+        let is_data = file.extension().is_some_and(|suffix| suffix == "json");
         if source.name == self.entry_name {
             Standing::Entry
         } else if source.is_library || is_vendored(&apart.to_string_lossy()) {
@@ -54,7 +55,7 @@ impl Ownership {
         } else if self.library_folders.iter().any(|folder| file.starts_with(folder)) {
             let is_inside = file.starts_with(&self.working_folder);
             if is_inside { Standing::OwnLibrary } else { Standing::Library }
-        } else if file.starts_with(&self.entry_folder) {
+        } else if file.starts_with(&self.entry_folder) && !is_data {
             Standing::Near
         } else {
             Standing::Shared

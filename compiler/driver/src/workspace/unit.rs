@@ -13,6 +13,8 @@ use crate::cache::ModuleKey;
 
 /// Only code can say on which line a value stands, but larger JSON takes too long to compile.
 const LARGEST_FOLLOWED_JSON: usize = 4 << 20;
+/// The same for `--unused`. A larger file is no list of settings.
+const LARGEST_COUNTED_JSON: usize = 64 << 10;
 
 pub enum Compiled {
     Module(Arc<Module>),
@@ -99,8 +101,12 @@ impl Unit {
     fn compile_now(&self, workspace: &Workspace) -> Result<Compiled, Error> {
         let (text, timings) = (self.source.text(), &workspace.timings);
         let options = workspace.options();
-        let follows_into_json = options.observed == Some(Observed::Origins);
-        if (options.optimise || (follows_into_json && text.len() > LARGEST_FOLLOWED_JSON))
+        let is_json_data = match options.observed {
+            None => options.optimise,
+            Some(Observed::Origins) => text.len() > LARGEST_FOLLOWED_JSON,
+            Some(Observed::Reads) => text.len() > LARGEST_COUNTED_JSON,
+        };
+        if is_json_data
             && let Ok(extents) = timings.time(Stage::Parse, || validate(text, Rules::Import))
         {
             return Ok(Compiled::Json(extents));

@@ -1,7 +1,7 @@
 //! Following a value through the builtins that only pass it on.
 
 use jitsonnet_launcher::value_path::Key;
-use jitsonnet_runtime::{Array, Eval, Value};
+use jitsonnet_runtime::{Array, Eval, Selection, Value};
 use jitsonnet_stdlib::BUILTINS;
 
 use super::follow::{Follower, within};
@@ -45,6 +45,31 @@ impl<'v> Follower<'_, 'v> {
                 self.explanation.add_source(self.spots.get(call.spot()));
                 Ok(())
             }
+            ("foldl" | "foldr" | "sort" | "set" | "setUnion" | "uniq", ..)
+                if let Some((array, path)) = self.passed_on(builtin, call, path) =>
+            {
+                self.follow(array, &path, depth)
+            }
+            (
+                "objectValues" | "objectValuesAll" | "objectKeysValues" | "objectKeysValuesAll",
+                Some(object),
+                ..,
+            ) if let Some(path) = self.before_listing(builtin, object.value(), path)? => {
+                self.follow(object, &path, depth)
+            }
+            ("mapWithKey", ..)
+                if let [key, ..] = path
+                    && let Some(object) =
+                        call.parts().find(|it| it.value().as_object().is_some()) =>
+            {
+                self.explanation.add_source(self.spots.get(call.spot()));
+                // The function need not have read it.
+                if key.find_in(cx, object.value()).is_err() {
+                    return Ok(());
+                }
+                self.explanation.add_heading(depth + 1, format!("uses its field {key}:"));
+                self.follow(object, std::slice::from_ref(key), depth + 2)
+            }
             ("foldl" | "foldr" | "trace", _, _, Some(result)) => {
                 self.show(&format!("std.{builtin} gives"), result, path, depth)
             }
@@ -68,6 +93,53 @@ impl<'v> Follower<'_, 'v> {
             }
             _ => key.find_in(self.cx, value).ok()?,
         })
+    }
+
+    /// An array among the arguments, and the path in it of the very value that is at `path` in the
+    /// result. Sorting moves elements, and a fold of patches takes each part from the last that has it.
+    fn passed_on(
+        &self,
+        builtin: &str,
+        call: Origin<'v>,
+        path: &[Key],
+    ) -> Option<(Origin<'v>, Vec<Key>)> {
+        let (first, rest) = path.split_first()?;
+        let is_fold = builtin.starts_with("fold");
+        let (sought, inside) = match first {
+            Key::Field(_) if is_fold => (self.visible_part(call.value(), path)?, path),
+            Key::Index(_) if !is_fold => (first.find_in(self.cx, call.value()).ok()??, &[][..]),
+            _ => return None,
+        };
+        let spot = self.spots.get(call.spot());
+        let mut arguments = call.parts().filter(|part| spot.contains(&self.spots.get(part.spot())));
+        arguments.find_map(|argument| {
+            let position = argument.value().as_array()?.elements().iter().rposition(|element| {
+                let part = element.force(self.cx).ok().and_then(|it| self.visible_part(it, inside));
+                part.is_some_and(|part| part.is_identical(sought))
+            })?;
+            Some((argument, within(Key::Index(position as i64), if is_fold { path } else { rest })))
+        })
+    }
+
+    /// Where the part at `path` of a list of an object's values is in the object.
+    fn before_listing(
+        &self,
+        builtin: &str,
+        object: Value<'v>,
+        path: &[Key],
+    ) -> Eval<Option<Vec<Key>>> {
+        let (Some(object), [index, rest @ ..]) = (object.as_object(), path) else {
+            return Ok(None);
+        };
+        let rest = match rest {
+            _ if !builtin.contains("Keys") => rest,
+            [Key::Field(name), rest @ ..] if name == "value" => rest,
+            _ => return Ok(None),
+        };
+        let selection = if builtin.ends_with("All") { Selection::All } else { Selection::Output };
+        let mut fields = object.fields(self.cx, selection)?;
+        let field = index.position(fields.len()).and_then(|position| fields.nth(position));
+        Ok(field.map(|field| within(Key::Field(field.name.to_string()), rest)))
     }
 
     fn through_patch(&mut self, sides: [Origin<'v>; 2], path: &[Key], depth: usize) -> Eval<()> {

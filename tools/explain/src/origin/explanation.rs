@@ -1,6 +1,7 @@
 //! What was found on the way back from a value, and its text.
 
 use std::fmt::Write;
+use std::rc::Rc;
 
 use jitsonnet_launcher::value_path::ValuePath;
 
@@ -9,7 +10,8 @@ use crate::spots::Spot;
 const MOST_LINES: usize = 200;
 /// Of more layers, those in the middle are left out.
 const MOST_LAYERS: usize = 40;
-const MOST_SOURCES: usize = 5;
+const MOST_SOURCES: usize = 100;
+const MOST_SOURCES_SHOWN: usize = 5;
 const MOST_REPLACEMENTS: usize = 5;
 /// Characters of code on one line.
 const WIDEST_CODE: usize = 60;
@@ -26,10 +28,16 @@ pub struct Explanation {
     lines: Vec<Line>,
     /// The code that the value is made of, in the end.
     sources: Vec<Spot>,
+    /// The user's own code that chose among sources that are all in libraries.
+    deciders: Vec<Spot>,
     replacements: Vec<String>,
     /// The start of the path, up to its first hidden field.
     pub(super) hidden: Option<String>,
     pub(super) is_cut_short: bool,
+    /// The search for the user's own code stopped early.
+    pub(super) is_incomplete: bool,
+    /// It keeps no lines, and only the user's own sources.
+    is_silent: bool,
 }
 
 /// The spot's place, and the start of its code on one line.
@@ -44,15 +52,22 @@ fn detail(spot: &Spot) -> String {
 }
 
 impl Explanation {
+    pub(super) fn silent() -> Explanation {
+        Explanation { is_silent: true, ..Explanation::default() }
+    }
+
     fn push(&mut self, line: Line) {
         self.is_cut_short |= self.lines.len() == MOST_LINES;
-        if !self.is_cut_short {
+        if !self.is_cut_short && !self.is_silent {
             self.lines.push(line);
         }
     }
 
     /// A recursion comes by the same code again and again, which is shown once.
     pub(super) fn add(&mut self, depth: usize, label: &str, spot: Spot) {
+        if self.is_silent {
+            return;
+        }
         let detail = Some(detail(&spot));
         let mut chain = self.lines.iter().rev().take_while(|line| line.depth == depth);
         if !chain.any(|line| line.label == label && line.detail == detail) {
@@ -77,10 +92,26 @@ impl Explanation {
     }
 
     pub(super) fn add_source(&mut self, spot: Spot) {
-        let line = |spot: &Spot| (spot.file.name.clone(), spot.place().start.line);
-        if !self.sources.iter().any(|known| line(known) == line(&spot)) {
+        if (spot.file.is_own() || !self.is_silent)
+            && self.sources.len() < MOST_SOURCES
+            && !self.sources.iter().any(|known| known.contains(&spot))
+        {
             self.sources.push(spot);
         }
+    }
+
+    pub(super) fn has_own_source(&self) -> bool {
+        self.sources.iter().any(|spot| spot.file.is_own())
+    }
+
+    /// Takes what a search inside the value has found.
+    pub(super) fn add_contents(&mut self, found: Explanation) {
+        self.is_incomplete = found.is_incomplete || found.is_cut_short;
+        found.sources.into_iter().for_each(|spot| self.add_source(spot));
+    }
+
+    pub(super) fn add_deciders(&mut self, found: Explanation) {
+        self.deciders = found.sources;
     }
 
     /// The source, if the whole story is one line of a library.
@@ -141,21 +172,51 @@ impl Explanation {
         let (heading, shown) = match (own.len(), others.len()) {
             (0, 0) => return String::new(),
             (1, 0) => ("It is set here:", own),
-            (_, 0) => ("It is made from these lines:", own),
+            (_, 0) => ("It is made from this code:", own),
             (0, 1) => ("It is set in a library:", others),
-            (0, _) => ("It is made from these lines of libraries:", others),
+            (0, _) => ("It is made from this code of libraries:", others),
             _ => ("It is made from libraries, and from your own code here:", own),
         };
-        let mut out = format!("\n{heading}\n");
-        for place in shown.iter().take(MOST_SOURCES).map(|spot| spot.place()) {
-            _ = write!(out, "{}\n{}", place.beginning(), place.show_line(colour));
+        let mut out = excerpts(heading, shown, colour);
+        if self.has_own_source() {
+            return out;
         }
-        if let Some(more @ 1..) = shown.len().checked_sub(MOST_SOURCES) {
-            _ = writeln!(out, "... and {more} more.");
-        }
-        if !shown[0].file.is_own() {
-            out += "To change it, override one of the fields above in a file of your own.\n";
-        }
+        out += &match &self.deciders[..] {
+            [] if self.is_incomplete => {
+                "The search inside it for your own code stopped early. Give a longer path.\n"
+                    .to_owned()
+            }
+            [] => {
+                "To change it, override one of the fields above in a file of your own.\n".to_owned()
+            }
+            own => excerpts(
+                "Your own code steers the library's choice here:",
+                own.iter().collect(),
+                colour,
+            ),
+        };
         out
     }
+}
+
+/// A paragraph that shows the lines of `spots`. Those that share a line get one mark.
+fn excerpts(heading: &str, spots: Vec<&Spot>, colour: bool) -> String {
+    let mut lines: Vec<Spot> = Vec::new();
+    for spot in spots {
+        let line = |spot: &Spot| (Rc::as_ptr(&spot.file), spot.place().start.line);
+        match lines.iter_mut().find(|known| line(known) == line(spot)) {
+            Some(Spot { span, .. }) => {
+                *span = span.start.min(spot.span.start)..span.end.max(spot.span.end);
+            }
+            None => lines.push(spot.clone()),
+        }
+    }
+    let mut out = format!("\n{heading}\n");
+    for place in lines.iter().take(MOST_SOURCES_SHOWN).map(Spot::place) {
+        _ = write!(out, "{}\n{}", place.beginning(), place.show_line(colour));
+    }
+    if lines.len() > MOST_SOURCES_SHOWN {
+        out += "... and more.\n";
+    }
+    out
 }

@@ -10,6 +10,7 @@ use jitsonnet_runtime::{Eval, Frame, Str, Value};
 
 use super::Explanation;
 use super::record::{Origin, record};
+use super::search::Leads;
 use crate::spots::Spots;
 
 /// Following stops after this many origins, which a long recursion reaches without any new line.
@@ -19,7 +20,8 @@ pub struct Follower<'a, 'v> {
     pub cx: &'a Frame<'v>,
     pub spots: &'a Spots,
     pub explanation: Explanation,
-    followed: usize,
+    pub leads: Leads<'v>,
+    pub followed: usize,
 }
 
 /// `path` with `key` before it.
@@ -34,7 +36,13 @@ fn starts_with_keyword(code: &str, keyword: &str) -> bool {
 
 impl<'a, 'v> Follower<'a, 'v> {
     pub fn new(cx: &'a Frame<'v>, spots: &'a Spots) -> Self {
-        Follower { cx, spots, explanation: Explanation::default(), followed: 0 }
+        Follower {
+            cx,
+            spots,
+            explanation: Explanation::default(),
+            leads: Leads::default(),
+            followed: 0,
+        }
     }
 
     /// Explains the part at `path` of the origin's value. The origin's own code has been shown.
@@ -62,6 +70,9 @@ impl<'a, 'v> Follower<'a, 'v> {
             }
             (Event::LoopVariable, Some(element), _) => self.show("element", element, path, depth),
             (Event::Index, Some(target), Some(key)) if target.value().as_string().is_none() => {
+                if key.event() != Event::Constant {
+                    self.leads.deciders.push(self.cx, key)?;
+                }
                 let key = match key.value().as_string() {
                     Some(name) => Key::Field(name.to_string()),
                     None => Key::Index(key.value().as_number().unwrap_or_default() as i64),
@@ -87,6 +98,7 @@ impl<'a, 'v> Follower<'a, 'v> {
                 }
             }
             (Event::Choice, Some(condition), Some(branch)) if self.is_if(origin) => {
+                self.leads.deciders.push(self.cx, condition)?;
                 let holds = condition.value().as_boolean() == Some(true);
                 let label = if holds { "condition true" } else { "condition false" };
                 self.explanation.add(depth, label, self.spots.get(condition.spot()));

@@ -43,10 +43,18 @@ impl<'v> Follower<'_, 'v> {
         let formats = origin.event() == Event::Percent
             || (origin.event() == Event::Call && origin.builtin() == Some("format"));
         let template = first.value().as_string().filter(|_| formats);
+        let renders = origin.value().as_string().is_some()
+            && !(origin.event() == Event::Call && origin.builtin() == Some("type"));
         for input in inputs {
             match template.filter(|_| input.value().as_object().is_some()) {
                 Some(template) => self.formatted_fields(input, &template, depth)?,
-                None => self.input(input, depth)?,
+                None => {
+                    let value = input.value();
+                    if renders && (value.as_object().is_some() || value.as_array().is_some()) {
+                        self.leads.rendered.push(self.cx, input)?;
+                    }
+                    self.input(input, depth)?;
+                }
             }
         }
         Ok(())

@@ -124,8 +124,8 @@ impl<'v> Follower<'_, 'v> {
     }
 
     /// Notes what may surprise on the way to `path`: a hidden field, or a field that holds the part
-    /// and was replaced as a whole, by or in the user's own code.
-    pub fn note_the_way(&mut self, mut value: Value<'v>, path: &ValuePath) -> Eval<()> {
+    /// and was replaced as a whole, by or in the user's own code. Gives the value at `path`.
+    pub fn note_the_way(&mut self, mut value: Value<'v>, path: &ValuePath) -> Eval<Value<'v>> {
         let cx = self.cx;
         for (depth, key) in path.0.iter().enumerate() {
             if let (Key::Field(name), Some(object)) = (key, value.as_object())
@@ -136,7 +136,10 @@ impl<'v> Follower<'_, 'v> {
                 if !object.has(cx, top.name, false)? {
                     self.explanation.hidden.get_or_insert_with(|| way.to_string());
                 }
-                let winner = self.spot_of(fields[base])?.filter(|_| depth + 1 < path.0.len());
+                let winner = self
+                    .spot_of(fields[base])?
+                    // One that reads `super` may well keep what was there.
+                    .filter(|winner| depth + 1 < path.0.len() && !winner.code().contains("super"));
                 for &field in fields[..base].iter().rev() {
                     if let (Some(winner), Some(loser)) = (&winner, self.spot_of(field)?)
                         && (winner.file.is_own() || loser.file.is_own())
@@ -147,6 +150,6 @@ impl<'v> Follower<'_, 'v> {
             }
             value = path.take_key(cx, value, depth)?;
         }
-        Ok(())
+        Ok(value)
     }
 }

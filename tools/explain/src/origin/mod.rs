@@ -6,6 +6,7 @@ mod follow;
 mod inputs;
 mod layers;
 mod record;
+mod search;
 
 use jitsonnet_compiler::Observed;
 use jitsonnet_launcher::value_path::{Key, ValuePath};
@@ -23,12 +24,13 @@ pub fn explain(rerun: &Rerun, path: &ValuePath) -> Result<Explanation, Error> {
     rerun.evaluate(Observed::Origins, &Recorder(&spots), |cx, result| {
         let origin = record::of_result(cx, result);
         let mut follower = Follower::new(cx, &spots);
-        follower.note_the_way(result, path)?;
+        let value = follower.note_the_way(result, path)?;
         let follow = |follower: &mut _, path: &[Key]| match origin {
             Some(origin) => Follower::follow(follower, origin, path, 0),
             None => Follower::jump(follower, result, path, 0).map(drop),
         };
         follow(&mut follower, &path.0)?;
+        follower.search(origin, &path.0, value)?;
         // One line of a library does not tell what to override. The way that it was taken by does.
         if let Some(literal) = follower.explanation.lone_library_source()
             && let Some(length) = follower.reference_above(result, path, &literal)?

@@ -14,6 +14,17 @@ const MOST_PARTS: usize = 8;
 const MOST_LINKS: usize = 100_000;
 /// The builtins whose elements call a function, at some later time.
 const MAPPINGS: [&str; 4] = ["filterMap", "makeArray", "map", "mapWithIndex"];
+/// Those whose elements are found again from the call and their position.
+const LISTINGS: [&str; 8] = [
+    "objectKeysValues",
+    "objectKeysValuesAll",
+    "objectValues",
+    "objectValuesAll",
+    "set",
+    "setUnion",
+    "sort",
+    "uniq",
+];
 
 /// How one expression gave its value.
 #[derive(Clone, Copy)]
@@ -144,6 +155,21 @@ fn with_reporting_elements<'v>(cx: &Frame<'v>, array: Value<'v>, spot: SpotId) -
     Ok(reporting?.into())
 }
 
+/// The elements that `call` gave, each of which reports as if it were read by its index.
+fn with_indexed_elements<'v>(cx: &Frame<'v>, call: Origin<'v>) -> Eval<Value<'v>> {
+    let Some(array) = call.value().as_array() else { return Ok(call.value()) };
+    let indexed = Array::from_fn(cx, array.len(), |at| {
+        Lazy::repeating(cx, move |cx| {
+            let (value, _) = record(cx, || array.elements()[at].force(cx))?;
+            let key =
+                Origin::new(cx, (Event::Constant, call.spot()), [at.into(), Value::NULL], &[])?;
+            let parts = [call.0.into(), key.0.into()];
+            pass_up(cx, Origin::new(cx, (Event::Index, call.spot()), [value, Value::NULL], &parts)?)
+        })
+    });
+    Ok(indexed?.into())
+}
+
 pub struct Recorder<'a>(pub &'a Spots);
 
 impl Observer for Recorder<'_> {
@@ -178,7 +204,11 @@ impl Observer for Recorder<'_> {
             Event::Call if callee().is_some() && is_heavy() => &parts[..1],
             _ => parts,
         };
-        let origin = Origin::new(cx, (event, spot), [value, extra], parts)?;
+        let mut origin = Origin::new(cx, (event, spot), [value, extra], parts)?;
+        if event == Event::Call && callee().is_some_and(|name| LISTINGS.contains(&name)) {
+            origin =
+                Origin::new(cx, (event, spot), [with_indexed_elements(cx, origin)?, extra], parts)?;
+        }
         match event {
             Event::Local | Event::Parameter => Ok(origin.0.into()),
             _ => pass_up(cx, origin),

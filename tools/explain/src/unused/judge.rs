@@ -74,10 +74,11 @@ impl<'a> Judge<'a> {
         Judge { spots, read, comparisons_left: MOST_COMPARISONS }
     }
 
+    /// No name that is `unlikely` is suggested.
     fn cause(
         &mut self,
         literal: &Literal,
-        siblings: &FxHashSet<&str>,
+        unlikely: &FxHashSet<&str>,
         name: &str,
         own: SpotId,
     ) -> Cause {
@@ -91,7 +92,7 @@ impl<'a> Judge<'a> {
         let others = others.take(self.comparisons_left).inspect(|_| self.comparisons_left -= 1);
         let is_close = |other: &&str| {
             other.len().abs_diff(name.len()) <= MOST_EDITS
-                && !siblings.contains(other)
+                && !unlikely.contains(other)
                 && strsim::osa_distance(&other.to_lowercase(), &name.to_lowercase()) <= MOST_EDITS
         };
         closest_name(name, others.map(String::as_str).filter(is_close))
@@ -101,12 +102,15 @@ impl<'a> Judge<'a> {
     /// A finding for each unread field of the literal, or one for them all if none was read.
     pub fn findings(&mut self, literal: &Literal) -> Vec<(Spot, Finding)> {
         let Judge { spots, read, .. } = *self;
-        let siblings = literal.fields.iter().map(|(name, _)| name.as_str()).collect();
+        // In a shared file, names that are alike are more often a family than a mistake.
+        let is_shared = spots.get(literal.spot).file.standing == Standing::Shared;
+        let unlikely = literal.fields.iter().filter(|(_, at)| is_shared || !read.contains(at));
+        let unlikely = unlikely.map(|(name, _)| name.as_str()).collect();
         let whole = spots.get(literal.spot);
         let unread = literal.fields.iter().filter(|(_, at)| !read.contains(at));
         let is_all_unread = unread.clone().count() == literal.fields.len();
         let told: Vec<_> = unread
-            .map(|(name, at)| (shown(name), *at, self.cause(literal, &siblings, name, *at)))
+            .map(|(name, at)| (shown(name), *at, self.cause(literal, &unlikely, name, *at)))
             .filter(|(.., cause)| cause.is_worth_telling(whole.file.standing))
             .collect();
         if !is_all_unread || told.len() < 2 {

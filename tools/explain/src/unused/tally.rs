@@ -83,6 +83,15 @@ impl Tally<'_> {
             return Ok(());
         }
         let mut members = self.doubtful_literals(object);
+        if members.is_empty() {
+            return Ok(());
+        }
+        for field in object.fields(cx, Selection::All)? {
+            // `name:: null` takes a field out of the output without being read.
+            if !object.has(cx, field.name, false)? {
+                self.count_layers(cx, field, |layer| layer.hides(cx))?;
+            }
+        }
         members.retain(|at| self.counts.borrow().literals[at].companies.len() < MOST_COMPANIES);
         if members.is_empty() {
             return Ok(());
@@ -97,18 +106,51 @@ impl Tally<'_> {
         Ok(())
     }
 
-    /// A field counts as read if the program could tell that it is there.
-    fn asked<'v>(&self, cx: &Frame<'v>, object: Object<'v>, name: Value<'v>) -> Eval<()> {
-        let count = |field| {
-            let spot = self.spots.of_field(cx, field)?;
-            self.counts.borrow_mut().read.extend(spot);
-            Ok(())
-        };
-        match name.as_string() {
-            Some(name) => object.definition(cx, name, None)?.map_or(Ok(()), count),
-            None if self.doubtful_literals(object).is_empty() => Ok(()),
-            None => object.fields(cx, Selection::All)?.try_for_each(count),
+    fn count<'v>(&self, cx: &Frame<'v>, field: Field<'v>) -> Eval<()> {
+        let spot = self.spots.of_field(cx, field)?;
+        self.counts.borrow_mut().read.extend(spot);
+        Ok(())
+    }
+
+    /// Counts those of `top` and the definitions under it that `matter`.
+    fn count_layers<'v>(
+        &self,
+        cx: &Frame<'v>,
+        top: Field<'v>,
+        matter: impl Fn(Field<'v>) -> Eval<bool>,
+    ) -> Eval<()> {
+        let mut next = Some(top);
+        for _ in 0..MOST_LAYERS {
+            let Some(field) = next else { break };
+            if matter(field)? {
+                self.count(cx, field)?;
+            }
+            next = field.overridden(cx)?;
         }
+        Ok(())
+    }
+
+    /// A field counts as read if the program could tell that it is there.
+    fn asked<'v>(
+        &self,
+        cx: &Frame<'v>,
+        object: Object<'v>,
+        event: Event,
+        name: Value<'v>,
+    ) -> Eval<()> {
+        let top = || name.as_string().map_or(Ok(None), |name| object.definition(cx, name, None));
+        let selection = match event {
+            Event::Asked => return top()?.map_or(Ok(()), |top| self.count(cx, top)),
+            Event::AskedOfSuper => {
+                return top()?.map_or(Ok(()), |top| self.count_layers(cx, top, |_| Ok(true)));
+            }
+            Event::Listed => Selection::Visible,
+            _ => Selection::All,
+        };
+        if self.doubtful_literals(object).is_empty() {
+            return Ok(());
+        }
+        object.fields(cx, selection)?.try_for_each(|field| self.count(cx, field))
     }
 }
 
@@ -118,7 +160,13 @@ impl Observer for Tally<'_> {
         let Some(object) = subject.as_object() else { return Ok(true.into()) };
         match Event::named_by(event) {
             Event::Made => return self.made(cx, object).map(|()| subject),
-            Event::Asked => self.asked(cx, object, detail)?,
+            Event::Compared => {
+                if let Some(other) = detail.as_object() {
+                    self.asked(cx, object, Event::Listed, detail)?;
+                    self.asked(cx, other, Event::Listed, detail)?;
+                }
+            }
+            event if event != Event::Field => self.asked(cx, object, event, detail)?,
             _ if !self.spots.enters_field(cx) => {
                 // `name: error 'must be given'` is meant to stay unread.
                 if detail.as_boolean() == Some(true) {
