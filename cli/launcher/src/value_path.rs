@@ -1,6 +1,7 @@
 //! Paths into a result, such as `spec.containers[0].env["MY.NAME"]`, for `--select` and `explain`.
 
 use std::fmt;
+use std::str::Chars;
 
 use jitsonnet_runtime::json::quoted;
 use jitsonnet_runtime::{Eval, Frame, Object, Selection, Str, Value, closest_name, limits};
@@ -140,24 +141,35 @@ fn next_key(text: &str, is_first: bool) -> Result<(Key, &str), &'static str> {
     }
 }
 
-/// Either kind of quotes, with the escapes of Jsonnet.
+/// Either kind of quotes, with the escapes of Jsonnet. `serde_json` would add 40 KB to every executable.
 fn quoted_key(text: &str) -> Result<(Key, &str), &'static str> {
     const EXPECTED: &str = "a quoted name with valid escapes and a closing quote";
     let mut characters = text.chars();
-    let (quote, mut json) = (characters.next(), String::from('"'));
+    let (quote, mut units) = (characters.next(), Vec::new());
     loop {
         match characters.next().ok_or(EXPECTED)? {
             character if Some(character) == quote => break,
-            '"' => json += "\\\"",
-            '\\' => match characters.next().ok_or(EXPECTED)? {
-                '\'' => json.push('\''),
-                escaped => json.extend(['\\', escaped]),
-            },
-            character => json.push(character),
+            '\\' => units.push(escaped_unit(&mut characters).ok_or(EXPECTED)?),
+            character => units.extend_from_slice(character.encode_utf16(&mut [0; 2])),
         }
     }
-    let name = serde_json::from_str(&(json + "\"")).map_err(|_| EXPECTED)?;
+    let name = String::from_utf16(&units).map_err(|_| EXPECTED)?;
     Ok((Key::Field(name), characters.as_str()))
+}
+
+/// Takes what follows a backslash, and gives the UTF-16 unit that it stands for.
+fn escaped_unit(characters: &mut Chars) -> Option<u16> {
+    let unit = match characters.next()? {
+        'u' => (0..4).try_fold(0, |unit, _| Some(unit * 16 + characters.next()?.to_digit(16)?))?,
+        'b' => 0x08,
+        'f' => 0x0c,
+        'n' => '\n'.into(),
+        'r' => '\r'.into(),
+        't' => '\t'.into(),
+        itself @ ('"' | '\'' | '\\' | '/') => itself.into(),
+        _ => return None,
+    };
+    Some(unit as u16)
 }
 
 fn list_fields<'v>(cx: &Frame<'v>, object: Object<'v>, sought: &str) -> Eval<String> {
