@@ -10,7 +10,7 @@ use jitsonnet_explain::Rerun;
 use jitsonnet_launcher::flags::{self, Options};
 use jitsonnet_launcher::value_path::ValuePath;
 use jitsonnet_launcher::{process, program, report};
-use jitsonnet_runtime::{Error, Eval, Frame, Value, json};
+use jitsonnet_runtime::{Error, Frame, Value, json};
 
 use super::{compiling, output, run};
 
@@ -56,7 +56,7 @@ fn preview<'v>(cx: &Frame<'v>, value: Value<'v>) -> String {
     if value.as_function().is_some() {
         return value.described().to_owned();
     }
-    if let Eval::Err(_) = json::write_document(cx, value, &mut text) {
+    if json::write_document(cx, value, &mut text).is_err() {
         let cause = cx.take_error().message;
         return format!("{} that cannot be printed: {}", value.described(), json::quoted(&cause));
     }
