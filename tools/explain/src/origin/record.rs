@@ -140,17 +140,27 @@ pub fn of_result<'v>(cx: &Frame<'v>, result: Value<'v>) -> Option<Origin<'v>> {
     giver(end(cx, Value::NULL), result).first().copied().map(Origin::unpack)
 }
 
-/// The same elements, each of which reports whenever it is used, whichever array it has moved to.
+/// An element that reports whenever it is used, whichever array it has moved to. `find` runs once.
+fn reporting_element<'v>(
+    cx: &Frame<'v>,
+    find: impl Fn(&Frame<'v>) -> Eval<Origin<'v>> + Copy + 'v,
+) -> Eval<Lazy<'v>> {
+    let origin = defer!(cx, "element", move |cx| Ok(find(cx)?.0.into()))?;
+    Lazy::repeating(cx, move |cx| pass_up(cx, Origin::unpack(origin.force(cx)?.into())))
+}
+
+/// The same elements, each of which reports the code that it came from.
 fn with_reporting_elements<'v>(cx: &Frame<'v>, array: Value<'v>, spot: SpotId) -> Eval<Value<'v>> {
     let Some(elements) = array.as_array().map(Array::elements) else { return Ok(array) };
     let reporting = Array::from_fn(cx, elements.len(), |at| {
         let element = elements[at];
-        let origin = defer!(cx, "element", move |cx| {
+        reporting_element(cx, move |cx| {
             let (value, origin) = record(cx, || element.force(cx))?;
-            let unknown = || Origin::new(cx, (Event::Computed, spot), [value, Value::NULL], &[]);
-            Ok(origin.map_or_else(unknown, Ok)?.0.into())
-        })?;
-        Lazy::repeating(cx, move |cx| pass_up(cx, Origin::unpack(origin.force(cx)?.into())))
+            origin.map_or_else(
+                || Origin::new(cx, (Event::Computed, spot), [value, Value::NULL], &[]),
+                Ok,
+            )
+        })
     });
     Ok(reporting?.into())
 }
@@ -159,12 +169,12 @@ fn with_reporting_elements<'v>(cx: &Frame<'v>, array: Value<'v>, spot: SpotId) -
 fn with_indexed_elements<'v>(cx: &Frame<'v>, call: Origin<'v>) -> Eval<Value<'v>> {
     let Some(array) = call.value().as_array() else { return Ok(call.value()) };
     let indexed = Array::from_fn(cx, array.len(), |at| {
-        Lazy::repeating(cx, move |cx| {
+        reporting_element(cx, move |cx| {
             let (value, _) = record(cx, || array.elements()[at].force(cx))?;
             let key =
                 Origin::new(cx, (Event::Constant, call.spot()), [at.into(), Value::NULL], &[])?;
             let parts = [call.0.into(), key.0.into()];
-            pass_up(cx, Origin::new(cx, (Event::Index, call.spot()), [value, Value::NULL], &parts)?)
+            Origin::new(cx, (Event::Index, call.spot()), [value, Value::NULL], &parts)
         })
     });
     Ok(indexed?.into())

@@ -33,7 +33,7 @@ pub struct Counts {
     pub read: FxHashSet<SpotId>,
     /// By the number that their layers share.
     pub literals: FxHashMap<usize, Literal>,
-    /// The hash of each row of literals that has been seen as an object.
+    /// The hash of each row of literals that an event has met as an object.
     seen_rows: FxHashSet<u64>,
 }
 
@@ -75,11 +75,16 @@ impl Tally<'_> {
         object.literals().take(MOST_LAYERS).flatten().filter(is_doubtful).collect()
     }
 
+    /// Whether this is the first time that `event` meets an object of these literals.
+    fn is_new(&self, object: Object, event: Event) -> bool {
+        let mut row = FxHasher::with_seed(event as usize);
+        object.literals().take(MOST_LAYERS).for_each(|literal| literal.hash(&mut row));
+        self.counts.borrow_mut().seen_rows.insert(row.finish())
+    }
+
     /// Keeps the names of an object that is being read, for hints about its layers' unread fields.
     fn note_company<'v>(&self, cx: &Frame<'v>, object: Object<'v>) -> Eval<()> {
-        let mut row = FxHasher::default();
-        object.literals().take(MOST_LAYERS).for_each(|literal| literal.hash(&mut row));
-        if !self.counts.borrow_mut().seen_rows.insert(row.finish()) {
+        if !self.is_new(object, Event::Field) {
             return Ok(());
         }
         let mut members = self.doubtful_literals(object);
@@ -147,7 +152,7 @@ impl Tally<'_> {
             Event::Listed => Selection::Visible,
             _ => Selection::All,
         };
-        if self.doubtful_literals(object).is_empty() {
+        if !self.is_new(object, event) || self.doubtful_literals(object).is_empty() {
             return Ok(());
         }
         object.fields(cx, selection)?.try_for_each(|field| self.count(cx, field))
