@@ -21,8 +21,8 @@ impl<'a> Arranger<'a> {
     ) -> Arranged {
         let starts = members.iter().map(|member| self.start_of(member)).collect();
         let list = List { starts, clauses, is_padded: self.options.pad_objects };
-        // A repeated name in brackets fails only if the object is used, whereas without them the file
-        // would not compile.
+        // A repeated name in brackets or in another spelling fails only if the object is used. In the
+        // same spelling, the file would not compile.
         let counts = LazyCell::new(|| name_counts(members));
         let can_be_fixed = |name: &str| counts[name] == 1;
         self.list(list, space, margin, |this, number, space, inside| match members[number] {
@@ -76,7 +76,14 @@ impl<'a> Arranger<'a> {
         space: Space,
         margin: MarginId,
     ) -> Arranged {
+        let spelling = self.tokens[self.next].text;
         match field.name {
+            FieldName::Fixed(name) if spelling.starts_with('|') && !can_be_fixed(name.text) => {
+                self.string(name.text, space, margin);
+            }
+            FieldName::Fixed(name) if spelling.contains('\\') && !can_be_fixed(name.text) => {
+                self.copy(space, margin);
+            }
             FieldName::Fixed(name) => self.fixed_name(name.text, space, margin),
             FieldName::Computed(node) => match self.string_in_brackets(node) {
                 Some(name) if can_be_fixed(name) => {

@@ -27,7 +27,9 @@ fn formatted(text: &str, options: &Options) -> Result<(String, bool), String> {
 fn with_lf_in_text_blocks(text: &str) -> String {
     let arena = Bump::new();
     let each = lexemes(text, &arena).unwrap().into_iter().map(|lexeme| match lexeme.spelling {
-        block if block.starts_with("|||") => block.replace("\r\n", "\n"),
+        block if block.starts_with("|||") => {
+            Vec::from_iter(block.split('\n').map(|line| line.trim_end_matches('\r'))).join("\n")
+        }
         other => other.to_owned(),
     });
     each.collect()
