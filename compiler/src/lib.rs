@@ -28,6 +28,7 @@ pub use listing::{Listing, listing};
 pub use module::{Code, EncodedShape, MappedCode, Module, ShapeKey, Summary, compile};
 pub use observe::{Event, Observed};
 pub use options::Options;
+pub use pipeline::LARGEST_SOURCE;
 
 /// The version of the code generator, on which machine code depends.
 pub const BACKEND_VERSION: &str = cranelift_codegen::VERSION;

@@ -13,7 +13,7 @@ use crate::resolve::{Resolution, with_resolution};
 use crate::timings::{Stage, Timings};
 
 /// Sites hold 32-bit distances, and a module can be some tens of times larger than its source.
-const LARGEST_SOURCE: usize = 32 << 20;
+pub const LARGEST_SOURCE: usize = 32 << 20;
 
 /// Gives the file's IR to `next`, on a stack that is deep enough to walk it.
 pub fn with_ir<T>(

@@ -8,7 +8,7 @@ use clap::{Arg, ArgMatches, Command, ValueHint};
 use jitsonnet_driver::threads;
 use jitsonnet_launcher::flags::{self, Natives, option, path, switch};
 use jitsonnet_launcher::report::{self, FOUND, Finding, Format, Severity};
-use jitsonnet_lint::{Input, Report, Settings, Tool};
+use jitsonnet_lint::{Input, Report, Settings};
 use jitsonnet_runtime::Error;
 
 use super::output::{print, tell};
@@ -42,10 +42,7 @@ pub fn lint(matches: &ArgMatches) -> Result<ExitCode, Error> {
     let settings = Settings {
         search_paths: flags::search_paths(matches),
         custom_std: matches.get_one("std").cloned(),
-        tool: Natives::chosen(matches)?.map(|natives| match natives {
-            Natives::Tanka => Tool::Tanka,
-            Natives::Kubecfg => Tool::Kubecfg,
-        }),
+        natives: Natives::chosen(matches)?,
         reports_imported: matches.get_flag("with-imports"),
     };
     let inputs = inputs(matches)?;

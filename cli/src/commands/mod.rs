@@ -55,7 +55,7 @@ type Definition = fn() -> Command;
 type Action = fn(&ArgMatches) -> Result<ExitCode, Error>;
 
 /// A run can be over in two milliseconds, so only the command that is used gets built.
-const COMMANDS: &[(&str, Definition, Action)] = &[
+const COMMANDS: [(&str, Definition, Action); 13] = [
     ("run", run::command, run::run),
     ("build", build::command, build::build),
     ("export", tanka::export_command, tanka::export),
@@ -87,7 +87,7 @@ fn whole_command() -> Command {
         .after_help(EXAMPLES)
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands(COMMANDS.iter().map(|(_, command, _)| command()))
+        .subcommands(COMMANDS.map(|(_, command, _)| command()))
 }
 
 fn fail(error: &Error) -> ExitCode {
@@ -124,7 +124,7 @@ fn dispatch(arguments: Vec<OsString>) -> ExitCode {
     let link = arguments.first().and_then(|path| Path::new(path).file_name()).unwrap_or_default();
     let first = arguments.get(1).map_or("", |first| first.to_str().unwrap_or("a file"));
     let is_help = matches!(first, "" | "help" | "-h" | "--help");
-    let names: Vec<_> = COMMANDS.iter().map(|(name, ..)| *name).collect();
+    let names = COMMANDS.map(|(name, ..)| name);
     let run = |name: &'static str, words| {
         let define = |shared| run::command_with(shared).bin_name(name);
         perform(run::run, flags::parse_sparingly(define, words))

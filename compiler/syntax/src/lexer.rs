@@ -166,15 +166,20 @@ fn rest_of_line(text: &str) -> usize {
     memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())
 }
 
+/// That of the comment which `text` starts with, if it has one that ends.
+pub(crate) fn comment_length(text: &str) -> Option<usize> {
+    match text.as_bytes() {
+        [b'#', ..] | [b'/', b'/', ..] => Some(rest_of_line(text)),
+        [b'/', b'*', ..] => Some(text[2..].find("*/")? + 4),
+        _ => None,
+    }
+}
+
 /// The generated lexer goes on after a skip by calling itself, and would take stack for each comment.
 fn skip_further_comments<'a>(lexer: &mut Lexer<'a, Token<'a>>) -> FilterResult<(), Fault> {
     loop {
         let next = lexer.remainder().trim_start_matches([' ', '\t', '\r', '\n']);
-        let length = match next.as_bytes() {
-            [b'#', ..] | [b'/', b'/', ..] => rest_of_line(next),
-            [b'/', b'*', ..] if let Some(inside) = next[2..].find("*/") => inside + 4,
-            _ => return FilterResult::Skip,
-        };
+        let Some(length) = comment_length(next) else { return FilterResult::Skip };
         lexer.bump(lexer.remainder().len() - next.len() + length);
     }
 }

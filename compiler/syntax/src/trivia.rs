@@ -47,8 +47,8 @@ fn trivia(text: &str, mut gap: Span) -> impl Iterator<Item = Lexeme<'_>> {
         let rest = gap.of(text);
         let (kind, length) = match rest.as_bytes() {
             [] => return None,
-            [b'/', b'*', ..] => (LexemeKind::BlockComment, rest[2..].find("*/")? + 4),
-            [b'/' | b'#', ..] => (LexemeKind::LineComment, rest.find('\n').unwrap_or(rest.len())),
+            [b'/', b'*', ..] => (LexemeKind::BlockComment, lexer::comment_length(rest)?),
+            [b'/' | b'#', ..] => (LexemeKind::LineComment, lexer::comment_length(rest)?),
             _ => (LexemeKind::Whitespace, rest.find(['/', '#']).unwrap_or(rest.len())),
         };
         let span = Span { start: gap.start, end: gap.start + length as u32 };

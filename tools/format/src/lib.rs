@@ -16,6 +16,7 @@ mod tokens;
 
 use bumpalo::Bump;
 use corosensei::stack::DefaultStack;
+use jitsonnet_compiler::LARGEST_SOURCE;
 use jitsonnet_compiler::resolve::first_malformed;
 use jitsonnet_runtime::Error;
 use jitsonnet_syntax::ast::{Span, Tree};
@@ -26,8 +27,6 @@ use arrange::TooDeep;
 pub use options::{CommentStyle, Options, StringStyle};
 use plan::Plan;
 
-/// In bytes. It is the most that the compiler takes.
-pub const LARGEST_SOURCE: usize = 32 << 20;
 /// In bytes. Indentation grows with the square of the nesting, so a small source can pass this.
 const LARGEST_RESULT: usize = 256 << 20;
 

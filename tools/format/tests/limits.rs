@@ -1,6 +1,7 @@
 //! Sources that are very deep, long or large. Work that grew with the square of these would not finish.
 
-use jitsonnet_format::{LARGEST_SOURCE, Options, format};
+use jitsonnet_compiler::LARGEST_SOURCE;
+use jitsonnet_format::{Options, format};
 use jitsonnet_syntax::SourceFile;
 use jitsonnet_syntax::nesting::DEEPEST_NESTING;
 

@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use jitsonnet_launcher::flags::Natives;
 use jitsonnet_launcher::imports::locate;
 use jitsonnet_runtime::SpecialImport;
 use jitsonnet_stdlib::natives::imports as special;
 use jitsonnet_syntax::ast::ImportKind;
 use rustc_hash::FxHashMap;
 
+use crate::Settings;
 use crate::faults::{Faults, Rule, shown};
 use crate::outline::Import;
 use crate::reading::is_within_reach;
-use crate::{Settings, Tool};
 
 #[derive(Clone)]
 enum Target {
@@ -55,7 +56,8 @@ fn target(from: &str, path: &str, is_code: bool, settings: &Settings) -> Target 
     let is_tankas = matches!(special::tanka(path), Some(SpecialImport::Supplied(_)));
     if is_tankas
         && is_code
-        && (settings.tool == Some(Tool::Tanka) || jitsonnet_tanka::is_in_project(from.as_ref()))
+        && (settings.natives == Some(Natives::Tanka)
+            || jitsonnet_tanka::is_in_project(from.as_ref()))
     {
         return Target::Opaque;
     }
@@ -64,7 +66,7 @@ fn target(from: &str, path: &str, is_code: bool, settings: &Settings) -> Target 
         Some(place) if place.is_dir() => Target::Folder(place),
         Some(place) if is_code && is_within_reach(&place) => Target::Code(place),
         Some(_) => Target::Opaque,
-        None if is_kubecfgs && settings.tool == Some(Tool::Kubecfg) => Target::Opaque,
+        None if is_kubecfgs && settings.natives == Some(Natives::Kubecfg) => Target::Opaque,
         None => Target::Missing,
     }
 }

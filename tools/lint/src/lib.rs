@@ -19,6 +19,7 @@ mod walk;
 
 use std::path::PathBuf;
 
+use jitsonnet_launcher::flags::Natives;
 use jitsonnet_launcher::report::Finding;
 use jitsonnet_runtime::Error;
 
@@ -27,19 +28,13 @@ use crate::values::Values;
 
 pub use reading::Input;
 
-/// A tool that answers some imports without a file.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Tool {
-    Tanka,
-    Kubecfg,
-}
-
 pub struct Settings {
     /// Highest priority first.
     pub search_paths: Vec<PathBuf>,
     /// A file whose fields are added to `std`, or replace its own.
     pub custom_std: Option<PathBuf>,
-    pub tool: Option<Tool>,
+    /// The tool that answers some imports without a file.
+    pub natives: Option<Natives>,
     /// Whether the files that the inputs import, at any depth, are reported too.
     pub reports_imported: bool,
 }

@@ -7,8 +7,7 @@ use jitsonnet_launcher::imports;
 use jitsonnet_runtime::Error;
 use jitsonnet_syntax::SourceFile;
 
-/// The same as the compiler's limit on code.
-const LARGEST_SOURCE: u64 = 32 << 20;
+const LARGEST_SOURCE: u64 = jitsonnet_compiler::LARGEST_SOURCE as u64;
 
 /// Something to check.
 pub enum Input {

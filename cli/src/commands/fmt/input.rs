@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use jitsonnet_format::LARGEST_SOURCE;
+use jitsonnet_compiler::LARGEST_SOURCE;
 use jitsonnet_launcher::imports::stream_kind;
 use jitsonnet_runtime::Error;
 use jitsonnet_syntax::SourceFile;

@@ -40,11 +40,9 @@ impl<'v> Follower<'_, 'v> {
             self.explanation.add_source(spot);
             return Ok(());
         };
-        let formats = origin.event() == Event::Percent
-            || (origin.event() == Event::Call && origin.builtin() == Some("format"));
+        let formats = origin.event() == Event::Percent || origin.builtin() == Some("format");
         let template = first.value().as_string().filter(|_| formats);
-        let renders = origin.value().as_string().is_some()
-            && !(origin.event() == Event::Call && origin.builtin() == Some("type"));
+        let renders = origin.value().as_string().is_some() && origin.builtin() != Some("type");
         for input in inputs {
             match template.filter(|_| input.value().as_object().is_some()) {
                 Some(template) => self.formatted_fields(input, &template, depth)?,

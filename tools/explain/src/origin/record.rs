@@ -95,8 +95,13 @@ impl<'v> Origin<'v> {
 
     /// For a call, the name of the builtin or native that it calls.
     pub fn builtin(self) -> Option<&'v str> {
-        self.part(0)?.value().as_function()?.rust_name()
+        builtin_called(self.event(), &self.0.elements()[PARTS..])
     }
+}
+
+fn builtin_called<'v>(event: Event, parts: &[Lazy<'v>]) -> Option<&'v str> {
+    let callee = parts.first().filter(|_| event == Event::Call)?;
+    Origin::unpack(*callee).value().as_function()?.rust_name()
 }
 
 /// The observer's state is the parts of the innermost expression that has begun. This starts anew,
@@ -197,10 +202,8 @@ impl Observer for Recorder<'_> {
             _ => end(cx, first),
         };
         let spot = self.0.here(cx);
-        let callee = || Origin::unpack(*parts.first()?).value().as_function()?.rust_name();
-        if event == Event::Array
-            || (event == Event::Call && callee().is_some_and(|name| MAPPINGS.contains(&name)))
-        {
+        let builtin = builtin_called(event, parts);
+        if event == Event::Array || builtin.is_some_and(|name| MAPPINGS.contains(&name)) {
             value = with_reporting_elements(cx, value, spot)?;
         }
         let is_heavy =
@@ -211,11 +214,11 @@ impl Observer for Recorder<'_> {
             // What the field's own code reported is no part of the expression.
             Event::Index | Event::SuperIndex => &parts[..2],
             Event::Sum | Event::Percent | Event::Computed if is_heavy() => &[],
-            Event::Call if callee().is_some() && is_heavy() => &parts[..1],
+            Event::Call if builtin.is_some() && is_heavy() => &parts[..1],
             _ => parts,
         };
         let mut origin = Origin::new(cx, (event, spot), [value, extra], parts)?;
-        if event == Event::Call && callee().is_some_and(|name| LISTINGS.contains(&name)) {
+        if builtin.is_some_and(|name| LISTINGS.contains(&name)) {
             origin =
                 Origin::new(cx, (event, spot), [with_indexed_elements(cx, origin)?, extra], parts)?;
         }
