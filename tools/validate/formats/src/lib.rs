@@ -1,0 +1,1 @@
+//! The formats of text that Kubernetes checks: quantities, names, addresses and times.

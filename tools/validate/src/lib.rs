@@ -1,0 +1,1 @@
+//! The API server's verdict on manifests, with no cluster.
