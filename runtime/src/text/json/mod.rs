@@ -12,7 +12,7 @@ mod tokens;
 pub use compact::without_spaces;
 pub(crate) use outline::BUILT_WHOLE;
 pub use outline::Extent;
-pub(crate) use tokens::{next_special, skip_space, unescape};
+pub use tokens::{next_special, skip_space, unescape};
 
 /// A shorter text is checked sooner than the blockwise check is set up.
 const WORTH_BLOCKS: usize = 512;

@@ -4,7 +4,7 @@ use super::{Fault, Rules};
 use crate::platform::Chunk;
 
 #[inline(always)]
-pub(crate) fn skip_space(text: &[u8], mut at: usize) -> usize {
+pub fn skip_space(text: &[u8], mut at: usize) -> usize {
     while text
         .get(at)
         .is_some_and(|&byte| byte <= b' ' && matches!(byte, b' ' | b'\n' | b'\r' | b'\t'))
@@ -25,7 +25,7 @@ pub(crate) fn skip_space(text: &[u8], mut at: usize) -> usize {
 
 /// The offset of the next quote, backslash or control character, or the end of the text.
 #[inline(always)]
-pub(crate) fn next_special(text: &[u8], mut at: usize) -> usize {
+pub fn next_special(text: &[u8], mut at: usize) -> usize {
     while let Some(chunk) = text[at..].first_chunk() {
         match Chunk::load(chunk).first_special() {
             None => at += 16,
@@ -66,7 +66,7 @@ pub(super) fn escape(text: &[u8], at: usize) -> Option<(Option<char>, usize)> {
 }
 
 /// Appends the contents of a valid string whose quotes are left out.
-pub(crate) fn unescape(mut raw: &str, out: &mut String) {
+pub fn unescape(mut raw: &str, out: &mut String) {
     while let Some(at) = memchr::memchr(b'\\', raw.as_bytes()) {
         let (character, length) = escape(raw.as_bytes(), at).expect("the text was validated");
         out.push_str(&raw[..at]);
