@@ -68,6 +68,26 @@ impl Pattern {
     pub fn is_match(&self, text: &str) -> bool {
         Searcher::new(&self.0, text).is_match()
     }
+
+    /// The matches that do not overlap, each with the number of positions that were examined to find it.
+    pub fn find_all<'t>(&self, text: &'t str) -> impl Iterator<Item = (&'t str, u64)> {
+        let mut searcher = Searcher::new(&self.0, text);
+        std::iter::from_fn(move || {
+            let before = searcher.positions_examined();
+            let found = searcher.next_match(0)?;
+            Some((&text[found.whole], searcher.positions_examined() - before))
+        })
+    }
+
+    /// The most steps that a search takes at one position.
+    pub fn steps(&self) -> usize {
+        self.0.steps.len()
+    }
+
+    /// Roughly the memory that it takes.
+    pub fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
 }
 
 pub fn is_match<'v>(cx: &Frame<'v>, pattern: Str<'v>, text: Str<'v>) -> Eval<bool> {

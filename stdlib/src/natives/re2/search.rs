@@ -36,6 +36,9 @@ pub struct Searcher<'a> {
     waiting: Vec<Thread>,
     spare: Vec<Thread>,
     forks: Vec<Thread>,
+    /// Where `next_match` looks next, unless it has passed the end.
+    resume_at: Option<usize>,
+    previous_end: Option<usize>,
 }
 
 impl<'a> Searcher<'a> {
@@ -49,6 +52,8 @@ impl<'a> Searcher<'a> {
             waiting: Vec::new(),
             spare: Vec::new(),
             forks: Vec::new(),
+            resume_at: Some(0),
+            previous_end: None,
         }
     }
 
@@ -60,6 +65,26 @@ impl<'a> Searcher<'a> {
     pub fn find(&mut self, from: usize, watched_group: u32) -> Option<Match> {
         self.watched_group = watched_group;
         self.search(from, false)
+    }
+
+    /// Each call gives the next of the matches that do not overlap.
+    pub fn next_match(&mut self, watched_group: u32) -> Option<Match> {
+        loop {
+            let found = self.find(self.resume_at?, watched_group)?;
+            let end = found.whole.end;
+            self.resume_at = match found.whole.is_empty() {
+                true => self.text[end..].chars().next().map(|next| end + next.len_utf8()),
+                false => Some(end),
+            };
+            // An empty match does not count directly after another match.
+            if self.previous_end.replace(end) != Some(end) {
+                return Some(found);
+            }
+        }
+    }
+
+    pub fn positions_examined(&self) -> u64 {
+        self.round
     }
 
     fn search(&mut self, from: usize, any_will_do: bool) -> Option<Match> {

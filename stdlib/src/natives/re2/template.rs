@@ -25,17 +25,11 @@ pub fn replace_all<Error>(
     });
     let watched = first_group.unwrap_or(0);
     let mut searcher = Searcher::new(program, text);
-    let (mut previous_end, mut from) = (None, Some(0));
-    while let Some(found) = from.and_then(|from| searcher.find(from, watched)) {
+    let mut previous_end = 0;
+    while let Some(found) = searcher.next_match(watched) {
         let (start, end) = (found.whole.start, found.whole.end);
-        let next_character = text[end..].chars().next();
-        from = if start < end { Some(end) } else { next_character.map(|it| end + it.len_utf8()) };
-        // An empty match does not count directly after another match.
-        if previous_end == Some(end) {
-            continue;
-        }
-        write(&text[previous_end.unwrap_or(0)..start])?;
-        previous_end = Some(end);
+        write(&text[previous_end..start])?;
+        previous_end = end;
         let mut span_of = |&group: &u32| match group == watched {
             true => found.group.clone(),
             false => searcher.find(start, group)?.group,
@@ -50,7 +44,7 @@ pub fn replace_all<Error>(
             })?;
         }
     }
-    write(&text[previous_end.unwrap_or(0)..])
+    write(&text[previous_end..])
 }
 
 /// Reads `$1`, `$name`, `${name}` and `$$`. Any other `$` stands for itself.

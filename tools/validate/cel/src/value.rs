@@ -1,5 +1,11 @@
 //! Values. They own nothing: each borrows from the host's data, a program or an arena.
 
+use std::net::IpAddr;
+
+use bumpalo::Bump;
+use jitsonnet_formats::ip::Cidr;
+use jitsonnet_formats::{Quantity, Url, Version};
+
 #[derive(Clone, Copy)]
 pub enum Value<'a> {
     Null,
@@ -18,6 +24,49 @@ pub enum Value<'a> {
     },
     List(&'a dyn List),
     Map(&'a dyn Map),
+    Optional(Option<&'a Value<'a>>),
+    /// A type, by its name.
+    Type(&'a str),
+    Quantity(&'a Quantity),
+    Url(&'a Url<'a>),
+    Ip(&'a IpAddr),
+    Cidr(&'a Cidr),
+    Version(&'a Version<'a>),
+    /// A format of strings, by its name.
+    Format(&'a str),
+}
+
+const _: () = assert!(size_of::<Value>() == 3 * size_of::<usize>());
+
+impl<'a> Value<'a> {
+    pub fn optional(arena: &'a Bump, value: Option<Value<'a>>) -> Self {
+        Value::Optional(value.map(|value| &*arena.alloc(value)))
+    }
+
+    /// The name that CEL's `type` gives.
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Value::Null => "null_type",
+            Value::Bool(_) => "bool",
+            Value::Int(_) => "int",
+            Value::Uint(_) => "uint",
+            Value::Double(_) => "double",
+            Value::String(_) => "string",
+            Value::Bytes(_) => "bytes",
+            Value::Duration(_) => "google.protobuf.Duration",
+            Value::Timestamp { .. } => "google.protobuf.Timestamp",
+            Value::List(_) => "list",
+            Value::Map(_) => "map",
+            Value::Optional(_) => "optional_type",
+            Value::Type(_) => "type",
+            Value::Quantity(_) => "kubernetes.Quantity",
+            Value::Url(_) => "kubernetes.URL",
+            Value::Ip(_) => "net.IP",
+            Value::Cidr(_) => "net.CIDR",
+            Value::Version(_) => "kubernetes.Semver",
+            Value::Format(_) => "kubernetes.NamedFormat",
+        }
+    }
 }
 
 /// A host's list need not find its items until they are asked for.
