@@ -18,6 +18,7 @@ Schema = dict[str, Any]
 
 KIND = "x-kubernetes-group-version-kind"
 KEPT = ("type", "format", "enum", "required", KIND)
+NEVER_CREATED = ("Eviction", "List", "Options", "WatchEvent")
 STRUCT = re.compile(r"^type (\w+) struct \{$(.*?)^\}", re.M | re.S)
 FIELD = re.compile(r'^\t(?:\w+\s+)?(\S+)\s+`[^`]*json:"([^"]*)"', re.M)
 ZEROS: tuple[object, ...] = (None, "", 0, {})
@@ -94,7 +95,7 @@ def main() -> None:
             if "post" in verbs and "{name}" not in path:
                 paths[path] = {"post": {KIND: verbs["post"][KIND]}}
         for name, schema in document["components"]["schemas"].items():
-            if not name.endswith(("List", "Options", "WatchEvent")) or KIND not in schema:
+            if not name.endswith(NEVER_CREATED) or KIND not in schema:
                 definitions[short(name)] = definition(name, schema, Path(sys.argv[2]))
     print(f'{{"paths":{{\n{lines(paths)}\n}},"definitions":{{\n{lines(definitions)}\n}}}}')
 

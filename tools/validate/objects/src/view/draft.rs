@@ -13,7 +13,7 @@ use crate::schema::{Presence, Schema, SchemaId, Shape};
 
 pub struct Draft<'a> {
     source: Source<'a>,
-    entries: Vec<'a, Entry<'a>>,
+    pub(super) entries: Vec<'a, Entry<'a>>,
 }
 
 /// Whether Go's `omitempty` leaves `value` out. `json` is its text.
@@ -80,7 +80,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Reopens `value`, whose own defaults have been filled in. Anything but an object is empty.
-    fn of(value: Value<'a>, source: Source<'a>) -> Draft<'a> {
+    pub(super) fn of(value: Value<'a>, source: Source<'a>) -> Draft<'a> {
         let Value::Map(map) = value else {
             return Draft::open(Source { json: Json::trusted("{}"), ..source });
         };
@@ -108,7 +108,11 @@ impl<'a> Draft<'a> {
         self.source.view.arena
     }
 
-    fn position(&self, name: &str) -> Option<usize> {
+    pub fn path(&self) -> &'a Path<'a> {
+ self.source.path
+}
+
+fn position(&self, name: &str) -> Option<usize> {
         self.entries.iter().position(|entry| name_of(entry) == name)
     }
 
@@ -116,7 +120,7 @@ impl<'a> Draft<'a> {
         Path::Under(self.source.path, Step::Field(name))
     }
 
-    fn source_of(&self, name: &'a str) -> Source<'a> {
+    pub(super) fn source_of(&self, name: &'a str) -> Source<'a> {
         let Source { view, id, .. } = self.source;
         let id = view.schemas[id].of_field(name).unwrap_or(SchemaId::ANY);
         Source { id, path: view.arena.alloc(self.path_of(name)), ..self.source }
@@ -144,8 +148,9 @@ impl<'a> Draft<'a> {
         self.set(name, view.read_text(json, id, *path));
     }
 
+    /// A null `value` changes nothing.
     pub fn set_default(&mut self, name: &'a str, value: Value<'a>) {
-        if !self.has(name) {
+        if !self.has(name) && !matches!(value, Value::Null) {
             self.set(name, value);
         }
     }

@@ -4,6 +4,7 @@
 //! defaults are filled in, and the containers in it stay closed.
 
 mod draft;
+mod edits;
 mod node;
 
 use std::cell::OnceCell;
