@@ -106,7 +106,7 @@ impl Finding {
         }
     }
 
-    fn as_text(&self, colour: bool) -> String {
+    pub fn as_text(&self, colour: bool) -> String {
         let place = self.place.as_ref().map_or(String::new(), |place| place.beginning() + ": ");
         let Finding { rule, message, .. } = self;
         let mut out = format!("{place}{}: {message} [{rule}]\n", self.severity());
@@ -115,12 +115,13 @@ impl Finding {
         out
     }
 
-    fn as_json(&self) -> String {
+    /// An object, which ends with `more`: further members, each after a comma.
+    pub fn as_json(&self, more: &str) -> String {
         let frame = |TraceFrame { place, name }: &TraceFrame| {
             format!(r#"{{{},"name":{}}}"#, place_as_json(place.as_ref()), quoted(name))
         };
         format!(
-            r#"{{"rule":"{}","severity":"{}","message":{},{},"help":{},"trace":[{}]}}"#,
+            r#"{{"rule":"{}","severity":"{}","message":{},{},"help":{},"trace":[{}]{more}}}"#,
             self.rule,
             self.severity(),
             quoted(&self.message),
@@ -130,7 +131,7 @@ impl Finding {
         )
     }
 
-    fn as_annotation(&self) -> String {
+    pub fn as_annotation(&self) -> String {
         // A pull request shows an annotation only on a file of its own.
         let places = self.place.iter().chain(self.trace.iter().flat_map(|frame| &frame.place));
         let mut files = places.filter(|place| Path::new(&*place.file).is_file());
@@ -203,7 +204,9 @@ pub fn render(findings: &[Finding], stream: &impl IsTerminal) -> String {
     let (each, colour) = (findings.iter(), stream.is_terminal() && wants_colour());
     match Format::chosen() {
         Format::Text => each.map(|finding| finding.as_text(colour)).collect::<Vec<_>>().join("\n"),
-        Format::Json => format!("[{}]\n", each.map(Finding::as_json).collect::<Vec<_>>().join(",")),
+        Format::Json => {
+            format!("[{}]\n", each.map(|finding| finding.as_json("")).collect::<Vec<_>>().join(","))
+        }
         Format::GitHub => each.map(Finding::as_annotation).collect(),
     }
 }

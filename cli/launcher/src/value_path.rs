@@ -10,7 +10,7 @@ use jitsonnet_runtime::{Eval, Frame, Object, Selection, Str, Value, closest_name
 const MOST_LISTED: usize = 200;
 const WIDEST_LINE: usize = 100;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Key {
     Field(String),
     /// A negative one counts from the end.
@@ -18,7 +18,7 @@ pub enum Key {
 }
 
 /// It is empty for the whole result.
-#[derive(Clone)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct ValuePath(pub Vec<Key>);
 
 impl ValuePath {

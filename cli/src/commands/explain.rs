@@ -43,7 +43,7 @@ pub fn explain(matches: &ArgMatches) -> Result<ExitCode, Error> {
         let value = program::evaluate(program, &options.settings(calls, None), |cx, result| {
             Ok(preview(cx, path.select(cx, result)?))
         })?;
-        let explanation = jitsonnet_explain::explain(&Rerun { program, options, calls }, path)?;
+        let explanation = jitsonnet_explain::explain(&Rerun::of(program, options, calls), path)?;
         let text = explanation.text(io::stdout().is_terminal() && report::wants_colour());
         output::print(None, format!("{path} is {value}\n{text}").as_bytes())
     };

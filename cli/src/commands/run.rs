@@ -94,7 +94,7 @@ pub fn run(matches: &ArgMatches) -> Result<ExitCode, Error> {
         ));
     }
     if lists_unused && outcome.status != ExitCode::FAILURE {
-        let rerun = Rerun { program: &program, options: &options, calls: &outcome.calls };
+        let rerun = Rerun::of(&program, &options, &outcome.calls);
         let findings = jitsonnet_explain::unused_fields(&rerun)?;
         super::output::tell(&report::render(&findings, &std::io::stderr()));
     }

@@ -41,6 +41,11 @@ impl Place {
         Place::indexed(file, SourceText::Whole(text), span, &mut LineIndex::default())
     }
 
+    /// One whose line is never shown.
+    pub fn bare(file: Arc<str>, start: Position, end: Position) -> Place {
+        Place { file, start, end, excerpt: None }
+    }
+
     /// `file:line:column`.
     pub fn beginning(&self) -> String {
         format!("{}:{}:{}", self.file, self.start.line, self.start.column)

@@ -14,6 +14,7 @@ use crate::declare::Label;
 pub use emit::Dialect;
 use emit::Emitter;
 use read::{Entry, Node, Tree};
+pub use read::{Manifests, Marks, read_manifests};
 
 /// Appends the output of `--format yaml`, with its final newline.
 pub fn write_document<'v>(cx: &Frame<'v>, value: Value<'v>, out: &mut String) -> Eval<()> {

@@ -9,6 +9,6 @@ mod rerun;
 mod spots;
 mod unused;
 
-pub use origin::{Explanation, explain};
+pub use origin::{Explanation, Question, explain, places};
 pub use rerun::Rerun;
 pub use unused::unused_fields;

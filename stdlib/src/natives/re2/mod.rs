@@ -70,12 +70,15 @@ impl Pattern {
     }
 
     /// The matches that do not overlap, each with the number of positions that were examined to find it.
-    pub fn find_all<'t>(&self, text: &'t str) -> impl Iterator<Item = (&'t str, u64)> {
+    pub fn find_all<'a>(
+        &'a self,
+        text: &'a str,
+    ) -> impl Iterator<Item = (std::ops::Range<usize>, u64)> {
         let mut searcher = Searcher::new(&self.0, text);
         std::iter::from_fn(move || {
             let before = searcher.positions_examined();
             let found = searcher.next_match(0)?;
-            Some((&text[found.whole], searcher.positions_examined() - before))
+            Some((found.whole, searcher.positions_examined() - before))
         })
     }
 

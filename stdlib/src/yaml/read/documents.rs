@@ -69,7 +69,7 @@ fn cut_out_separators(text: &str, rare_breaks: &[usize]) -> Parsed<Vec<Range<usi
         if !rest.is_empty() && !rest.starts_with('#') {
             return fail(
                 line.start,
-                "kubecfg allows only a comment after the `---` that starts a line",
+                "Kubernetes allows only a comment after the `---` that starts a line",
             );
         }
         if line.start > start {

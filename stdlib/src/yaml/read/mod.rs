@@ -17,6 +17,7 @@ mod documents;
 mod entries;
 mod flow;
 mod leftover;
+mod manifests;
 mod properties;
 mod reader;
 mod resolve;
@@ -29,6 +30,7 @@ mod tree;
 
 use std::borrow::Cow;
 
+pub use manifests::{Manifests, Marks, read_manifests};
 pub use tree::{Entry, Node, Tree};
 
 /// Whose `parseYaml` to follow.

@@ -104,6 +104,11 @@ impl Explanation {
         self.sources.iter().any(|spot| spot.file.is_own())
     }
 
+    /// The first of the lines that the conclusion shows.
+    pub(super) fn chief_source(&self) -> Option<Spot> {
+        self.sources.iter().find(|spot| spot.file.is_own()).or(self.sources.first()).cloned()
+    }
+
     /// Takes what a search inside the value has found.
     pub(super) fn add_contents(&mut self, found: Explanation) {
         self.is_incomplete = found.is_incomplete || found.is_cut_short;

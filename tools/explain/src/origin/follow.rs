@@ -45,6 +45,19 @@ impl<'a, 'v> Follower<'a, 'v> {
         }
     }
 
+    /// Explains the part at `path` of a program's result. Plain JSON has no origin.
+    pub fn follow_result(
+        &mut self,
+        result: Value<'v>,
+        origin: Option<Origin<'v>>,
+        path: &[Key],
+    ) -> Eval<()> {
+        match origin {
+            Some(origin) => self.follow(origin, path, 0),
+            None => self.jump(result, path, 0).map(drop),
+        }
+    }
+
     /// Explains the part at `path` of the origin's value. The origin's own code has been shown.
     pub fn follow(&mut self, origin: Origin<'v>, path: &[Key], depth: usize) -> Eval<()> {
         self.followed += 1;

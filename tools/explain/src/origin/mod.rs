@@ -5,17 +5,19 @@ mod explanation;
 mod follow;
 mod inputs;
 mod layers;
+mod places;
 mod record;
 mod search;
 
 use jitsonnet_compiler::Observed;
-use jitsonnet_launcher::value_path::{Key, ValuePath};
+use jitsonnet_launcher::value_path::ValuePath;
 use jitsonnet_runtime::Error;
 
 use crate::Rerun;
 use crate::spots::Spots;
 pub use explanation::Explanation;
 use follow::Follower;
+pub use places::{Question, places};
 use record::Recorder;
 
 /// `path` must lead to a value.
@@ -25,18 +27,14 @@ pub fn explain(rerun: &Rerun, path: &ValuePath) -> Result<Explanation, Error> {
         let origin = record::of_result(cx, result);
         let mut follower = Follower::new(cx, &spots);
         let value = follower.note_the_way(result, path)?;
-        let follow = |follower: &mut _, path: &[Key]| match origin {
-            Some(origin) => Follower::follow(follower, origin, path, 0),
-            None => Follower::jump(follower, result, path, 0).map(drop),
-        };
-        follow(&mut follower, &path.0)?;
+        follower.follow_result(result, origin, &path.0)?;
         follower.search(origin, &path.0, value)?;
         // One line of a library does not tell what to override. The way that it was taken by does.
         if let Some(literal) = follower.explanation.lone_library_source()
             && let Some(length) = follower.reference_above(result, path, &literal)?
         {
             let (mut outer, whole) = (Follower::new(cx, &spots), &path.0[..length]);
-            follow(&mut outer, whole)?;
+            outer.follow_result(result, origin, whole)?;
             follower.explanation.add_whole(&ValuePath(whole.to_vec()), outer.explanation);
         }
         Ok(follower.explanation)

@@ -42,14 +42,27 @@ pub enum Node {
     Once(Slot, Box<Node>),
     Not(Box<Node>),
     /// `||` if the verdict that decides it is true, and `&&` if it is false.
-    Logic { decisive: bool, terms: Box<[Node]> },
-    Equal { is_negated: bool, sides: Box<[Node; 2]> },
+    Logic {
+        decisive: bool,
+        terms: Box<[Node]>,
+    },
+    Equal {
+        is_negated: bool,
+        sides: Box<[Node; 2]>,
+    },
     Among(Box<Among>),
     Conditional(Box<[Node; 3]>),
     /// `or`, or `orValue` if it unwraps.
-    Fallback { unwraps: bool, sides: Box<[Node; 2]> },
+    Fallback {
+        unwraps: bool,
+        sides: Box<[Node; 2]>,
+    },
     /// `optMap`, or `optFlatMap` if it does not wrap.
-    MapOptional { slot: Slot, wraps: bool, sides: Box<[Node; 2]> },
+    MapOptional {
+        slot: Slot,
+        wraps: bool,
+        sides: Box<[Node; 2]>,
+    },
     Call(Box<Call>),
     Loop(Box<Loop>),
 }

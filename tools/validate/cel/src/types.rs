@@ -63,7 +63,10 @@ impl Type {
 
     /// Selecting any other field is a compile error. At run time an object is a map.
     pub fn object(name: &str, fields: impl IntoIterator<Item = (String, Type)>) -> Type {
-        Type::Object(Arc::new(Object { name: name.to_owned(), fields: fields.into_iter().collect() }))
+        Type::Object(Arc::new(Object {
+            name: name.to_owned(),
+            fields: fields.into_iter().collect(),
+        }))
     }
 
     /// The type of a value that is itself a type, such as `int`.
@@ -96,7 +99,12 @@ impl fmt::Display for Type {
             Type::Opaque(name) => name,
             Type::Generic(generic, parameters) => {
                 let parameters: Vec<_> = parameters.iter().map(Type::to_string).collect();
-                return write!(out, "{}({})", format!("{generic:?}").to_lowercase(), parameters.join(", "));
+                return write!(
+                    out,
+                    "{}({})",
+                    format!("{generic:?}").to_lowercase(),
+                    parameters.join(", ")
+                );
             }
         })
     }

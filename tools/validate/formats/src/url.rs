@@ -57,7 +57,10 @@ impl<'a> Url<'a> {
     /// The bytes of all its parts.
     pub fn length(&self) -> usize {
         let Url { scheme, user, host, path, opaque, query, fragment } = *self;
-        [scheme, user.unwrap_or(""), host, path, opaque, query.unwrap_or(""), fragment].map(str::len).iter().sum()
+        [scheme, user.unwrap_or(""), host, path, opaque, query.unwrap_or(""), fragment]
+            .map(str::len)
+            .iter()
+            .sum()
     }
 
     /// Replaces each `%` and its two digits. Fails if it lacks them.

@@ -21,7 +21,9 @@ impl<'a> Version<'a> {
     }
 
     fn read(text: &'a str, is_lenient: bool) -> Option<Self> {
-        let split = |text: &'a str, mark| text.split_once(mark).map_or((text, None), |(head, tail)| (head, Some(tail)));
+        let split = |text: &'a str, mark| {
+            text.split_once(mark).map_or((text, None), |(head, tail)| (head, Some(tail)))
+        };
         let (rest, build) = split(text, '+');
         let (core, prerelease) = split(rest, '-');
         let has_suffix = core.len() < text.len();
@@ -36,7 +38,8 @@ impl<'a> Version<'a> {
                 None => return None,
             };
         }
-        let is_prerelease = |part| if is_digits(part) { number(part).is_some() } else { is_identifier(part) };
+        let is_prerelease =
+            |part| if is_digits(part) { number(part).is_some() } else { is_identifier(part) };
         let is_valid = parts.next().is_none()
             && build.is_none_or(|build| build.split('.').all(is_identifier))
             && prerelease.is_none_or(|prerelease| prerelease.split('.').all(is_prerelease));

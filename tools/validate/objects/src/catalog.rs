@@ -6,10 +6,11 @@ use jitsonnet_cel::Path;
 use jitsonnet_runtime::closest_name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::custom::{self, Rules};
 use crate::fault::{Fault, Faults};
 use crate::json::Json;
 use crate::kind::{Kind, Origin, split_api_version};
-use crate::schema::{Reader, SchemaId, Schemas, Written};
+use crate::schema::{SchemaId, Schemas};
 use crate::view::Defaults;
 use crate::{builtin, openapi};
 
@@ -17,27 +18,24 @@ use crate::{builtin, openapi};
 pub const KUBERNETES_VERSION: &str = "1.34";
 const BUNDLED: &str = include_str!("../schemas/kubernetes.json");
 
+#[derive(Clone)]
 pub struct Catalog {
     pub(crate) schemas: Schemas,
     pub(crate) defaults: FxHashMap<SchemaId, Defaults>,
+    pub(crate) rules: Rules,
     /// By the kind's name.
     kinds: FxHashMap<String, Vec<Kind>>,
     /// The groups that a cluster's own document has described.
     described: FxHashSet<String>,
-    /// Checks the metadata, and takes any other field.
-    undefined: SchemaId,
 }
 
 impl Catalog {
     pub fn bundled() -> Catalog {
         let mut schemas = Schemas::default();
         let kinds = openapi::read(BUNDLED, true, &mut schemas).expect("the bundled table is valid");
-        let open = Written { keeps_unknown_fields: Some(true), ..Written::default() };
-        let undefined =
-            Reader::new(&mut schemas, &mut Faults::default()).resource(&open, &Path::Root);
-        let (defaults, described) = Default::default();
+        let (defaults, rules, described) = Default::default();
         let mut catalog =
-            Catalog { schemas, defaults, kinds: FxHashMap::default(), described, undefined };
+            Catalog { schemas, defaults, rules, kinds: FxHashMap::default(), described };
         catalog.add(kinds);
         catalog
     }
@@ -48,13 +46,34 @@ impl Catalog {
         if kinds.is_empty() {
             return Err("it has no kinds; is it the whole of a server's OpenAPI document?".into());
         }
-        for Kind { group, .. } in &kinds {
+        for Kind { group, name, schema, .. } in &kinds {
+            let mut faults = Faults::default();
+            self.rules.compile(&self.schemas, *schema, &Path::Root, &mut faults);
+            if let Some(fault) = faults.0.first() {
+                return Err(format!("{name}: {}: {}", fault.path, fault.message));
+            }
             if self.described.insert(group.clone()) {
                 self.kinds.values_mut().for_each(|same| same.retain(|kind| kind.group != *group));
             }
         }
         self.add(kinds);
         Ok(())
+    }
+
+    /// Adds the kinds of a `CustomResourceDefinition`, and gives what is wrong with their schemas.
+    pub fn add_definition(&mut self, definition: Json) -> Faults {
+        let mut faults = Faults::default();
+        let kinds = custom::define(definition, &mut self.schemas, &mut self.rules, &mut faults);
+        let is_built_in = |kind: &Kind| {
+            self.versions(&kind.group, &kind.name).any(|known| known.origin == Origin::BuiltIn)
+        };
+        if let Some(first) = kinds.first().filter(|first| faults.is_empty() && !is_built_in(first))
+        {
+            let same = self.kinds.entry(first.name.clone()).or_default();
+            same.retain(|known| known.group != first.group);
+            same.extend(kinds);
+        }
+        faults
     }
 
     fn add(&mut self, kinds: Vec<Kind>) {
@@ -103,7 +122,7 @@ impl Catalog {
                 || object.get("metadata").is_some_and(|own| own.text_of("namespace").is_some()),
             name: name.into_owned(),
             origin: Origin::Undefined,
-            schema: self.undefined,
+            schema: SchemaId::ANY,
         }))
     }
 

@@ -67,8 +67,11 @@ impl<'t> Seen<'t> {
 }
 
 impl Decoder<'_> {
-    pub fn check(&mut self, mut json: Json, schema: SchemaId) {
+    /// Gives the object's text.
+    pub fn check<'t>(&mut self, start: Json<'t>, schema: SchemaId) -> &'t str {
+        let mut json = start;
         self.value(&mut json, schema, Position { path: &Path::Root, depth: 0, checks_types: true });
+        start.text_until(json)
     }
 
     #[inline]

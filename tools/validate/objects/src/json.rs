@@ -15,18 +15,36 @@ pub struct Json<'a> {
 
 /// A valid JSON text.
 pub struct Checked<'a> {
-    text: &'a str,
+    text: Cow<'a, str>,
     extents: Vec<Extent>,
 }
 
+/// A text that is not JSON.
+pub struct Unreadable<'a> {
+    pub text: Cow<'a, str>,
+    pub offset: usize,
+    pub message: &'static str,
+}
+
 impl<'a> Checked<'a> {
-    /// An error has the offset of the fault.
-    pub fn new(text: &'a str) -> Result<Checked<'a>, (usize, &'static str)> {
-        Ok(Checked { text, extents: validate(text, Rules::ParseJson)? })
+    pub fn new(text: Cow<'a, str>) -> Result<Checked<'a>, Unreadable<'a>> {
+        match validate(&text, Rules::ParseJson) {
+            Ok(extents) => Ok(Checked { text, extents }),
+            Err((offset, message)) => Err(Unreadable { text, offset, message }),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     pub fn root(&self) -> Json<'_> {
-        Json { extents: &self.extents, ..Json::trusted(self.text) }
+        Json { extents: &self.extents, ..Json::trusted(&self.text) }
+    }
+
+    /// `offset` must come from [`Json::offset`].
+    pub fn at(&self, offset: usize) -> Json<'_> {
+        Json { at: offset, ..self.root() }
     }
 }
 
@@ -71,10 +89,14 @@ impl<'a> Json<'a> {
     }
 
     /// The text of the value.
-    pub fn source(mut self) -> &'a str {
-        let start = self.at;
-        self.skip();
-        &self.text[start..self.at]
+    pub fn source(self) -> &'a str {
+        let mut end = self;
+        end.skip();
+        self.text_until(end)
+    }
+
+    pub(crate) fn text_until(self, end: Json) -> &'a str {
+        &self.text[self.at..end.at]
     }
 
     #[inline(always)]

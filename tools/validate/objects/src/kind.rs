@@ -24,7 +24,7 @@ pub enum Origin {
         /// Its versions differ only in name, since no webhook converts between them.
         converts_plainly: bool,
     },
-    /// Nothing defines it, so only its metadata is checked. Its resource and its scope are guesses.
+    /// Nothing defines it, so it is not checked. Its resource and its scope are guesses.
     Undefined,
 }
 

@@ -5,7 +5,9 @@
 
 mod builtin;
 mod catalog;
+mod custom;
 mod decode;
+pub mod expression;
 mod fault;
 mod json;
 mod kind;
@@ -17,6 +19,7 @@ mod view;
 
 pub use catalog::{Catalog, KUBERNETES_VERSION};
 pub use fault::{Fault, Faults, owned_path};
-pub use json::{Checked, Json, Token};
+pub use json::{Checked, Json, Token, Unreadable};
 pub use kind::{Kind, Origin};
 pub use object::Creation;
+pub use scalar::decode_base64;

@@ -26,7 +26,9 @@ pub fn dotted_name(mut expression: &IdedExpr) -> Option<String> {
     for _ in 0..MOST_NAME_PARTS {
         match &expression.expr {
             Expr::Ident(first) => return Some(first.trim_start_matches('.').to_owned() + &name),
-            Expr::Select(select) if !select.test => (name, expression) = (format!(".{}{name}", select.field), &select.operand),
+            Expr::Select(select) if !select.test => {
+                (name, expression) = (format!(".{}{name}", select.field), &select.operand)
+            }
             _ => break,
         }
     }
@@ -57,7 +59,8 @@ fn extend(operand: Node, selector: Selector, is_test: bool) -> Node {
 }
 
 fn type_constant(name: &str) -> Option<(Node, Type)> {
-    named_type(name).map(|named| (Node::Constant(Constant::Type(name.into())), Type::of_type(named)))
+    named_type(name)
+        .map(|named| (Node::Constant(Constant::Type(name.into())), Type::of_type(named)))
 }
 
 impl<'c> Checker<'c> {
@@ -76,7 +79,8 @@ impl<'c> Checker<'c> {
         } else if self.is_variables(name) {
             return self.variables(|_| true);
         } else {
-            return type_constant(name).ok_or_else(|| self.error(place, format_args!("`{name}` is not defined")));
+            return type_constant(name)
+                .ok_or_else(|| self.error(place, format_args!("`{name}` is not defined")));
         };
         Ok((Node::access(base, 1), of_type))
     }
@@ -110,7 +114,10 @@ impl<'c> Checker<'c> {
         for (position, variable) in self.declarations.variables.iter().enumerate() {
             if is_wanted(&variable.name) {
                 let (node, of_type) = self.variable(position, 0)?;
-                elements.push(((Node::Constant(Constant::String((*variable.name).into())), node), false));
+                elements.push((
+                    (Node::Constant(Constant::String((*variable.name).into())), node),
+                    false,
+                ));
                 fields.push((variable.name.to_string(), of_type));
             }
         }
@@ -121,7 +128,11 @@ impl<'c> Checker<'c> {
     pub(super) fn select(&mut self, whole: &'c IdedExpr, select: &'c SelectExpr) -> Checked {
         match self.dotted(whole) {
             Some(named) => Ok(named),
-            None => self.field(&select.operand, &select.field, if select.test { Selection::Test } else { Selection::Plain }),
+            None => self.field(
+                &select.operand,
+                &select.field,
+                if select.test { Selection::Test } else { Selection::Plain },
+            ),
         }
     }
 
@@ -136,9 +147,16 @@ impl<'c> Checker<'c> {
         }
     }
 
-    pub(super) fn field(&mut self, operand: &'c IdedExpr, name: &'c str, selection: Selection) -> Checked {
+    pub(super) fn field(
+        &mut self,
+        operand: &'c IdedExpr,
+        name: &'c str,
+        selection: Selection,
+    ) -> Checked {
         let operand = match &operand.expr {
-            Expr::Ident(operand) if self.is_variables(operand) => return self.field_of_variables(name, selection),
+            Expr::Ident(operand) if self.is_variables(operand) => {
+                return self.field_of_variables(name, selection);
+            }
             _ => self.check(operand)?,
         };
         self.field_of(operand, name, selection)
@@ -152,12 +170,19 @@ impl<'c> Checker<'c> {
                 self.pass(name);
                 self.variable(position, 1)
             }
-            _ => self.variables(|variable| variable == name).and_then(|object| self.field_of(object, name, selection)),
+            _ => self
+                .variables(|variable| variable == name)
+                .and_then(|object| self.field_of(object, name, selection)),
         }
     }
 
     #[inline(never)]
-    fn field_of(&mut self, (operand, operand_type): (Node, Type), name: &'c str, selection: Selection) -> Checked {
+    fn field_of(
+        &mut self,
+        (operand, operand_type): (Node, Type),
+        name: &'c str,
+        selection: Selection,
+    ) -> Checked {
         let place = self.pass(name);
         let inside = operand_type.parameters(Generic::Optional).map(|parameters| &parameters[0]);
         let field_type = self.field_type(inside.unwrap_or(&operand_type), name, place)?;
@@ -166,7 +191,8 @@ impl<'c> Checker<'c> {
             Selection::Plain if inside.is_none() => field_type,
             _ => Type::optional(field_type),
         };
-        let selector = Selector { key: self.key(name.into()), is_optional: selection == Selection::Optional };
+        let selector =
+            Selector { key: self.key(name.into()), is_optional: selection == Selection::Optional };
         Ok((extend(operand, selector, selection == Selection::Test), of_type))
     }
 
@@ -174,7 +200,9 @@ impl<'c> Checker<'c> {
         let found = match container {
             Type::Generic(Generic::Map, parameters) => Some(parameters[1].clone()),
             Type::Object(object) => object.fields.get(name).cloned(),
-            Type::Dyn | Type::Unsolved(_) => self.solver.unify(&Type::Dyn, container).then_some(Type::Dyn),
+            Type::Dyn | Type::Unsolved(_) => {
+                self.solver.unify(&Type::Dyn, container).then_some(Type::Dyn)
+            }
             _ => None,
         };
         found.ok_or_else(|| self.error(place, format_args!("{container} has no field `{name}`")))
@@ -182,17 +210,34 @@ impl<'c> Checker<'c> {
 
     /// Only computed keys are compared with the unknown fields.
     fn key(&self, name: Box<str>) -> Key {
-        let may_be_unknown = self.declarations.unknown_fields.iter().any(|(_, field)| **field == *name);
-        if may_be_unknown { Key::Computed(Node::Constant(Constant::String(name))) } else { Key::Field(name) }
+        let may_be_unknown =
+            self.declarations.unknown_fields.iter().any(|(_, field)| **field == *name);
+        if may_be_unknown {
+            Key::Computed(Node::Constant(Constant::String(name)))
+        } else {
+            Key::Field(name)
+        }
     }
 
-    pub(super) fn index(&mut self, operands: [Node; 2], types: &[Type], is_optional: bool, place: Place) -> Checked {
-        let of_type = self.resolve(if is_optional { OPTIONAL_INDEX } else { INDEX }, false, types, place)?.result;
+    pub(super) fn index(
+        &mut self,
+        operands: [Node; 2],
+        types: &[Type],
+        is_optional: bool,
+        place: Place,
+    ) -> Checked {
+        let of_type = self
+            .resolve(if is_optional { OPTIONAL_INDEX } else { INDEX }, false, types, place)?
+            .result;
         let [container, index] = operands;
         let key = match index {
             Node::Constant(Constant::String(name)) => self.key(name),
-            Node::Constant(Constant::Bool(_) | Constant::Int(_) | Constant::Uint(_) | Constant::Double(_)) => Key::Computed(index),
-            _ if index.is_constant() => return Err(self.error(place, format_args!("{} cannot be an index", types[1]))),
+            Node::Constant(
+                Constant::Bool(_) | Constant::Int(_) | Constant::Uint(_) | Constant::Double(_),
+            ) => Key::Computed(index),
+            _ if index.is_constant() => {
+                return Err(self.error(place, format_args!("{} cannot be an index", types[1])));
+            }
             _ => Key::Computed(as_part(index)),
         };
         Ok((extend(container, Selector { key, is_optional }, false), of_type))

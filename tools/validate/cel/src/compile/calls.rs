@@ -28,7 +28,9 @@ impl<'c> Checker<'c> {
             (operators::OPT_SELECT, [operand, field]) => {
                 self.field(operand, string_literal(field).unwrap_or_default(), Selection::Optional)
             }
-            (operators::LOGICAL_AND | operators::LOGICAL_OR, [left, right]) => self.logic(&call.func_name, left, right),
+            (operators::LOGICAL_AND | operators::LOGICAL_OR, [left, right]) => {
+                self.logic(&call.func_name, left, right)
+            }
             _ => match self.member_macro(call) {
                 Some(checked) => checked,
                 None => self.arguments(call).and_then(|application| self.apply(*application)),
@@ -64,7 +66,8 @@ impl<'c> Checker<'c> {
         });
         let was_in_format = self.is_in_format;
         self.is_in_format |= own_name == "format";
-        let is_infix = receiver.is_some() || (own_name.starts_with(['_', '@']) && !call.args.is_empty());
+        let is_infix =
+            receiver.is_some() || (own_name.starts_with(['_', '@']) && !call.args.is_empty());
         let mut operands = receiver.into_iter().chain(&call.args);
         if is_infix && let Some(first) = operands.next() {
             application.add(self.check(first)?);
@@ -82,12 +85,21 @@ impl<'c> Checker<'c> {
         Ok(application)
     }
 
-    pub(super) fn resolve(&mut self, overloads: &'static str, has_receiver: bool, types: &[Type], place: Place) -> Checked<Resolution> {
+    pub(super) fn resolve(
+        &mut self,
+        overloads: &'static str,
+        has_receiver: bool,
+        types: &[Type],
+        place: Place,
+    ) -> Checked<Resolution> {
         overloads::resolve(&mut self.solver, overloads, has_receiver, types).ok_or_else(|| {
-            let types: Vec<_> = types.iter().map(|of_type| self.solver.settle(of_type).to_string()).collect();
+            let types: Vec<_> =
+                types.iter().map(|of_type| self.solver.settle(of_type).to_string()).collect();
             let name = self.words[place.0];
             let call = match types.split_first() {
-                Some((receiver, rest)) if has_receiver => format!("{receiver}.{name}({})", rest.join(", ")),
+                Some((receiver, rest)) if has_receiver => {
+                    format!("{receiver}.{name}({})", rest.join(", "))
+                }
                 _ => format!("({})", types.join(", ")),
             };
             self.error(place, format_args!("`{name}` has no overload for {call}"))
@@ -106,11 +118,18 @@ impl<'c> Checker<'c> {
             "orValue" => "optional(T).(T) -> T",
             operators::INDEX | operators::OPT_INDEX if application.arguments.len() == 2 => {
                 let operands = *operands(application.arguments);
-                return self.index(operands, &application.types, name == operators::OPT_INDEX, application.place);
+                return self.index(
+                    operands,
+                    &application.types,
+                    name == operators::OPT_INDEX,
+                    application.place,
+                );
             }
             _ => return self.function(application),
         };
-        let of_type = self.resolve(overloads, application.has_receiver, &application.types, application.place)?.result;
+        let of_type = self
+            .resolve(overloads, application.has_receiver, &application.types, application.place)?
+            .result;
         let mut arguments = application.arguments;
         let node = match name {
             operators::LOGICAL_NOT => Node::Not(Box::new(arguments.remove(0))),
@@ -118,35 +137,66 @@ impl<'c> Checker<'c> {
                 let [condition, then, otherwise] = *operands(arguments);
                 Node::Conditional(Box::new([condition, as_part(then), as_part(otherwise)]))
             }
-            "or" | "orValue" => Node::Fallback { unwraps: name == "orValue", sides: operands(arguments) },
-            _ => Node::Equal { is_negated: name == operators::NOT_EQUALS, sides: operands(arguments) },
+            "or" | "orValue" => {
+                Node::Fallback { unwraps: name == "orValue", sides: operands(arguments) }
+            }
+            _ => Node::Equal {
+                is_negated: name == operators::NOT_EQUALS,
+                sides: operands(arguments),
+            },
         };
         Ok((node, of_type))
     }
 
-    fn function(&mut self, Application { name, has_receiver, mut arguments, types, place }: Application) -> Checked {
-        let function = library::find(&name).ok_or_else(|| self.error(place, format_args!("there is no function `{name}`")))?;
-        let Resolution { result, is_ambiguous } = self.resolve(function.overloads, has_receiver, &types, place)?;
+    fn function(
+        &mut self,
+        Application { name, has_receiver, mut arguments, types, place }: Application,
+    ) -> Checked {
+        let function = library::find(&name)
+            .ok_or_else(|| self.error(place, format_args!("there is no function `{name}`")))?;
+        let Resolution { result, is_ambiguous } =
+            self.resolve(function.overloads, has_receiver, &types, place)?;
         if is_conversion(&name) && arguments[0].is_constant() {
             return Ok((self.convert(&name, function, arguments.remove(0), place)?, result));
         }
-        if name == operators::IN && !is_ambiguous && let Some(constants) = set_of_constants(&arguments[1]) {
+        if name == operators::IN
+            && !is_ambiguous
+            && let Some(constants) = set_of_constants(&arguments[1])
+        {
             return Ok((among(arguments.remove(0), constants), result));
         }
         let pattern = match arguments.get(1) {
-            Some(Node::Constant(Constant::String(source))) if function.takes_pattern() => Some(
-                Pattern::new(source).map_err(|reason| self.error(place, format_args!("the pattern is not valid: {reason}")))?,
-            ),
+            Some(Node::Constant(Constant::String(source))) if function.takes_pattern() => {
+                Some(Pattern::new(source).map_err(|reason| {
+                    self.error(place, format_args!("the pattern is not valid: {reason}"))
+                })?)
+            }
             _ => None,
         };
         arguments.extend(hidden_argument(&name, &result).map(Node::Constant));
         let is_unpriced = is_ambiguous || (name == "matches" && !has_receiver);
         let function = if is_unpriced { function.without_overload() } else { function };
-        Ok((Node::Call(Box::new(Call { name: name.into(), function, arguments: arguments.into(), pattern })), result))
+        Ok((
+            Node::Call(Box::new(Call {
+                name: name.into(),
+                function,
+                arguments: arguments.into(),
+                pattern,
+            })),
+            result,
+        ))
     }
 
-    fn convert(&self, name: &str, function: Function, argument: Node, place: Place) -> Checked<Node> {
-        let refuse = |reason| self.error(place, format_args!("a constant cannot be converted by `{name}`: {reason}"));
+    fn convert(
+        &self,
+        name: &str,
+        function: Function,
+        argument: Node,
+        place: Place,
+    ) -> Checked<Node> {
+        let refuse = |reason| {
+            self.error(place, format_args!("a constant cannot be converted by `{name}`: {reason}"))
+        };
         let constant = match (name, argument.without_slot()) {
             ("dyn", _) => return Ok(argument),
             ("type", Node::List(_)) => Constant::Type("list".into()),
@@ -154,7 +204,8 @@ impl<'c> Checker<'c> {
             (_, Node::Constant(constant)) => {
                 let arena = Bump::new();
                 let value = function.call(&mut Context::new(&arena), &[constant.value()], None);
-                Constant::of(value.map_err(|fault| refuse(Failure::from(fault).to_string()))?).unwrap_or(Constant::Null)
+                Constant::of(value.map_err(|fault| refuse(Failure::from(fault).to_string()))?)
+                    .unwrap_or(Constant::Null)
             }
             _ => return Err(refuse("it is a list or a map".to_owned())),
         };
@@ -208,7 +259,11 @@ fn set_of_constants(list: &Node) -> Option<Vec<Constant>> {
     let Node::List(list) = list.without_slot() else { return None };
     let constant = |(node, _): &(Node, bool)| match node {
         Node::Constant(
-            constant @ (Constant::Bool(_) | Constant::Int(_) | Constant::Uint(_) | Constant::Double(_) | Constant::String(_)),
+            constant @ (Constant::Bool(_)
+            | Constant::Int(_)
+            | Constant::Uint(_)
+            | Constant::Double(_)
+            | Constant::String(_)),
         ) => Some(constant.clone()),
         _ => None,
     };
@@ -221,7 +276,11 @@ fn among(item: Node, constants: Vec<Constant>) -> Node {
     }
     let (mut strings, mut others) = (Vec::new(), Vec::new());
     for constant in constants {
-        if let Constant::String(text) = constant { strings.push(text) } else { others.push(constant) }
+        if let Constant::String(text) = constant {
+            strings.push(text)
+        } else {
+            others.push(constant)
+        }
     }
     strings.sort_by(|left, right| string_rank(left).cmp(&string_rank(right)));
     Node::Among(Box::new(Among { item, strings, others }))

@@ -41,9 +41,10 @@ impl Solver {
         match of_type {
             _ if self.has_overflowed => Type::Dyn,
             Type::Unsolved(_) if is_final => Type::Dyn,
-            Type::Generic(generic, parameters) => {
-                Type::Generic(generic, parameters.iter().map(|parameter| self.fill(parameter, is_final, parts)).collect())
-            }
+            Type::Generic(generic, parameters) => Type::Generic(
+                generic,
+                parameters.iter().map(|parameter| self.fill(parameter, is_final, parts)).collect(),
+            ),
             other => other,
         }
     }
@@ -63,12 +64,15 @@ impl Solver {
     }
 
     fn pairs_agree(&mut self, given: &[Type], wanted: &[Type]) -> bool {
-        given.len() == wanted.len() && given.iter().zip(wanted).all(|(given, wanted)| self.agree(given, wanted))
+        given.len() == wanted.len()
+            && given.iter().zip(wanted).all(|(given, wanted)| self.agree(given, wanted))
     }
 
     fn agree(&mut self, given: &Type, wanted: &Type) -> bool {
         match (given, wanted) {
-            (other, Type::Unsolved(index)) | (Type::Unsolved(index), other) => self.solve(*index, other),
+            (other, Type::Unsolved(index)) | (Type::Unsolved(index), other) => {
+                self.solve(*index, other)
+            }
             (Type::Dyn, _) | (_, Type::Dyn) => true,
             (Type::Null, other) | (other, Type::Null) => is_nullable(other),
             (Type::Generic(Generic::Type, _), Type::Generic(Generic::Type, _)) => true,
@@ -107,13 +111,19 @@ impl Solver {
 }
 
 fn mentions(of_type: &Type, part: &Type) -> bool {
-    of_type == part || matches!(of_type, Type::Generic(_, parameters) if parameters.iter().any(|inner| mentions(inner, part)))
+    of_type == part
+        || matches!(of_type, Type::Generic(_, parameters) if parameters.iter().any(|inner| mentions(inner, part)))
 }
 
 fn is_nullable(of_type: &Type) -> bool {
     matches!(
         of_type,
-        Type::Null | Type::Duration | Type::Timestamp | Type::Object(_) | Type::Opaque(_) | Type::Generic(Generic::Optional, _)
+        Type::Null
+            | Type::Duration
+            | Type::Timestamp
+            | Type::Object(_)
+            | Type::Opaque(_)
+            | Type::Generic(Generic::Optional, _)
     )
 }
 
@@ -124,9 +134,14 @@ pub fn more_general<'t>(first: &'t Type, second: &'t Type) -> &'t Type {
 
 fn covers(general: &Type, special: &Type) -> bool {
     match (general, special) {
-        (Type::Dyn | Type::Unsolved(_), _) | (Type::Generic(Generic::Type, _), Type::Generic(Generic::Type, _)) => true,
+        (Type::Dyn | Type::Unsolved(_), _)
+        | (Type::Generic(Generic::Type, _), Type::Generic(Generic::Type, _)) => true,
         (Type::Generic(generic, general), Type::Generic(other, special)) => {
-            generic == other && general.iter().zip(special.iter()).all(|(general, special)| covers(general, special))
+            generic == other
+                && general
+                    .iter()
+                    .zip(special.iter())
+                    .all(|(general, special)| covers(general, special))
         }
         _ => general == special,
     }

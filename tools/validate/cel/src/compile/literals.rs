@@ -22,7 +22,11 @@ pub fn constant(literal: &LiteralValue) -> (Node, Type) {
 }
 
 pub fn string_literal(expression: &IdedExpr) -> Option<&str> {
-    if let Expr::Literal(LiteralValue::String(text)) = &expression.expr { Some(text.inner()) } else { None }
+    if let Expr::Literal(LiteralValue::String(text)) = &expression.expr {
+        Some(text.inner())
+    } else {
+        None
+    }
 }
 
 impl<'c> Checker<'c> {
@@ -47,34 +51,55 @@ impl<'c> Checker<'c> {
         for entry in &map.entries {
             if let EntryExpr::MapEntry(entry) = &entry.expr {
                 let key = self.element(&entry.key, false, &mut keys, place)?;
-                elements.push(((key, self.element(&entry.value, entry.optional, &mut values, place)?), entry.optional));
+                elements.push((
+                    (key, self.element(&entry.value, entry.optional, &mut values, place)?),
+                    entry.optional,
+                ));
             }
         }
-        let is_constant = elements.iter().all(|((key, value), _)| key.is_constant() && value.is_constant());
+        let is_constant =
+            elements.iter().all(|((key, value), _)| key.is_constant() && value.is_constant());
         let node = self.hoisted(Node::Map(Box::new(Literal { elements, is_constant })));
         Ok((node, Type::map(self.join(keys, place), self.join(values, place))))
     }
 
-    fn element(&mut self, element: &'c IdedExpr, is_optional: bool, types: &mut Vec<Type>, place: Place) -> Checked<Node> {
+    fn element(
+        &mut self,
+        element: &'c IdedExpr,
+        is_optional: bool,
+        types: &mut Vec<Type>,
+        place: Place,
+    ) -> Checked<Node> {
         let (node, of_type) = self.check(element)?;
         types.push(match of_type.parameters(Generic::Optional) {
             _ if !is_optional || (of_type == Type::Dyn && self.is_in_format) => of_type,
             Some(inside) => inside[0].clone(),
-            None => return Err(self.error(place, format_args!("`?` in a literal needs an optional, but is given {of_type}"))),
+            None => {
+                return Err(self.error(
+                    place,
+                    format_args!("`?` in a literal needs an optional, but is given {of_type}"),
+                ));
+            }
         });
         Ok(node)
     }
 
     fn hoisted(&mut self, literal: Node) -> Node {
-        if literal.is_constant() && !self.locals.is_empty() { Node::Once(self.new_slot(), Box::new(literal)) } else { literal }
+        if literal.is_constant() && !self.locals.is_empty() {
+            Node::Once(self.new_slot(), Box::new(literal))
+        } else {
+            literal
+        }
     }
 
     #[inline(never)]
     fn join(&mut self, types: Vec<Type>, place: Place) -> Type {
         let Some((first, rest)) = types.split_first() else { return self.solver.fresh() };
-        let joined = rest.iter().fold(first.clone(), |joined, next| match self.solver.unify(&joined, next) {
-            true => more_general(&joined, next).clone(),
-            false => Type::Dyn,
+        let joined = rest.iter().fold(first.clone(), |joined, next| {
+            match self.solver.unify(&joined, next) {
+                true => more_general(&joined, next).clone(),
+                false => Type::Dyn,
+            }
         });
         if !self.is_in_format && !rest.is_empty() {
             self.uniform.push((place, types));
@@ -85,9 +110,16 @@ impl<'c> Checker<'c> {
     pub(super) fn require_uniform_literals(&mut self) -> Checked<()> {
         for (place, types) in std::mem::take(&mut self.uniform) {
             let first = self.solver.settle(&types[0]);
-            if let Some(other) = types.iter().map(|of_type| self.solver.settle(of_type)).find(|other| *other != first) {
+            if let Some(other) = types
+                .iter()
+                .map(|of_type| self.solver.settle(of_type))
+                .find(|other| *other != first)
+            {
                 let advice = "put `dyn(...)` around each of them to mix types";
-                return Err(self.error(place, format_args!("a literal holds both {first} and {other}; {advice}")));
+                return Err(self.error(
+                    place,
+                    format_args!("a literal holds both {first} and {other}; {advice}"),
+                ));
             }
         }
         Ok(())
@@ -95,15 +127,24 @@ impl<'c> Checker<'c> {
 
     /// The argument of `format`, where both it and the template are written out.
     #[inline(never)]
-    pub(super) fn format_arguments(&mut self, template: &str, list: &'c ListExpr, place: Place) -> Checked {
+    pub(super) fn format_arguments(
+        &mut self,
+        template: &str,
+        list: &'c ListExpr,
+        place: Place,
+    ) -> Checked {
         let (node, of_type, types) = self.list(list)?;
-        let clauses = clauses(template).map_err(|reason| self.error(place, format_args!("{reason}")))?;
+        let clauses =
+            clauses(template).map_err(|reason| self.error(place, format_args!("{reason}")))?;
         if clauses.len() != types.len() {
             let (clauses, values) = (clauses.len(), types.len());
-            return Err(self.error(place, format_args!("`format` has {clauses} clauses for {values} values")));
+            return Err(self
+                .error(place, format_args!("`format` has {clauses} clauses for {values} values")));
         }
         match clauses.iter().zip(&types).find(|(clause, of_type)| !clause.accepts(of_type)) {
-            Some((clause, of_type)) => Err(self.error(place, format_args!("%{} cannot format {of_type}", clause.verb))),
+            Some((clause, of_type)) => {
+                Err(self.error(place, format_args!("%{} cannot format {of_type}", clause.verb)))
+            }
             None => Ok((node, of_type)),
         }
     }

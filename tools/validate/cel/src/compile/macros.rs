@@ -35,10 +35,20 @@ fn unfold(fold: &ComprehensionExpr) -> Option<Written<'_>> {
         (_, (operators::LOGICAL_AND, [_, body])) => ("all", LoopKind::All, None, body),
         (_, (operators::LOGICAL_OR, [_, body])) => ("exists", LoopKind::Exists, None, body),
         (Expr::Literal(LiteralValue::Int(_)), _) => ("", LoopKind::ExistsOne, None, filter?),
-        (_, (_, [_, IdedExpr { expr: Expr::List(added), .. }])) => ("", LoopKind::List, filter, added.elements.first()?),
+        (_, (_, [_, IdedExpr { expr: Expr::List(added), .. }])) => {
+            ("", LoopKind::List, filter, added.elements.first()?)
+        }
         _ => return None,
     };
-    Some(Written { name, kind, range: &fold.iter_range, first_variable: &fold.iter_var, second_variable: None, filter, body })
+    Some(Written {
+        name,
+        kind,
+        range: &fold.iter_range,
+        first_variable: &fold.iter_var,
+        second_variable: None,
+        filter,
+        body,
+    })
 }
 
 impl<'c> Checker<'c> {
@@ -68,13 +78,25 @@ impl<'c> Checker<'c> {
         let (variables, rest) = call.args.split_at(variables);
         let (body, filter) = rest.split_last()?;
         let (first, second) = (identifier(&variables[0]), variables.get(1).map(identifier));
-        let Some(first_variable) = first.filter(|_| second != Some(None) && second != Some(first)) else {
+        let Some(first_variable) = first.filter(|_| second != Some(None) && second != Some(first))
+        else {
             let place = self.pass(name);
-            return Some(Err(self.error(place, format_args!("the variables of `{name}` must be plain and distinct names"))));
+            return Some(Err(self.error(
+                place,
+                format_args!("the variables of `{name}` must be plain and distinct names"),
+            )));
         };
         let (second_variable, filter) = (second.flatten(), filter.first());
         Some(match kind {
-            Some(kind) => self.repeat(&Written { name, kind, range, first_variable, second_variable, filter, body }),
+            Some(kind) => self.repeat(&Written {
+                name,
+                kind,
+                range,
+                first_variable,
+                second_variable,
+                filter,
+                body,
+            }),
             None => self.map_optional(name, range, first_variable, body),
         })
     }
@@ -94,23 +116,50 @@ impl<'c> Checker<'c> {
         let filter = written.filter.map(|filter| self.condition(filter, place)).transpose()?;
         let (body, body_type) = match (identifier(written.body), &filter) {
             // The body of `filter` is not in the source, so it must leave no word.
-            (Some(name), Some(_)) if name == written.first_variable => self.name(name).inspect(|_| _ = self.words.pop())?,
+            (Some(name), Some(_)) if name == written.first_variable => {
+                self.name(name).inspect(|_| _ = self.words.pop())?
+            }
             _ => self.check(written.body)?,
         };
-        let key_type = self.locals.drain(outer_locals..).next().map_or(Type::Dyn, |(.., of_type)| of_type);
+        let key_type =
+            self.locals.drain(outer_locals..).next().map_or(Type::Dyn, |(.., of_type)| of_type);
         let of_type = self.loop_type(written.kind, range_type, key_type, body_type, place)?;
         let has_two_variables = written.second_variable.is_some();
-        Ok((Node::Loop(Box::new(Loop { kind: written.kind, range, slot, has_two_variables, filter, body })), of_type))
+        Ok((
+            Node::Loop(Box::new(Loop {
+                kind: written.kind,
+                range,
+                slot,
+                has_two_variables,
+                filter,
+                body,
+            })),
+            of_type,
+        ))
     }
 
     #[inline(never)]
-    fn bind_variables(&mut self, written: &Written<'c>, range: &Type, place: Place) -> Checked<Slot> {
+    fn bind_variables(
+        &mut self,
+        written: &Written<'c>,
+        range: &Type,
+        place: Place,
+    ) -> Checked<Slot> {
         let (first, second) = match range {
-            Type::Generic(Generic::List, item) if written.second_variable.is_some() => (Type::Int, item[0].clone()),
+            Type::Generic(Generic::List, item) if written.second_variable.is_some() => {
+                (Type::Int, item[0].clone())
+            }
             Type::Generic(Generic::List, item) => (item[0].clone(), Type::Dyn),
             Type::Generic(Generic::Map, entry) => (entry[0].clone(), entry[1].clone()),
-            Type::Dyn | Type::Unsolved(_) if self.solver.unify(&Type::Dyn, range) => (Type::Dyn, Type::Dyn),
-            _ => return Err(self.error(place, format_args!("a macro needs a list or a map, but is given {range}"))),
+            Type::Dyn | Type::Unsolved(_) if self.solver.unify(&Type::Dyn, range) => {
+                (Type::Dyn, Type::Dyn)
+            }
+            _ => {
+                return Err(self.error(
+                    place,
+                    format_args!("a macro needs a list or a map, but is given {range}"),
+                ));
+            }
         };
         let slot = self.bind(written.first_variable, first);
         if let Some(name) = written.second_variable {
@@ -120,18 +169,37 @@ impl<'c> Checker<'c> {
     }
 
     #[inline(never)]
-    fn loop_type(&mut self, kind: LoopKind, range: Type, key: Type, body: Type, place: Place) -> Checked<Type> {
+    fn loop_type(
+        &mut self,
+        kind: LoopKind,
+        range: Type,
+        key: Type,
+        body: Type,
+        place: Place,
+    ) -> Checked<Type> {
         Ok(match kind {
-            LoopKind::All | LoopKind::Exists | LoopKind::ExistsOne => self.require_bool(&body, place).and(Ok(Type::Bool))?,
+            LoopKind::All | LoopKind::Exists | LoopKind::ExistsOne => {
+                self.require_bool(&body, place).and(Ok(Type::Bool))?
+            }
             LoopKind::List => Type::list(body),
             LoopKind::MapValues => Type::map(key, body),
-            LoopKind::MapEntries => self.resolve("(map(K, V)) -> map(K, V)", false, &[body], place)?.result,
-            LoopKind::SortBy => self.resolve("list(T).(Ordered) -> list(T)", true, &[range, body], place)?.result,
+            LoopKind::MapEntries => {
+                self.resolve("(map(K, V)) -> map(K, V)", false, &[body], place)?.result
+            }
+            LoopKind::SortBy => {
+                self.resolve("list(T).(Ordered) -> list(T)", true, &[range, body], place)?.result
+            }
         })
     }
 
     #[inline(never)]
-    fn map_optional(&mut self, name: &'c str, source: &'c IdedExpr, variable: &'c str, body: &'c IdedExpr) -> Checked {
+    fn map_optional(
+        &mut self,
+        name: &'c str,
+        source: &'c IdedExpr,
+        variable: &'c str,
+        body: &'c IdedExpr,
+    ) -> Checked {
         let (source, source_type) = self.check(source)?;
         let place = self.pass(name);
         let inside = self.resolve("optional(T).() -> T", true, &[source_type], place)?.result;

@@ -116,9 +116,17 @@ impl<'c> Checker<'c> {
         self.require_uniform_literals()?;
         let result_type = self.solver.settle(&result_type);
         if self.solver.has_overflowed {
-            return Err(CompileError::new("a type in the expression is too large".to_owned()).into());
+            return Err(
+                CompileError::new("a type in the expression is too large".to_owned()).into()
+            );
         }
-        Ok(Program { root, result_type, slots: self.slots, depth: self.greatest_depth, inputs: self.inputs })
+        Ok(Program {
+            root,
+            result_type,
+            slots: self.slots,
+            depth: self.greatest_depth,
+            inputs: self.inputs,
+        })
     }
 
     fn check(&mut self, expression: &'c IdedExpr) -> Checked {
@@ -154,7 +162,10 @@ impl<'c> Checker<'c> {
         if self.solver.unify(of_type, &Type::Bool) {
             return Ok(());
         }
-        Err(self.error(place, format_args!("`{}` needs a bool, but is given {of_type}", self.words[place.0])))
+        Err(self.error(
+            place,
+            format_args!("`{}` needs a bool, but is given {of_type}", self.words[place.0]),
+        ))
     }
 
     /// Notes that evaluation goes so much deeper than the present expression.
@@ -175,6 +186,9 @@ impl<'c> Checker<'c> {
 
     #[cold]
     fn error(&self, place: Place, message: fmt::Arguments) -> Box<CompileError> {
-        Box::new(CompileError { message: message.to_string(), offset: syntax::locate(self.source, &self.words[..=place.0]) })
+        Box::new(CompileError {
+            message: message.to_string(),
+            offset: syntax::locate(self.source, &self.words[..=place.0]),
+        })
     }
 }

@@ -3,8 +3,16 @@
 use super::inference::Solver;
 use crate::types::{Generic, Type};
 
-const ORDERED: [Type; 8] =
-    [Type::Int, Type::Uint, Type::Double, Type::Bool, Type::Duration, Type::Timestamp, Type::String, Type::Bytes];
+const ORDERED: [Type; 8] = [
+    Type::Int,
+    Type::Uint,
+    Type::Double,
+    Type::Bool,
+    Type::Duration,
+    Type::Timestamp,
+    Type::String,
+    Type::Bytes,
+];
 
 pub struct Resolution {
     pub result: Type,
@@ -13,20 +21,29 @@ pub struct Resolution {
 }
 
 /// The receiver, if there is one, is the first of the arguments.
-pub fn resolve(solver: &mut Solver, overloads: &'static str, has_receiver: bool, arguments: &[Type]) -> Option<Resolution> {
+pub fn resolve(
+    solver: &mut Solver,
+    overloads: &'static str,
+    has_receiver: bool,
+    arguments: &[Type],
+) -> Option<Resolution> {
     let mut resolution: Option<Resolution> = None;
-    for overload in overloads.split("; ").filter(|overload| overload.starts_with('(') != has_receiver) {
+    for overload in
+        overloads.split("; ").filter(|overload| overload.starts_with('(') != has_receiver)
+    {
         for ordered in &ORDERED[..if overload.contains("Ordered") { ORDERED.len() } else { 1 }] {
-            let mut reader = Reader { rest: overload, solver, ordered, parameters: [None, None, None] };
+            let mut reader =
+                Reader { rest: overload, solver, ordered, parameters: [None, None, None] };
             let types: Vec<Type> = std::iter::from_fn(|| reader.next_type()).collect();
             let (result, parameters) = types.split_last()?;
             if solver.unify_all(arguments, parameters) {
                 let result = solver.resolve(result);
                 resolution = Some(match resolution {
                     None => Resolution { result, is_ambiguous: false },
-                    Some(earlier) => {
-                        Resolution { result: if earlier.result == result { result } else { Type::Dyn }, is_ambiguous: true }
-                    }
+                    Some(earlier) => Resolution {
+                        result: if earlier.result == result { result } else { Type::Dyn },
+                        is_ambiguous: true,
+                    },
                 });
             }
         }
@@ -49,7 +66,9 @@ impl Reader<'_> {
         let length = self.rest.bytes().skip(start).take_while(u8::is_ascii_alphabetic).count();
         let word;
         (word, self.rest) = self.rest[start..].split_at(length);
-        let mut parameter = |position: usize| self.parameters[position].get_or_insert_with(|| self.solver.fresh()).clone();
+        let mut parameter = |position: usize| {
+            self.parameters[position].get_or_insert_with(|| self.solver.fresh()).clone()
+        };
         Some(match word {
             "T" => parameter(0),
             "K" => parameter(1),

@@ -11,17 +11,26 @@ const MOST_NESTING: usize = 250;
 
 pub fn parse(source: &str) -> Result<IdedExpr, CompileError> {
     if source.chars().count() > MOST_CHARACTERS {
-        return Err(CompileError::new(format!("the expression has more than {MOST_CHARACTERS} characters")));
+        return Err(CompileError::new(format!(
+            "the expression has more than {MOST_CHARACTERS} characters"
+        )));
     }
     if !is_shallow(&code_only(source)) {
         return Err(CompileError::too_deep());
     }
-    let parser = PrattParser::new().enable_optional_syntax(true).max_recursion_depth(MOST_NESTING as u16);
+    let parser =
+        PrattParser::new().enable_optional_syntax(true).max_recursion_depth(MOST_NESTING as u16);
     parser.parse(source).map_err(|errors| {
-        let Some(error) = errors.errors.iter().find(|error| error.pos.0 > 0) else { return CompileError::too_deep() };
-        let line_start: usize = source.split_inclusive('\n').take(error.pos.0 as usize - 1).map(str::len).sum();
+        let Some(error) = errors.errors.iter().find(|error| error.pos.0 > 0) else {
+            return CompileError::too_deep();
+        };
+        let line_start: usize =
+            source.split_inclusive('\n').take(error.pos.0 as usize - 1).map(str::len).sum();
         let offset = source.floor_char_boundary(line_start + error.pos.1.max(1) as usize - 1);
-        CompileError { message: error.msg.trim_start_matches("Syntax error: ").to_owned(), offset: Some(offset) }
+        CompileError {
+            message: error.msg.trim_start_matches("Syntax error: ").to_owned(),
+            offset: Some(offset),
+        }
     })
 }
 
@@ -38,7 +47,11 @@ fn code_only(source: &str) -> String {
             }
             _ => usize::from(!first.is_ascii()),
         };
-        if blank == 0 { code.push(char::from(*first)) } else { code.extend(std::iter::repeat_n(' ', blank)) }
+        if blank == 0 {
+            code.push(char::from(*first))
+        } else {
+            code.extend(std::iter::repeat_n(' ', blank))
+        }
     }
     code
 }
@@ -72,7 +85,9 @@ fn is_shallow(code: &str) -> bool {
     let mut previous = ' ';
     for (offset, character) in code.char_indices() {
         let is_word = |character: char| character.is_ascii_alphanumeric() || character == '_';
-        let is_in = character == 'i' && code[offset..].starts_with("in") && !code[offset + 2..].starts_with(is_word);
+        let is_in = character == 'i'
+            && code[offset..].starts_with("in")
+            && !code[offset + 2..].starts_with(is_word);
         match character {
             '(' | '[' | '{' => {
                 group.links += usize::from(character == '[' || !is_word(previous));
@@ -88,11 +103,22 @@ fn is_shallow(code: &str) -> bool {
             ',' => (group, inner_height) = (Group { height: group.height, ..Group::default() }, 0),
             '?' if !matches!(previous, '.' | '[') => group.conditions += 1,
             '&' | '|' | ':' => {
-                (group, inner_height) = (Group { conditions: group.conditions, height: group.height, ..Group::default() }, 0);
+                (group, inner_height) = (
+                    Group {
+                        conditions: group.conditions,
+                        height: group.height,
+                        ..Group::default()
+                    },
+                    0,
+                );
             }
             '=' if "=!<>".contains(previous) => {}
             _ if "+-*/%<>=!".contains(character) || is_in => {
-                (group.operators, group.links, inner_height) = (group.operators + usize::from(character != previous || character == '+'), 0, 0);
+                (group.operators, group.links, inner_height) = (
+                    group.operators + usize::from(character != previous || character == '+'),
+                    0,
+                    0,
+                );
             }
             _ => {}
         }
@@ -113,9 +139,12 @@ pub fn locate(source: &str, words: &[&str]) -> Option<usize> {
     let (mut from, mut last) = (0, None);
     for word in words {
         let is_whole = |&start: &usize| {
-            !word.starts_with(is_word) || !(code[..start].ends_with(is_word) || code[start + word.len()..].starts_with(is_word))
+            !word.starts_with(is_word)
+                || !(code[..start].ends_with(is_word)
+                    || code[start + word.len()..].starts_with(is_word))
         };
-        last = Some(code[from..].match_indices(word).map(|(start, _)| from + start).find(is_whole)?);
+        last =
+            Some(code[from..].match_indices(word).map(|(start, _)| from + start).find(is_whole)?);
         from = last? + word.len();
     }
     last

@@ -10,14 +10,19 @@ impl<'a> Evaluation<'a> {
         self.cx.cost += access.cost;
         let mut value = match &access.base {
             Base::Local(slot) => self.slots[*slot],
-            Base::Input(position) => *self.inputs.get(*position).ok_or(&Cause::Error("an input has no value"))?,
+            Base::Input(position) => {
+                *self.inputs.get(*position).ok_or(&Cause::Error("an input has no value"))?
+            }
             Base::Variable(position) => self.variable(*position)?,
             Base::Unknown(name) => return Err(self.cx.arena.alloc(Cause::Unknown(name))),
             Base::Computed(node) => self.value(node)?,
         };
         // Nearly every access is a row of plain fields of maps. Only the last of them is asked for its path.
         let (mut rest, mut last) = (&access.selectors[..], None);
-        while let (Value::Map(map), [Selector { key: Key::Field(name), is_optional: false }, later @ ..]) = (value, rest)
+        while let (
+            Value::Map(map),
+            [Selector { key: Key::Field(name), is_optional: false }, later @ ..],
+        ) = (value, rest)
         {
             self.cx.cost += 1;
             let found = map.field(name);
@@ -46,7 +51,12 @@ impl<'a> Evaluation<'a> {
 
     /// Once one selector is optional, so are the later ones and the result.
     #[inline(never)]
-    fn select_all(&mut self, mut value: Value<'a>, selectors: &'a [Selector], is_test: bool) -> Outcome<'a> {
+    fn select_all(
+        &mut self,
+        mut value: Value<'a>,
+        selectors: &'a [Selector],
+        is_test: bool,
+    ) -> Outcome<'a> {
         let absent = if is_test { Value::Bool(false) } else { Value::Optional(None) };
         let mut is_optional = false;
         for (position, selector) in selectors.iter().enumerate() {
@@ -83,9 +93,10 @@ impl<'a> Evaluation<'a> {
                 self.note_read(map, name);
                 self.cx.look_up(map, key)
             }
-            (Value::Map(map), Value::Bool(_) | Value::Int(_) | Value::Uint(_) | Value::Double(_)) => {
-                self.cx.look_up(map, key)
-            }
+            (
+                Value::Map(map),
+                Value::Bool(_) | Value::Int(_) | Value::Uint(_) | Value::Double(_),
+            ) => self.cx.look_up(map, key),
             (Value::Map(_), _) => Err(self.mismatch("a key", key)),
             (Value::List(list), _) => {
                 let index = match key {
@@ -118,12 +129,14 @@ impl<'a> Evaluation<'a> {
         match (container, key) {
             (Value::Map(_), Key::Field(name)) => self.cx.arena.alloc(Cause::MissingField(name)),
             (Value::Map(_), _) => &Cause::Error("a map does not have the key that was asked for"),
-            (Value::List(list), _) => {
-                self.cx.error(format_args!("an index is outside a list whose size is {}", list.items().len()))
-            }
-            (_, Key::Field(name)) => {
-                self.cx.error(format_args!("a value of type {} has no field `{name}`", container.type_name()))
-            }
+            (Value::List(list), _) => self.cx.error(format_args!(
+                "an index is outside a list whose size is {}",
+                list.items().len()
+            )),
+            (_, Key::Field(name)) => self.cx.error(format_args!(
+                "a value of type {} has no field `{name}`",
+                container.type_name()
+            )),
             _ => self.mismatch("a list or a map", container),
         }
     }

@@ -62,8 +62,16 @@ impl<'a> Evaluation<'a> {
         self.cx.cost += cost::comparison(&[left, right]);
         match (left, right) {
             // Kubernetes' own types refuse to be equal to any other, though they agree to be unequal.
-            (Value::Quantity(_) | Value::Url(_) | Value::Ip(_) | Value::Cidr(_) | Value::Version(_), _)
-                if !is_negated && !matches!(right, Value::Null) && left.type_name() != right.type_name() =>
+            (
+                Value::Quantity(_)
+                | Value::Url(_)
+                | Value::Ip(_)
+                | Value::Cidr(_)
+                | Value::Version(_),
+                _,
+            ) if !is_negated
+                && !matches!(right, Value::Null)
+                && left.type_name() != right.type_name() =>
             {
                 Err(self.wrong_types("_==_", &[left, right]))
             }
@@ -75,7 +83,9 @@ impl<'a> Evaluation<'a> {
     fn among(&mut self, Among { item, strings, others }: &'a Among) -> Outcome<'a, bool> {
         let item = self.value(item)?;
         if let Value::String(text) = item {
-            return Ok(strings.binary_search_by_key(&string_rank(text), |known| string_rank(known)).is_ok());
+            return Ok(strings
+                .binary_search_by_key(&string_rank(text), |known| string_rank(known))
+                .is_ok());
         }
         Ok(self.cx.position(others.iter().map(Constant::value), item)?.is_some())
     }

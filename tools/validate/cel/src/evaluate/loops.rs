@@ -43,9 +43,16 @@ impl<'a> Evaluation<'a> {
     }
 
     #[inline]
-    fn start_round(&mut self, repeated: &Loop, range: Range<'a>, position: usize) -> Outcome<'a, ()> {
+    fn start_round(
+        &mut self,
+        repeated: &Loop,
+        range: Range<'a>,
+        position: usize,
+    ) -> Outcome<'a, ()> {
         let (key, value) = match range {
-            Range::Items(items) if repeated.has_two_variables => (Value::Int(position as i64), items[position]),
+            Range::Items(items) if repeated.has_two_variables => {
+                (Value::Int(position as i64), items[position])
+            }
             Range::Items(items) => (items[position], Value::Null),
             Range::Entries(entries) => entries[position],
         };
@@ -58,7 +65,12 @@ impl<'a> Evaluation<'a> {
         self.cx.charge(0)
     }
 
-    fn quantify(&mut self, repeated: &'a Loop, range: Range<'a>, decisive: bool) -> Outcome<'a, bool> {
+    fn quantify(
+        &mut self,
+        repeated: &'a Loop,
+        range: Range<'a>,
+        decisive: bool,
+    ) -> Outcome<'a, bool> {
         let cost_to_go_on = 2 + u64::from(decisive);
         let mut pending = Pending::default();
         for position in 0..range.len() {
@@ -115,7 +127,11 @@ impl<'a> Evaluation<'a> {
     }
 
     #[inline(never)]
-    fn gather_items(&mut self, repeated: &'a Loop, range: Range<'a>) -> Outcome<'a, &'a [Value<'a>]> {
+    fn gather_items(
+        &mut self,
+        repeated: &'a Loop,
+        range: Range<'a>,
+    ) -> Outcome<'a, &'a [Value<'a>]> {
         let mut items = self.cx.vector(if repeated.filter.is_none() { range.len() } else { 0 })?;
         let cost = if repeated.body.is_constant() { 0 } else { LIST_COST };
         self.gather(repeated, range, |this, item| {
@@ -133,7 +149,9 @@ impl<'a> Evaluation<'a> {
                 this.cx.cost += 1;
                 this.cx.push(&mut entries, (this.slots[repeated.slot], value))
             }
-            (_, Value::Map(map)) => map.entries().iter().try_for_each(|&entry| this.cx.push(&mut entries, entry)),
+            (_, Value::Map(map)) => {
+                map.entries().iter().try_for_each(|&entry| this.cx.push(&mut entries, entry))
+            }
             _ => Err(this.mismatch("a map of entries to add", value)),
         })?;
         let count = entries.len();

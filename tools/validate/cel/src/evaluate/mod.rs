@@ -59,12 +59,16 @@ impl<'a> Evaluation<'a> {
 
     /// The field of the judged object that most likely decided the last run. It may be missing from the object.
     pub fn last_read(&self) -> Option<&'a Path<'a>> {
-        self.last_read.map(|(parent, name)| &*self.cx.arena.alloc(Path::Under(parent, Step::Field(name))))
+        self.last_read
+            .map(|(parent, name)| &*self.cx.arena.alloc(Path::Under(parent, Step::Field(name))))
     }
 
     /// Each program has its own slots, and its own limit on cost.
     fn enter(&mut self, program: &'a Program) -> Outcome<'a> {
-        let outer_slots = replace(&mut self.slots, self.cx.arena.alloc_slice_fill_copy(program.slots, Value::Null));
+        let outer_slots = replace(
+            &mut self.slots,
+            self.cx.arena.alloc_slice_fill_copy(program.slots, Value::Null),
+        );
         let outer_cost = take(&mut self.cx.cost);
         let outcome = self.value(&program.root);
         let within_limit = self.cx.charge(0);
@@ -86,14 +90,18 @@ impl<'a> Evaluation<'a> {
 
     fn compute_variable(&mut self, position: usize) -> Outcome<'a, (Outcome<'a>, Read<'a>)> {
         let declared = &self.declarations.variables;
-        let variable = declared.get(position).ok_or(&Cause::Error("a variable belongs to another environment"))?;
+        let variable = declared
+            .get(position)
+            .ok_or(&Cause::Error("a variable belongs to another environment"))?;
         if self.variables.is_empty() {
             self.variables = self.cx.arena.alloc_slice_fill_copy(declared.len(), None);
         }
         let outer_read = self.last_read.take();
         let outcome = self.enter(&variable.program).map_err(|fault| match fault {
             // To the expression that reads the variable, the server makes this an ordinary error.
-            Cause::TooCostly => self.cx.error(format_args!("`variables.{}` costs more than the limit", variable.name)),
+            Cause::TooCostly => self
+                .cx
+                .error(format_args!("`variables.{}` costs more than the limit", variable.name)),
             fault => fault,
         });
         Ok(*self.variables[position].insert((outcome, replace(&mut self.last_read, outer_read))))

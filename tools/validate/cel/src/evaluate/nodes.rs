@@ -24,7 +24,9 @@ impl<'a> Evaluation<'a> {
         match node {
             Node::Constant(constant) => Ok(constant.value()),
             Node::Access(access) => self.access(access),
-            Node::Not(_) | Node::Logic { .. } | Node::Equal { .. } | Node::Among(_) => self.test(node).map(Value::Bool),
+            Node::Not(_) | Node::Logic { .. } | Node::Equal { .. } | Node::Among(_) => {
+                self.test(node).map(Value::Bool)
+            }
             Node::List(list) => self.list(list),
             Node::Map(map) => self.map(map),
             Node::Once(slot, literal) => {
@@ -50,7 +52,10 @@ impl<'a> Evaluation<'a> {
 
     #[cold]
     pub(super) fn mismatch(&mut self, expected: &str, found: Value) -> Fault<'a> {
-        self.cx.error(format_args!("expected {expected}, but found a value of type {}", found.type_name()))
+        self.cx.error(format_args!(
+            "expected {expected}, but found a value of type {}",
+            found.type_name()
+        ))
     }
 
     fn optional(&mut self, node: &'a Node) -> Outcome<'a, Option<&'a Value<'a>>> {
@@ -61,7 +66,12 @@ impl<'a> Evaluation<'a> {
     }
 
     #[inline(never)]
-    fn map_optional(&mut self, slot: Slot, wraps: bool, [source, body]: &'a [Node; 2]) -> Outcome<'a> {
+    fn map_optional(
+        &mut self,
+        slot: Slot,
+        wraps: bool,
+        [source, body]: &'a [Node; 2],
+    ) -> Outcome<'a> {
         let cost_before = self.cx.cost;
         let Some(value) = self.optional(source)? else {
             self.cx.cost += 2;
@@ -117,6 +127,10 @@ impl<'a> Evaluation<'a> {
     #[cold]
     pub(super) fn wrong_types(&mut self, function: &str, arguments: &[Value]) -> Fault<'a> {
         let types: Vec<_> = arguments.iter().map(Value::type_name).collect();
-        self.cx.error(format_args!("`{}` cannot be applied to ({})", display_name(function), types.join(", ")))
+        self.cx.error(format_args!(
+            "`{}` cannot be applied to ({})",
+            display_name(function),
+            types.join(", ")
+        ))
     }
 }

@@ -11,7 +11,9 @@ pub fn find(name: &str) -> Option<Function> {
         "group" => "Authorizer.(string) -> GroupCheck",
         "serviceAccount" => "Authorizer.(string, string) -> Authorizer",
         "resource" => "GroupCheck.(string) -> ResourceCheck",
-        "subresource" | "namespace" | "name" | "fieldSelector" | "labelSelector" => "ResourceCheck.(string) -> ResourceCheck",
+        "subresource" | "namespace" | "name" | "fieldSelector" | "labelSelector" => {
+            "ResourceCheck.(string) -> ResourceCheck"
+        }
         "check" => "PathCheck.(string) -> Decision; ResourceCheck.(string) -> Decision",
         "allowed" | "errored" => "Decision.() -> bool",
         "reason" | "error" => "Decision.() -> string",

@@ -64,7 +64,8 @@ pub fn comparison(operands: &[Value]) -> u64 {
             1..=10 => 1,
             // A character has at most four bytes.
             shorter => {
-                let count = |text: &str| text[..text.ceil_char_boundary(4 * shorter)].chars().count();
+                let count =
+                    |text: &str| text[..text.ceil_char_boundary(4 * shorter)].chars().count();
                 reading(count(left).min(count(right)) as u64)
             }
         },
@@ -81,9 +82,13 @@ pub(super) fn traverse<'a>(cx: &mut Context<'a>, value: Value<'a>) -> Outcome<'a
     cx.exert(1)?;
     match value {
         Value::String(_) | Value::Bytes(_) => cx.charge(bytes(&value) as u64 / 10),
-        Value::List(list) => cx.descend(|cx| list.items().iter().try_for_each(|&item| traverse(cx, item))),
+        Value::List(list) => {
+            cx.descend(|cx| list.items().iter().try_for_each(|&item| traverse(cx, item)))
+        }
         Value::Map(map) => cx.descend(|cx| {
-            map.entries().iter().try_for_each(|&(key, value)| traverse(cx, key).and_then(|()| traverse(cx, value)))
+            map.entries()
+                .iter()
+                .try_for_each(|&(key, value)| traverse(cx, key).and_then(|()| traverse(cx, value)))
         }),
         _ => cx.charge(1),
     }

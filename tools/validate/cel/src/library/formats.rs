@@ -47,7 +47,9 @@ fn rule(name: &str) -> Option<(Check, u64)> {
         "uuid" => (|text| require("uuid", text, "must be a UUID"), 70),
         "byte" => (|text| require("byte", text, "must be base64"), 84),
         "date" => (|text| require("date", text, "must be a date such as 2024-12-31"), 71),
-        "datetime" => (|text| require("datetime", text, "must be a time such as 2024-12-31T23:59:59Z"), 71),
+        "datetime" => {
+            (|text| require("datetime", text, "must be a time such as 2024-12-31T23:59:59Z"), 71)
+        }
         _ => return None,
     })
 }

@@ -37,7 +37,8 @@ fn next_piece<'t>(template: &mut &'t str) -> Result<Piece<'t>, &'static str> {
         None => (DEFAULT_PRECISION, rest),
     };
     let verb = rest.chars().next().filter(|&verb| "sdfebxXo".contains(verb));
-    let verb = verb.ok_or("a clause of `format` must be one of %s, %d, %f, %e, %b, %x, %X and %o")?;
+    let verb =
+        verb.ok_or("a clause of `format` must be one of %s, %d, %f, %e, %b, %x, %X and %o")?;
     *template = &rest[1..];
     Ok(Piece::Clause(Clause { verb, precision: precision.min(MOST_PRECISION) }))
 }
@@ -67,13 +68,19 @@ impl Clause {
     }
 }
 
-pub(super) fn format<'a>(cx: &mut Context<'a>, mut template: &str, arguments: &[Value<'a>]) -> Outcome<'a> {
+pub(super) fn format<'a>(
+    cx: &mut Context<'a>,
+    mut template: &str,
+    arguments: &[Value<'a>],
+) -> Outcome<'a> {
     let (mut out, mut arguments) = (String::new(), arguments.iter());
     while !template.is_empty() {
         match next_piece(&mut template).map_err(|reason| cx.error(format_args!("{reason}")))? {
             Piece::Text(text) => out.push_str(text),
             Piece::Clause(clause) => {
-                let argument = arguments.next().ok_or(&Cause::Error("`format` has more clauses than values"))?;
+                let argument = arguments
+                    .next()
+                    .ok_or(&Cause::Error("`format` has more clauses than values"))?;
                 write_clause(cx, &mut out, &clause, *argument)?;
             }
         }
@@ -88,20 +95,34 @@ fn append<'a>(cx: &mut Context<'a>, out: &mut String, text: &str) -> Outcome<'a,
     Ok(())
 }
 
-fn write_clause<'a>(cx: &mut Context<'a>, out: &mut String, clause: &Clause, value: Value<'a>) -> Outcome<'a, ()> {
+fn write_clause<'a>(
+    cx: &mut Context<'a>,
+    out: &mut String,
+    clause: &Clause,
+    value: Value<'a>,
+) -> Outcome<'a, ()> {
     let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect();
     let mut text = match (clause.verb, value) {
         ('s', _) => return write_plain(cx, out, value),
         ('d' | 'b' | 'o' | 'x' | 'X', Value::Int(number)) => integer(clause.verb, number.into()),
         ('d' | 'b' | 'o' | 'x' | 'X', Value::Uint(number)) => integer(clause.verb, number.into()),
         ('b', Value::Bool(truth)) => u8::from(truth).to_string(),
-        ('x' | 'X', Value::String(text)) => cx.exert(4 * text.len() as u64).map(|()| hex(text.as_bytes()))?,
-        ('x' | 'X', Value::Bytes(bytes)) => cx.exert(4 * bytes.len() as u64).map(|()| hex(bytes))?,
+        ('x' | 'X', Value::String(text)) => {
+            cx.exert(4 * text.len() as u64).map(|()| hex(text.as_bytes()))?
+        }
+        ('x' | 'X', Value::Bytes(bytes)) => {
+            cx.exert(4 * bytes.len() as u64).map(|()| hex(bytes))?
+        }
         ('f' | 'e', Value::Double(number)) => localized(clause, number),
         ('f' | 'e', Value::String("NaN")) => localized(clause, f64::NAN),
         ('f' | 'e', Value::String("Infinity")) => localized(clause, f64::INFINITY),
         ('f' | 'e', Value::String("-Infinity")) => localized(clause, f64::NEG_INFINITY),
-        (verb, _) => return Err(cx.error(format_args!("%{verb} cannot format a value of type {}", value.type_name()))),
+        (verb, _) => {
+            return Err(cx.error(format_args!(
+                "%{verb} cannot format a value of type {}",
+                value.type_name()
+            )));
+        }
     };
     if clause.verb == 'X' {
         text.make_ascii_uppercase();
@@ -130,7 +151,12 @@ fn localized(&Clause { verb, precision }: &Clause, number: f64) -> String {
         let (digits, exponent) = plain.split_once('e').unwrap_or_default();
         let raise = |digit| "⁻⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth("-0123456789".find(digit)?);
         let padded = format!("{:0>2}", exponent.trim_start_matches('-'));
-        let raised: String = exponent.chars().take_while(|&first| first == '-').chain(padded.chars()).filter_map(raise).collect();
+        let raised: String = exponent
+            .chars()
+            .take_while(|&first| first == '-')
+            .chain(padded.chars())
+            .filter_map(raise)
+            .collect();
         // What is written as a precision acts as a width.
         return format!("{:>precision$}", format!("{sign}{digits}\u{202f}×\u{202f}10{raised}"));
     }
@@ -154,7 +180,13 @@ fn write_plain<'a>(cx: &mut Context<'a>, out: &mut String, value: Value<'a>) -> 
             append(cx, out, "]")
         }),
         Value::Map(map) => cx.descend(|cx| write_map(cx, out, map.entries())),
-        Value::Optional(_) | Value::Quantity(_) | Value::Url(_) | Value::Ip(_) | Value::Cidr(_) | Value::Version(_) | Value::Format(_) => {
+        Value::Optional(_)
+        | Value::Quantity(_)
+        | Value::Url(_)
+        | Value::Ip(_)
+        | Value::Cidr(_)
+        | Value::Version(_)
+        | Value::Format(_) => {
             Err(cx.error(format_args!("%s cannot format a value of type {}", value.type_name())))
         }
         _ => to_text(cx, value).and_then(|text| append(cx, out, text)),
@@ -162,7 +194,11 @@ fn write_plain<'a>(cx: &mut Context<'a>, out: &mut String, value: Value<'a>) -> 
 }
 
 /// In the order of the keys' texts.
-fn write_map<'a>(cx: &mut Context<'a>, out: &mut String, entries: &[(Value<'a>, Value<'a>)]) -> Outcome<'a, ()> {
+fn write_map<'a>(
+    cx: &mut Context<'a>,
+    out: &mut String,
+    entries: &[(Value<'a>, Value<'a>)],
+) -> Outcome<'a, ()> {
     let mut sorted = Vec::new();
     for &(key, value) in entries {
         let mut text = String::new();
@@ -180,7 +216,9 @@ fn write_map<'a>(cx: &mut Context<'a>, out: &mut String, entries: &[(Value<'a>, 
 
 /// Inside a list or a map, a value is written much as in an expression.
 fn write_literal<'a>(cx: &mut Context<'a>, out: &mut String, value: Value<'a>) -> Outcome<'a, ()> {
-    let is_visible = |character: char| character == ' ' || !(character.is_control() || character.is_whitespace());
+    let is_visible = |character: char| {
+        character == ' ' || !(character.is_control() || character.is_whitespace())
+    };
     let text = match value {
         Value::String(text) => quote(text, is_visible),
         Value::Bytes(_) => format!("b{}", quote(to_text(cx, value)?, is_visible)),

@@ -21,8 +21,12 @@ pub fn find(name: &str) -> Option<Function> {
             let items = ordered_items(cx, list)?;
             Ok(Bool(items.windows(2).all(|pair| order(pair[0], pair[1]) != Some(Ordering::Greater))))
         }),
-        "min" => function!(EXTREME, cost::later, |cx| [List(list)] => extreme(cx, list, Ordering::Less)),
-        "max" => function!(EXTREME, cost::later, |cx| [List(list)] => extreme(cx, list, Ordering::Greater)),
+        "min" => {
+            function!(EXTREME, cost::later, |cx| [List(list)] => extreme(cx, list, Ordering::Less))
+        }
+        "max" => {
+            function!(EXTREME, cost::later, |cx| [List(list)] => extreme(cx, list, Ordering::Greater))
+        }
         // The checker adds the sum of an empty list, which depends on its type.
         "sum" => function!(
             "list(int).() -> int; list(uint).() -> uint; list(double).() -> double; list(duration).() -> duration",
@@ -38,9 +42,11 @@ pub fn find(name: &str) -> Option<Function> {
         "sets.contains" => function!(SETS, pairs_cost, |cx|
             [List(left), List(right)] => includes(cx, left.items(), right.items()).map(Bool)
         ),
-        "sets.equivalent" => function!(SETS, |arguments| 2 * pairs_cost(arguments) - 1, |cx| [List(left), List(right)] => {
-            Ok(Bool(includes(cx, left.items(), right.items())? && includes(cx, right.items(), left.items())?))
-        }),
+        "sets.equivalent" => {
+            function!(SETS, |arguments| 2 * pairs_cost(arguments) - 1, |cx| [List(left), List(right)] => {
+                Ok(Bool(includes(cx, left.items(), right.items())? && includes(cx, right.items(), left.items())?))
+            })
+        }
         "sets.intersects" => function!(SETS, pairs_cost, |cx|
             [List(left), List(right)] => any_is(cx, left.items(), right.items(), true).map(Bool)
         ),
@@ -48,21 +54,29 @@ pub fn find(name: &str) -> Option<Function> {
             cx.charge(NEW_LIST_COST + end.max(0) as u64)?;
             cx.collect((0..end).map(Int))
         }),
-        "slice" => function!("list(T).(int, int) -> list(T)", cost::later, |cx| [List(list), Int(start), Int(end)] => {
-            let range = usize::try_from(start).ok().zip(usize::try_from(end).ok());
-            let items = range.and_then(|(start, end)| list.items().get(start..end));
-            let items = items.ok_or(&Cause::Error("a slice is outside its list, or starts after its end"))?;
-            cx.charge(NEW_LIST_COST + items.len() as u64).map(|()| cx.list(items))
-        }),
-        "reverse" => function!(REARRANGE, |arguments| NEW_LIST_COST + cost::size(arguments[0]), |cx|
-            [List(list)] => cx.collect(list.items().iter().rev().copied())
-        ),
-        "flatten" => function!("list(list(T)).() -> list(T); list(dyn).(int) -> list(dyn)", cost::later, |cx|
-            [List(list)] => flatten(cx, list.items(), 1),
-            [List(_), Int(..0)] => Err(&Cause::Error("`flatten` needs a depth that is not negative")),
-            [List(list), Int(depth)] => flatten(cx, list.items(), depth as u64),
-        ),
-        "distinct" => function!(REARRANGE, self_comparison_cost, |cx| [List(list)] => distinct(cx, list.items())),
+        "slice" => {
+            function!("list(T).(int, int) -> list(T)", cost::later, |cx| [List(list), Int(start), Int(end)] => {
+                let range = usize::try_from(start).ok().zip(usize::try_from(end).ok());
+                let items = range.and_then(|(start, end)| list.items().get(start..end));
+                let items = items.ok_or(&Cause::Error("a slice is outside its list, or starts after its end"))?;
+                cx.charge(NEW_LIST_COST + items.len() as u64).map(|()| cx.list(items))
+            })
+        }
+        "reverse" => {
+            function!(REARRANGE, |arguments| NEW_LIST_COST + cost::size(arguments[0]), |cx|
+                [List(list)] => cx.collect(list.items().iter().rev().copied())
+            )
+        }
+        "flatten" => {
+            function!("list(list(T)).() -> list(T); list(dyn).(int) -> list(dyn)", cost::later, |cx|
+                [List(list)] => flatten(cx, list.items(), 1),
+                [List(_), Int(..0)] => Err(&Cause::Error("`flatten` needs a depth that is not negative")),
+                [List(list), Int(depth)] => flatten(cx, list.items(), depth as u64),
+            )
+        }
+        "distinct" => {
+            function!(REARRANGE, self_comparison_cost, |cx| [List(list)] => distinct(cx, list.items()))
+        }
         "sort" => function!("list(Ordered).() -> list(Ordered)", self_comparison_cost, |cx|
             [List(list)] => sort(cx, list.items(), list.items())
         )
@@ -77,11 +91,15 @@ fn pairs_cost(arguments: &[Value]) -> u64 {
 
 fn self_comparison_cost(arguments: &[Value]) -> u64 {
     let [List(list)] = arguments else { return 1 };
-    let factor = if let [Value::String(_) | Value::Bytes(_), ..] = list.items() { 2.1 } else { 2.0 };
+    let factor =
+        if let [Value::String(_) | Value::Bytes(_), ..] = list.items() { 2.1 } else { 2.0 };
     NEW_LIST_COST + (list.items().len().pow(2) as f64 * factor) as u64
 }
 
-fn ordered_items<'a>(cx: &mut Context<'a>, list: &'a dyn crate::List) -> Outcome<'a, &'a [Value<'a>]> {
+fn ordered_items<'a>(
+    cx: &mut Context<'a>,
+    list: &'a dyn crate::List,
+) -> Outcome<'a, &'a [Value<'a>]> {
     cost::traverse(cx, List(list))?;
     if !list.items().iter().all(|&item| is_ordered(item)) {
         return Err(&Cause::Error("a list holds values that have no order"));
@@ -90,7 +108,8 @@ fn ordered_items<'a>(cx: &mut Context<'a>, list: &'a dyn crate::List) -> Outcome
 }
 
 fn is_ordered(value: Value) -> bool {
-    matches!(value, Value::String(_) | Value::Bytes(_) | Value::Double(_)) || order(value, value).is_some()
+    matches!(value, Value::String(_) | Value::Bytes(_) | Value::Double(_))
+        || order(value, value).is_some()
 }
 
 fn extreme<'a>(cx: &mut Context<'a>, list: &'a dyn crate::List, wanted: Ordering) -> Outcome<'a> {
@@ -99,19 +118,32 @@ fn extreme<'a>(cx: &mut Context<'a>, list: &'a dyn crate::List, wanted: Ordering
     items.reduce(better).ok_or(&Cause::Error("an empty list has no `min` or `max`"))
 }
 
-pub fn index_of<'a>(cx: &mut Context<'a>, list: &'a dyn crate::List, item: Value<'a>) -> Outcome<'a> {
+pub fn index_of<'a>(
+    cx: &mut Context<'a>,
+    list: &'a dyn crate::List,
+    item: Value<'a>,
+) -> Outcome<'a> {
     cost::traverse(cx, List(list))?;
     Ok(Int(cx.position(list.items().iter().copied(), item)?.map_or(-1, |position| position as i64)))
 }
 
-pub fn last_index_of<'a>(cx: &mut Context<'a>, list: &'a dyn crate::List, item: Value<'a>) -> Outcome<'a> {
+pub fn last_index_of<'a>(
+    cx: &mut Context<'a>,
+    list: &'a dyn crate::List,
+    item: Value<'a>,
+) -> Outcome<'a> {
     cost::traverse(cx, List(list))?;
     let from_end = cx.position(list.items().iter().rev().copied(), item)?;
     Ok(Int(from_end.map_or(-1, |from_end| (list.items().len() - 1 - from_end) as i64)))
 }
 
 /// Whether any of `items` is in `set`, or any is outside it.
-fn any_is<'a>(cx: &mut Context<'a>, items: &[Value<'a>], set: &[Value<'a>], inside: bool) -> Outcome<'a, bool> {
+fn any_is<'a>(
+    cx: &mut Context<'a>,
+    items: &[Value<'a>],
+    set: &[Value<'a>],
+    inside: bool,
+) -> Outcome<'a, bool> {
     cx.exert(items.len() as u64)?;
     for &item in items {
         if cx.contains(set, item)? == inside {
@@ -121,7 +153,11 @@ fn any_is<'a>(cx: &mut Context<'a>, items: &[Value<'a>], set: &[Value<'a>], insi
     Ok(false)
 }
 
-fn includes<'a>(cx: &mut Context<'a>, set: &[Value<'a>], subset: &[Value<'a>]) -> Outcome<'a, bool> {
+fn includes<'a>(
+    cx: &mut Context<'a>,
+    set: &[Value<'a>],
+    subset: &[Value<'a>],
+) -> Outcome<'a, bool> {
     Ok(!any_is(cx, subset, set, false)?)
 }
 
@@ -132,10 +168,17 @@ fn flatten<'a>(cx: &mut Context<'a>, items: &[Value<'a>], depth: u64) -> Outcome
     Ok(cx.list(flat.into_bump_slice()))
 }
 
-fn flatten_into<'a>(cx: &mut Context<'a>, flat: &mut Vec<'a, Value<'a>>, items: &[Value<'a>], depth: u64) -> Outcome<'a, ()> {
+fn flatten_into<'a>(
+    cx: &mut Context<'a>,
+    flat: &mut Vec<'a, Value<'a>>,
+    items: &[Value<'a>],
+    depth: u64,
+) -> Outcome<'a, ()> {
     cx.exert(items.len() as u64)?;
     items.iter().try_for_each(|&item| match item {
-        List(inner) if depth > 0 => cx.descend(|cx| flatten_into(cx, flat, inner.items(), depth - 1)),
+        List(inner) if depth > 0 => {
+            cx.descend(|cx| flatten_into(cx, flat, inner.items(), depth - 1))
+        }
         _ => cx.push(flat, item),
     })
 }
@@ -150,7 +193,11 @@ fn distinct<'a>(cx: &mut Context<'a>, items: &[Value<'a>]) -> Outcome<'a> {
     Ok(cx.list(kept.into_bump_slice()))
 }
 
-pub fn sort_by_keys<'a>(cx: &mut Context<'a>, items: &[Value<'a>], keys: &'a [Value<'a>]) -> Outcome<'a> {
+pub fn sort_by_keys<'a>(
+    cx: &mut Context<'a>,
+    items: &[Value<'a>],
+    keys: &'a [Value<'a>],
+) -> Outcome<'a> {
     cx.charge(self_comparison_cost(&[cx.list(keys)]))?;
     sort(cx, items, keys)
 }
@@ -165,7 +212,8 @@ fn sort<'a>(cx: &mut Context<'a>, items: &[Value<'a>], keys: &[Value<'a>]) -> Ou
     positions.extend(0..keys.len());
     let is_nan = |key| matches!(key, Value::Double(number) if number.is_nan());
     positions.sort_by(|&left, &right| {
-        order(keys[left], keys[right]).unwrap_or_else(|| is_nan(keys[left]).cmp(&is_nan(keys[right])))
+        order(keys[left], keys[right])
+            .unwrap_or_else(|| is_nan(keys[left]).cmp(&is_nan(keys[right])))
     });
     cx.collect(positions.iter().map(|&position| items[position]))
 }

@@ -102,12 +102,19 @@ impl Function {
 
     /// `pattern` is the second argument, if that was compiled ahead.
     #[inline]
-    pub fn call<'a>(&self, cx: &mut Context<'a>, arguments: &[Value<'a>], pattern: Option<&Pattern>) -> Outcome<'a> {
+    pub fn call<'a>(
+        &self,
+        cx: &mut Context<'a>,
+        arguments: &[Value<'a>],
+        pattern: Option<&Pattern>,
+    ) -> Outcome<'a> {
         cx.scan(arguments.iter().map(cost::bytes).sum())?;
         cx.charge((self.cost)(arguments))?;
         match (self.code, arguments, pattern) {
             (Code::Plain(code), ..) => code(cx, arguments),
-            (Code::Search(code), [Value::String(text), _, rest @ ..], Some(pattern)) => code(cx, pattern, text, rest),
+            (Code::Search(code), [Value::String(text), _, rest @ ..], Some(pattern)) => {
+                code(cx, pattern, text, rest)
+            }
             (Code::Search(code), [Value::String(text), Value::String(source), rest @ ..], None) => {
                 let pattern = patterns::compile(cx, source)?;
                 code(cx, &pattern, text, rest)

@@ -77,7 +77,9 @@ pub fn find(name: &str) -> Option<Function> {
 
 fn addition_cost(operands: &[Value]) -> u64 {
     match *operands {
-        [left @ (String(_) | Bytes(_)), right] => cost::reading(cost::size(left) + cost::size(right)),
+        [left @ (String(_) | Bytes(_)), right] => {
+            cost::reading(cost::size(left) + cost::size(right))
+        }
         _ => 1,
     }
 }
@@ -88,7 +90,9 @@ fn membership_cost(operands: &[Value]) -> u64 {
 
 fn compare<'a>(left: Value, right: Value) -> Outcome<'a, Ordering> {
     order(left, right).ok_or_else(|| match (left, right) {
-        (Double(_) | Int(_) | Uint(_), Double(_) | Int(_) | Uint(_)) => &Cause::Error("NaN has no order"),
+        (Double(_) | Int(_) | Uint(_), Double(_) | Int(_) | Uint(_)) => {
+            &Cause::Error("NaN has no order")
+        }
         _ => &Cause::WrongTypes,
     })
 }
@@ -99,7 +103,8 @@ pub fn add<'a>(cx: &mut Context<'a>, left: Value<'a>, right: Value<'a>) -> Outco
         (Uint(left), Uint(right)) => left.checked_add(right).map(Uint).ok_or(OVERFLOW),
         (Double(left), Double(right)) => Ok(Double(left + right)),
         (Duration(left), Duration(right)) => left.checked_add(right).map(Duration).ok_or(OVERFLOW),
-        (Duration(length), Timestamp { seconds, nanoseconds }) | (Timestamp { seconds, nanoseconds }, Duration(length)) => {
+        (Duration(length), Timestamp { seconds, nanoseconds })
+        | (Timestamp { seconds, nanoseconds }, Duration(length)) => {
             times::timestamp(times::instant(seconds, nanoseconds) + i128::from(length))
         }
         (String(left), String(right)) => {
@@ -114,7 +119,11 @@ pub fn add<'a>(cx: &mut Context<'a>, left: Value<'a>, right: Value<'a>) -> Outco
     }
 }
 
-fn concatenate<'a, T: Copy>(cx: &mut Context<'a>, left: &'a [T], right: &'a [T]) -> Outcome<'a, &'a [T]> {
+fn concatenate<'a, T: Copy>(
+    cx: &mut Context<'a>,
+    left: &'a [T],
+    right: &'a [T],
+) -> Outcome<'a, &'a [T]> {
     if left.is_empty() || right.is_empty() {
         return Ok(if left.is_empty() { right } else { left });
     }
@@ -147,7 +156,10 @@ fn subtract<'a>(left: Value, right: Value) -> Outcome<'a> {
         (Timestamp { seconds, nanoseconds }, Duration(length)) => {
             times::timestamp(times::instant(seconds, nanoseconds) - i128::from(length))
         }
-        (Timestamp { seconds, nanoseconds }, Timestamp { seconds: earlier, nanoseconds: fraction }) => {
+        (
+            Timestamp { seconds, nanoseconds },
+            Timestamp { seconds: earlier, nanoseconds: fraction },
+        ) => {
             let length = times::instant(seconds, nanoseconds) - times::instant(earlier, fraction);
             length.try_into().map(Duration).or(Err(OVERFLOW))
         }

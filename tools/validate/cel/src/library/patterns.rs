@@ -25,9 +25,13 @@ pub fn find(name: &str) -> Option<Function> {
         code: Code::Search(code),
     };
     Some(match name {
-        "matches" => search("(string, string) -> bool; string.(string) -> bool", is_match).priced_by_overload(),
+        "matches" => search("(string, string) -> bool; string.(string) -> bool", is_match)
+            .priced_by_overload(),
         "find" => search("string.(string) -> string", find_first),
-        "findAll" => search("string.(string) -> list(string); string.(string, int) -> list(string)", find_all),
+        "findAll" => search(
+            "string.(string) -> list(string); string.(string, int) -> list(string)",
+            find_all,
+        ),
         _ => return None,
     })
 }
@@ -56,17 +60,32 @@ fn exert<'a>(cx: &mut Context<'a>, pattern: &Pattern, positions: u64) -> Outcome
     cx.exert((positions + 1).saturating_mul(pattern.steps() as u64 / 4 + 1))
 }
 
-fn is_match<'a>(cx: &mut Context<'a>, pattern: &Pattern, text: &'a str, _: &[Value]) -> Outcome<'a> {
+fn is_match<'a>(
+    cx: &mut Context<'a>,
+    pattern: &Pattern,
+    text: &'a str,
+    _: &[Value],
+) -> Outcome<'a> {
     exert(cx, pattern, text.len() as u64)?;
     Ok(Value::Bool(pattern.is_match(text)))
 }
 
-fn find_first<'a>(cx: &mut Context<'a>, pattern: &Pattern, text: &'a str, _: &[Value]) -> Outcome<'a> {
+fn find_first<'a>(
+    cx: &mut Context<'a>,
+    pattern: &Pattern,
+    text: &'a str,
+    _: &[Value],
+) -> Outcome<'a> {
     exert(cx, pattern, text.len() as u64)?;
-    Ok(Value::String(pattern.find_all(text).next().map_or("", |(found, _)| found)))
+    Ok(Value::String(pattern.find_all(text).next().map_or("", |(found, _)| &text[found])))
 }
 
-fn find_all<'a>(cx: &mut Context<'a>, pattern: &Pattern, text: &'a str, rest: &[Value]) -> Outcome<'a> {
+fn find_all<'a>(
+    cx: &mut Context<'a>,
+    pattern: &Pattern,
+    text: &'a str,
+    rest: &[Value],
+) -> Outcome<'a> {
     let most = match *rest {
         [] => usize::MAX,
         [Value::Int(most)] => strings::limit(most),
@@ -77,7 +96,7 @@ fn find_all<'a>(cx: &mut Context<'a>, pattern: &Pattern, text: &'a str, rest: &[
     for (found, positions) in pattern.find_all(text).take(most) {
         // Finding each match may take a look at all the rest of the text.
         exert(cx, pattern, positions)?;
-        cx.push(&mut matches, Value::String(found))?;
+        cx.push(&mut matches, Value::String(&text[found]))?;
     }
     Ok(cx.list(matches.into_bump_slice()))
 }

@@ -11,17 +11,21 @@ const POSITION: &str = "string.(string) -> int; string.(string, int) -> int; lis
 
 pub fn find(name: &str) -> Option<Function> {
     Some(match name {
-        "contains" => function!(TEST, containment_cost, |_| [String(text), String(part)] => Ok(Bool(text.contains(part)))),
+        "contains" => {
+            function!(TEST, containment_cost, |_| [String(text), String(part)] => Ok(Bool(text.contains(part))))
+        }
         "startsWith" => function!(TEST, cost::one_pass, |_|
             [String(text), String(prefix)] => Ok(Bool(text.starts_with(prefix)))
         ),
         "endsWith" => function!(TEST, cost::one_pass, |_|
             [String(text), String(suffix)] => Ok(Bool(text.ends_with(suffix)))
         ),
-        "charAt" => function!("string.(int) -> string", cost::unit, |_| [String(text), Int(index)] => {
-            let rest = &text[offset(text, index).ok_or(OUTSIDE)?..];
-            Ok(String(&rest[..rest.ceil_char_boundary(1)]))
-        }),
+        "charAt" => {
+            function!("string.(int) -> string", cost::unit, |_| [String(text), Int(index)] => {
+                let rest = &text[offset(text, index).ok_or(OUTSIDE)?..];
+                Ok(String(&rest[..rest.ceil_char_boundary(1)]))
+            })
+        }
         "indexOf" => function!(POSITION, cost::later, |cx|
             [String(text), String(part)] => index_of(cx, text, part, 0),
             [String(text), String(part), Int(from)] => index_of(cx, text, part, from),
@@ -32,16 +36,22 @@ pub fn find(name: &str) -> Option<Function> {
             [String(text), String(part), Int(from)] => last_index_of(cx, text, part, Some(from)),
             [Value::List(list), item] => lists::last_index_of(cx, list, item),
         ),
-        "lowerAscii" => function!(CHANGE, cost::one_pass, |cx| [String(text)] => recase(cx, text, str::make_ascii_lowercase)),
-        "upperAscii" => function!(CHANGE, cost::one_pass, |cx| [String(text)] => recase(cx, text, str::make_ascii_uppercase)),
+        "lowerAscii" => {
+            function!(CHANGE, cost::one_pass, |cx| [String(text)] => recase(cx, text, str::make_ascii_lowercase))
+        }
+        "upperAscii" => {
+            function!(CHANGE, cost::one_pass, |cx| [String(text)] => recase(cx, text, str::make_ascii_uppercase))
+        }
         "trim" => function!(CHANGE, cost::one_pass, |_| [String(text)] => Ok(String(text.trim()))),
-        "substring" => function!("string.(int) -> string; string.(int, int) -> string", cost::one_pass, |_|
-            [String(text), Int(start)] => Ok(String(&text[offset(text, start).ok_or(OUTSIDE)?..])),
-            [String(_), Int(start), Int(end)] if start > end => Err(&Cause::Error("a substring starts after its end")),
-            [String(text), Int(start), Int(end)] => {
-                Ok(String(&text[offset(text, start).ok_or(OUTSIDE)?..offset(text, end).ok_or(OUTSIDE)?]))
-            },
-        ),
+        "substring" => {
+            function!("string.(int) -> string; string.(int, int) -> string", cost::one_pass, |_|
+                [String(text), Int(start)] => Ok(String(&text[offset(text, start).ok_or(OUTSIDE)?..])),
+                [String(_), Int(start), Int(end)] if start > end => Err(&Cause::Error("a substring starts after its end")),
+                [String(text), Int(start), Int(end)] => {
+                    Ok(String(&text[offset(text, start).ok_or(OUTSIDE)?..offset(text, end).ok_or(OUTSIDE)?]))
+                },
+            )
+        }
         "replace" => function!(
             "string.(string, string) -> string; string.(string, string, int) -> string",
             cost::two_passes,
@@ -49,14 +59,18 @@ pub fn find(name: &str) -> Option<Function> {
             [String(text), String(old), String(new)] => replace(cx, text, old, new, usize::MAX),
             [String(text), String(old), String(new), Int(most)] => replace(cx, text, old, new, limit(most)),
         ),
-        "split" => function!("string.(string) -> list(string); string.(string, int) -> list(string)", cost::two_passes, |cx|
-            [String(text), String(separator)] => split(cx, text, separator, usize::MAX),
-            [String(text), String(separator), Int(most)] => split(cx, text, separator, limit(most)),
-        ),
-        "join" => function!("list(string).() -> string; list(string).(string) -> string", cost::later, |cx|
-            [Value::List(list)] => join(cx, list.items(), ""),
-            [Value::List(list), String(separator)] => join(cx, list.items(), separator),
-        ),
+        "split" => {
+            function!("string.(string) -> list(string); string.(string, int) -> list(string)", cost::two_passes, |cx|
+                [String(text), String(separator)] => split(cx, text, separator, usize::MAX),
+                [String(text), String(separator), Int(most)] => split(cx, text, separator, limit(most)),
+            )
+        }
+        "join" => {
+            function!("list(string).() -> string; list(string).(string) -> string", cost::later, |cx|
+                [Value::List(list)] => join(cx, list.items(), ""),
+                [Value::List(list), String(separator)] => join(cx, list.items(), separator),
+            )
+        }
         "format" => function!("string.(list(dyn)) -> string", cost::one_pass, |cx|
             [String(template), Value::List(list)] => interpolation::format(cx, template, list.items())
         ),
@@ -94,11 +108,19 @@ fn index_of<'a>(cx: &mut Context<'a>, text: &'a str, part: &str, from: i64) -> O
     match (part, from) {
         ("", _) => Ok(Int(from)),
         (_, ..0) => Err(OUTSIDE),
-        _ => Ok(index_at(text, offset(text, from).and_then(|start| Some(start + text[start..].find(part)?)))),
+        _ => Ok(index_at(
+            text,
+            offset(text, from).and_then(|start| Some(start + text[start..].find(part)?)),
+        )),
     }
 }
 
-fn last_index_of<'a>(cx: &mut Context<'a>, text: &'a str, part: &str, from: Option<i64>) -> Outcome<'a> {
+fn last_index_of<'a>(
+    cx: &mut Context<'a>,
+    text: &'a str,
+    part: &str,
+    from: Option<i64>,
+) -> Outcome<'a> {
     cost::traverse(cx, String(text))?;
     let found = match (part, from) {
         (_, None) => text.rfind(part),
@@ -118,12 +140,19 @@ fn recase<'a>(cx: &mut Context<'a>, text: &str, change: fn(&mut str)) -> Outcome
     Ok(String(copy))
 }
 
-fn replace<'a>(cx: &mut Context<'a>, text: &'a str, old: &str, new: &str, most: usize) -> Outcome<'a> {
+fn replace<'a>(
+    cx: &mut Context<'a>,
+    text: &'a str,
+    old: &str,
+    new: &str,
+    most: usize,
+) -> Outcome<'a> {
     let count = text.matches(old).take(most).count();
     if count == 0 {
         return Ok(String(text));
     }
-    let mut replaced = cx.text((text.len() - count * old.len()).saturating_add(count.saturating_mul(new.len())))?;
+    let mut replaced =
+        cx.text((text.len() - count * old.len()).saturating_add(count.saturating_mul(new.len())))?;
     let mut copied = 0;
     for (start, _) in text.match_indices(old).take(count) {
         replaced.push_str(&text[copied..start]);
@@ -139,7 +168,9 @@ fn split<'a>(cx: &mut Context<'a>, text: &'a str, separator: &str, most: usize) 
         return cx.collect(text.splitn(most, separator).map(String));
     }
     cx.collect(text.char_indices().take(most).enumerate().map(|(index, (start, character))| {
-        String(&text[start..if index + 1 == most { text.len() } else { start + character.len_utf8() }])
+        String(
+            &text[start..if index + 1 == most { text.len() } else { start + character.len_utf8() }],
+        )
     }))
 }
 
@@ -147,7 +178,9 @@ fn join<'a>(cx: &mut Context<'a>, items: &[Value], separator: &str) -> Outcome<'
     cx.exert(items.len() as u64)?;
     let mut joined = cx.text(items.iter().map(|item| cost::bytes(item) + separator.len()).sum())?;
     for (position, item) in items.iter().enumerate() {
-        let String(text) = item else { return Err(&Cause::Error("`join` needs a list of strings")) };
+        let String(text) = item else {
+            return Err(&Cause::Error("`join` needs a list of strings"));
+        };
         joined.push_str(if position == 0 { "" } else { separator });
         joined.push_str(text);
     }

@@ -51,7 +51,9 @@ pub fn find(name: &str) -> Option<Function> {
         "getMonth" => of_date!(|date: Date| date.month - 1),
         "getDate" => of_date!(|date: Date| date.day),
         "getDayOfMonth" => of_date!(|date: Date| date.day - 1),
-        "getDayOfYear" => of_date!(|date: Date| date.days() - Date { month: 1, day: 1, ..date }.days()),
+        "getDayOfYear" => {
+            of_date!(|date: Date| date.days() - Date { month: 1, day: 1, ..date }.days())
+        }
         // 1970 began on a Thursday.
         "getDayOfWeek" => of_date!(|date: Date| (date.days() + 4).rem_euclid(7)),
         "getHours" => of_clock!(3600 * SECOND, 24),
@@ -69,7 +71,9 @@ pub fn instant(seconds: i64, nanoseconds: u32) -> i128 {
 
 pub fn timestamp<'a>(instant: i128) -> Outcome<'a> {
     match i64::try_from(instant.div_euclid(SECOND.into())) {
-        Ok(seconds @ EARLIEST..=LATEST) => Ok(Timestamp { seconds, nanoseconds: instant.rem_euclid(SECOND.into()) as u32 }),
+        Ok(seconds @ EARLIEST..=LATEST) => {
+            Ok(Timestamp { seconds, nanoseconds: instant.rem_euclid(SECOND.into()) as u32 })
+        }
         _ => Err(&Cause::Error("a timestamp must be in the years 1 to 9999")),
     }
 }
@@ -85,12 +89,15 @@ fn offset<'a>(cx: &mut Context<'a>, zone: &[Value], seconds: i64) -> Outcome<'a,
     if offset.is_none() {
         cx.exert(EFFORT_OF_FAILED_READ)?;
     }
-    offset.ok_or(&Cause::Error("a time zone must be an offset such as \"+01:00\", or a name in this system's zoneinfo"))
+    offset.ok_or(&Cause::Error(
+        "a time zone must be an offset such as \"+01:00\", or a name in this system's zoneinfo",
+    ))
 }
 
 fn fixed_offset(zone: &str) -> Option<i64> {
     let (hours, minutes) = zone.split_once(':')?;
-    let (hours, minutes) = (i64::from(hours.parse::<i16>().ok()?), i64::from(minutes.parse::<i16>().ok()?));
+    let (hours, minutes) =
+        (i64::from(hours.parse::<i16>().ok()?), i64::from(minutes.parse::<i16>().ok()?));
     Some(hours * 3600 + if zone.starts_with('-') { -minutes } else { minutes } * 60)
 }
 
@@ -108,6 +115,7 @@ fn read_zone(name: &str) -> Option<TimeZone> {
     if name.contains('.') || name.split('/').any(str::is_empty) {
         return None;
     }
-    let bytes = ZONE_FOLDERS.iter().find_map(|folder| std::fs::read(Path::new(folder).join(name)).ok())?;
+    let bytes =
+        ZONE_FOLDERS.iter().find_map(|folder| std::fs::read(Path::new(folder).join(name)).ok())?;
     TimeZone::from_tz_data(&bytes).ok()
 }

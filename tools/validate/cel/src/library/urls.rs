@@ -17,12 +17,22 @@ pub fn find(name: &str) -> Option<Function> {
             let scheme = cx.keep(&url.scheme.to_ascii_lowercase())?;
             Ok(Value::Url(cx.arena.alloc(Url { scheme, ..url })))
         }),
-        "isURL" => function!("(string) -> bool", cost::unit, |_| [Value::String(text)] => Ok(Value::Bool(Url::is_valid(text)))),
-        "getScheme" => function!(PART, cost::unit, |_| [Value::Url(url)] => Ok(Value::String(url.scheme))),
+        "isURL" => {
+            function!("(string) -> bool", cost::unit, |_| [Value::String(text)] => Ok(Value::Bool(Url::is_valid(text))))
+        }
+        "getScheme" => {
+            function!(PART, cost::unit, |_| [Value::Url(url)] => Ok(Value::String(url.scheme)))
+        }
         "getHost" => function!(PART, cost::unit, |cx| [Value::Url(url)] => unescaped(cx, url.host)),
-        "getHostname" => function!(PART, cost::unit, |cx| [Value::Url(url)] => unescaped(cx, split_port(url.host).0)),
-        "getPort" => function!(PART, cost::unit, |_| [Value::Url(url)] => Ok(Value::String(split_port(url.host).1))),
-        "getEscapedPath" => function!(PART, cost::unit, |cx| [Value::Url(url)] => escaped_path(cx, url.path)),
+        "getHostname" => {
+            function!(PART, cost::unit, |cx| [Value::Url(url)] => unescaped(cx, split_port(url.host).0))
+        }
+        "getPort" => {
+            function!(PART, cost::unit, |_| [Value::Url(url)] => Ok(Value::String(split_port(url.host).1)))
+        }
+        "getEscapedPath" => {
+            function!(PART, cost::unit, |cx| [Value::Url(url)] => escaped_path(cx, url.path))
+        }
         "getQuery" => function!("URL.() -> map(string, list(string))", cost::unit, |cx|
             [Value::Url(url)] => query(cx, url.query.unwrap_or(""))
         ),
@@ -40,7 +50,8 @@ fn unescaped<'a>(cx: &mut Context<'a>, text: &str) -> Outcome<'a> {
 
 /// The name loses the brackets of an IPv6 address.
 fn split_port(host: &str) -> (&str, &str) {
-    let split = host.rsplit_once(':').filter(|(_, port)| port.bytes().all(|byte| byte.is_ascii_digit()));
+    let split =
+        host.rsplit_once(':').filter(|(_, port)| port.bytes().all(|byte| byte.is_ascii_digit()));
     let (name, port) = split.unwrap_or((host, ""));
     (name.strip_prefix('[').and_then(|name| name.strip_suffix(']')).unwrap_or(name), port)
 }
@@ -52,7 +63,8 @@ fn escaped_path<'a>(cx: &mut Context<'a>, path: &'a str) -> Outcome<'a> {
         return Ok(Value::String(path));
     }
     cx.exert(4 * path.len() as u64)?;
-    let escape = |byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
+    let escape =
+        |byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
     cx.string(&Url::unescape(path).unwrap_or_default().into_iter().map(escape).collect::<String>())
 }
 
@@ -60,7 +72,9 @@ fn escaped_path<'a>(cx: &mut Context<'a>, path: &'a str) -> Outcome<'a> {
 fn query<'a>(cx: &mut Context<'a>, text: &str) -> Outcome<'a> {
     cx.exert(4 * text.len() as u64)?;
     let mut lists = BTreeMap::<_, Vec<_>>::new();
-    for pair in text.replace('+', " ").split('&').filter(|pair| !pair.is_empty() && !pair.contains(';')) {
+    for pair in
+        text.replace('+', " ").split('&').filter(|pair| !pair.is_empty() && !pair.contains(';'))
+    {
         let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
         if let (Some(key), Some(value)) = (unescape(key), unescape(value)) {
             lists.entry(key).or_default().push(cx.string(&value)?);

@@ -31,7 +31,8 @@ impl Map for Entries<'_> {
     }
 
     fn field(&self, name: &str) -> Option<Value<'_>> {
-        let position = self.0.binary_search_by(|(key, _)| order_keys(*key, Value::String(name))).ok()?;
+        let position =
+            self.0.binary_search_by(|(key, _)| order_keys(*key, Value::String(name))).ok()?;
         Some(self.0[position].1)
     }
 }
@@ -40,7 +41,10 @@ fn order_keys(left: Value, right: Value) -> Ordering {
     match (left, right) {
         (Value::String(left), Value::String(right)) => left.cmp(right),
         (Value::Double(left), Value::Double(right)) => left.total_cmp(&right),
-        _ => left.type_name().cmp(right.type_name()).then_with(|| order(left, right).unwrap_or(Ordering::Equal)),
+        _ => left
+            .type_name()
+            .cmp(right.type_name())
+            .then_with(|| order(left, right).unwrap_or(Ordering::Equal)),
     }
 }
 
@@ -83,12 +87,16 @@ impl<'a> Context<'a> {
     }
 
     /// Of entries with the same key, the last is kept.
-    pub fn map(&mut self, mut entries: Vec<'a, (Value<'a>, Value<'a>)>) -> Outcome<'a, &'a dyn Map> {
+    pub fn map(
+        &mut self,
+        mut entries: Vec<'a, (Value<'a>, Value<'a>)>,
+    ) -> Outcome<'a, &'a dyn Map> {
         let rounds = entries.len().max(1).ilog2() as usize + 1;
         for (key, _) in &entries {
             match key {
                 Value::String(text) => self.scan(rounds * (text.len() + 16))?,
-                _ if order(*key, *key).is_some() || matches!(key, Value::Double(_) | Value::Null) => {}
+                _ if order(*key, *key).is_some()
+                    || matches!(key, Value::Double(_) | Value::Null) => {}
                 _ => return Err(&Cause::Error("a map's key must be a string, a number or a bool")),
             }
         }

@@ -12,9 +12,10 @@ pub fn order(left: Value, right: Value) -> Option<Ordering> {
         (Value::Bool(left), Value::Bool(right)) => Some(left.cmp(&right)),
         (Value::Bytes(left), Value::Bytes(right)) => Some(left.cmp(right)),
         (Value::Duration(left), Value::Duration(right)) => Some(left.cmp(&right)),
-        (Value::Timestamp { seconds, nanoseconds }, Value::Timestamp { seconds: other, nanoseconds: fraction }) => {
-            Some((seconds, nanoseconds).cmp(&(other, fraction)))
-        }
+        (
+            Value::Timestamp { seconds, nanoseconds },
+            Value::Timestamp { seconds: other, nanoseconds: fraction },
+        ) => Some((seconds, nanoseconds).cmp(&(other, fraction))),
         _ => order_numbers(left, right),
     }
 }
@@ -41,18 +42,31 @@ impl<'a> Context<'a> {
     pub fn equal(&mut self, left: Value<'a>, right: Value<'a>) -> Outcome<'a, bool> {
         self.exert(1)?;
         Ok(match (left, right) {
-            (Value::String(left), Value::String(right)) => self.equal_bytes(left.as_bytes(), right.as_bytes())?,
+            (Value::String(left), Value::String(right)) => {
+                self.equal_bytes(left.as_bytes(), right.as_bytes())?
+            }
             (Value::Bytes(left), Value::Bytes(right)) => self.equal_bytes(left, right)?,
             (Value::Null, Value::Null) | (Value::Optional(None), Value::Optional(None)) => true,
-            (Value::List(left), Value::List(right)) => self.descend(|cx| cx.equal_lists(left, right))?,
-            (Value::Map(left), Value::Map(right)) => self.descend(|cx| cx.equal_maps(left, right))?,
-            (Value::Optional(Some(left)), Value::Optional(Some(right))) => self.descend(|cx| cx.equal(*left, *right))?,
-            (Value::Type(left), Value::Type(right)) | (Value::Format(left), Value::Format(right)) => left == right,
+            (Value::List(left), Value::List(right)) => {
+                self.descend(|cx| cx.equal_lists(left, right))?
+            }
+            (Value::Map(left), Value::Map(right)) => {
+                self.descend(|cx| cx.equal_maps(left, right))?
+            }
+            (Value::Optional(Some(left)), Value::Optional(Some(right))) => {
+                self.descend(|cx| cx.equal(*left, *right))?
+            }
+            (Value::Type(left), Value::Type(right))
+            | (Value::Format(left), Value::Format(right)) => left == right,
             (Value::Quantity(left), Value::Quantity(right)) => left == right,
             (Value::Ip(left), Value::Ip(right)) => left == right,
             (Value::Cidr(left), Value::Cidr(right)) => left == right,
-            (Value::Url(left), Value::Url(right)) => self.scan(left.length()).map(|()| left == right)?,
-            (Value::Version(left), Value::Version(right)) => self.scan(left.prerelease_length()).map(|()| left == right)?,
+            (Value::Url(left), Value::Url(right)) => {
+                self.scan(left.length()).map(|()| left == right)?
+            }
+            (Value::Version(left), Value::Version(right)) => {
+                self.scan(left.prerelease_length()).map(|()| left == right)?
+            }
             _ => order(left, right) == Some(Ordering::Equal),
         })
     }
@@ -96,7 +110,11 @@ impl<'a> Context<'a> {
         Ok(self.position(items.iter().copied(), wanted)?.is_some())
     }
 
-    pub fn position(&mut self, items: impl Iterator<Item = Value<'a>>, wanted: Value<'a>) -> Outcome<'a, Option<usize>> {
+    pub fn position(
+        &mut self,
+        items: impl Iterator<Item = Value<'a>>,
+        wanted: Value<'a>,
+    ) -> Outcome<'a, Option<usize>> {
         for (position, item) in items.enumerate() {
             if self.equal(wanted, item)? {
                 return Ok(Some(position));

@@ -33,7 +33,9 @@ impl From<Fault<'_>> for Failure {
     fn from(fault: Fault) -> Self {
         match *fault {
             Cause::Error(message) => Failure::Error(message.to_owned()),
-            Cause::MissingField(name) => Failure::Error(format!("there is no field or key `{name}`")),
+            Cause::MissingField(name) => {
+                Failure::Error(format!("there is no field or key `{name}`"))
+            }
             Cause::WrongTypes => Failure::Error("a value has the wrong type".to_owned()),
             Cause::TooCostly => Failure::TooCostly,
             Cause::Unknown(name) => Failure::Unknown(name),

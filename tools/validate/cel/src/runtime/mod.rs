@@ -74,7 +74,10 @@ impl<'a> Context<'a> {
     }
 
     /// Runs one level of an operation that recurses into a value.
-    pub fn descend<T>(&mut self, operation: impl FnOnce(&mut Self) -> Outcome<'a, T>) -> Outcome<'a, T> {
+    pub fn descend<T>(
+        &mut self,
+        operation: impl FnOnce(&mut Self) -> Outcome<'a, T>,
+    ) -> Outcome<'a, T> {
         if self.depth == DEPTH_LIMIT {
             return Err(&Cause::Error("a value is nested too deeply"));
         }

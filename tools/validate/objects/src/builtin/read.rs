@@ -92,15 +92,17 @@ impl<'a, T: Ord + Copy> Set<'a, T> {
     }
 
     /// Each item once.
-pub fn iter(&self) -> impl Iterator<Item = T> {
- self.0.chunk_by(T::eq).map(|same| same[0])
-}
+    pub fn iter(&self) -> impl Iterator<Item = T> {
+        self.0.chunk_by(T::eq).map(|same| same[0])
+    }
 
-pub fn has_any_in(&self, range: Range<T>) -> bool {
- self.0.get(self.0.partition_point(|item| *item < range.start)).is_some_and(|it| *it < range.end)
-}
+    pub fn has_any_in(&self, range: Range<T>) -> bool {
+        self.0
+            .get(self.0.partition_point(|item| *item < range.start))
+            .is_some_and(|it| *it < range.end)
+    }
 
-pub fn contains(&self, item: T) -> bool {
+    pub fn contains(&self, item: T) -> bool {
         self.0.binary_search(&item).is_ok()
     }
 }

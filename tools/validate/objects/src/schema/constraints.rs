@@ -6,14 +6,16 @@ use jitsonnet_stdlib::natives::Pattern;
 
 use super::SchemaId;
 
+type HasFormat = fn(&str) -> bool;
+
 /// The server enforces these for custom resources. For built-in kinds it only publishes them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Constraints {
     pub required: Vec<String>,
     /// Those of `enum`, as JSON.
     pub choices: Vec<Box<str>>,
     pub pattern: Option<(String, Arc<Pattern>)>,
-    pub has_format: Option<fn(&str) -> bool>,
+    pub format: Option<(String, HasFormat)>,
     /// Each with whether it is exclusive.
     pub minimum: Option<(f64, bool)>,
     pub maximum: Option<(f64, bool)>,
@@ -29,7 +31,7 @@ pub struct Constraints {
     pub not: Option<SchemaId>,
 }
 
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub enum Uniqueness {
     #[default]
     None,
@@ -44,7 +46,7 @@ impl Constraints {
         self.required.is_empty()
             && self.choices.is_empty()
             && self.pattern.is_none()
-            && self.has_format.is_none()
+            && self.format.is_none()
             && self.minimum.or(self.maximum).is_none()
             && self.multiple_of.is_none()
             && sizes.as_flattened().iter().all(Option::is_none)

@@ -9,7 +9,7 @@ use std::ops::{Index, IndexMut};
 pub use constraints::{Constraints, Uniqueness};
 pub use read::Reader;
 use rustc_hash::FxHashMap;
-pub use written::{GroupVersionKind, Rule, Written};
+pub use written::{Additional, GroupVersionKind, Rule, Written};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct SchemaId(pub u32);
@@ -50,6 +50,7 @@ pub enum Presence {
     OrNull,
 }
 
+#[derive(Clone)]
 pub struct Property {
     pub name: Box<str>,
     pub schema: SchemaId,
@@ -58,7 +59,7 @@ pub struct Property {
     pub default: Option<Box<str>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Schema {
     pub shape: Shape,
     /// The server decodes it into a Go type. Otherwise it is part of a custom resource.
@@ -101,6 +102,11 @@ impl Schema {
         self.property(name).map(|property| property.schema).or(self.inner)
     }
 
+    /// As [`Schema::of_field`], for constraints and rules, which `metadata` gets from the resource.
+    pub fn constraining(&self, name: &str) -> Option<SchemaId> {
+        self.own_metadata.filter(|_| name == "metadata").or_else(|| self.of_field(name))
+    }
+
     /// It replaces one of the same name.
     fn add_property(&mut self, property: Property) {
         let position =
@@ -119,6 +125,7 @@ impl Schema {
 }
 
 /// Schemas refer to each other, sometimes in a circle, and so live in one table.
+#[derive(Clone)]
 pub struct Schemas {
     all: Vec<Schema>,
     /// The latest Go type of each name.

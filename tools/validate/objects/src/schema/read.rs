@@ -8,7 +8,9 @@ use jitsonnet_formats::openapi;
 use jitsonnet_stdlib::natives::Pattern;
 use rustc_hash::FxHashMap;
 
-use super::{Constraints, Property, Schema, SchemaId, Schemas, Shape, Uniqueness, Written};
+use super::{
+    Additional, Constraints, Property, Schema, SchemaId, Schemas, Shape, Uniqueness, Written,
+};
 use crate::fault::{Faults, shown};
 
 /// Definitions in these packages are Go types of the API server itself.
@@ -18,8 +20,6 @@ const GO_MODULES: [&str; 4] = [
     "io.k8s.apiextensions-apiserver.",
     "io.k8s.kube-aggregator.",
 ];
-/// `additionalProperties` is parsed apart, and so escapes the parser's own limit.
-const DEEPEST: usize = 128;
 
 /// `core.v1.Pod` for `io.k8s.api.core.v1.Pod`, and nothing for a custom resource.
 fn go_name(definition: &str) -> Option<&str> {
@@ -45,13 +45,12 @@ pub struct Reader<'a> {
     definitions: FxHashMap<String, SchemaId>,
     patterns: FxHashMap<String, Arc<Pattern>>,
     is_go: bool,
-    depth: usize,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(schemas: &'a mut Schemas, faults: &'a mut Faults) -> Reader<'a> {
         let (definitions, patterns) = Default::default();
-        Reader { schemas, faults, definitions, patterns, is_go: false, depth: 0 }
+        Reader { schemas, faults, definitions, patterns, is_go: false }
     }
 
     /// Reads those of an OpenAPI document. In our own table every name is a Go type's short one.
@@ -106,13 +105,7 @@ impl<'a> Reader<'a> {
                 SchemaId::ANY
             });
         }
-        if self.depth == DEEPEST {
-            self.faults.add(path, format!("is nested deeper than the limit of {DEEPEST} levels"));
-            return SchemaId::ANY;
-        }
-        self.depth += 1;
         let schema = self.build(written, written.is_resource == Some(true), path);
-        self.depth -= 1;
         self.schemas.add(schema)
     }
 
@@ -147,7 +140,7 @@ impl<'a> Reader<'a> {
         let properties = Path::Under(path, Step::Field("properties"));
         for (name, field) in written.properties.iter().flatten() {
             // For a Go type, OpenAPI gives zero values as defaults.
-            let is_zero = |text: &str| matches!(text, "{}" | "\"\"" | "0" | "false");
+            let is_zero = |text: &str| matches!(text, "\"\"" | "0" | "false");
             schema.add_property(Property {
                 name: name.as_str().into(),
                 schema: self.read(field, &Path::Under(&properties, Step::Field(name))),
@@ -155,7 +148,12 @@ impl<'a> Reader<'a> {
                 default: field.default_text().filter(|text| !(self.is_go && is_zero(text))),
             });
         }
-        self.add_inner(&mut schema, written, path);
+        if let Some((name, inner)) = written.inner() {
+            schema.inner = Some(self.read(inner, &Path::Under(path, Step::Field(name))));
+            schema.inner_default = inner.default_text().filter(|_| !self.is_go);
+        } else if let Some(Additional::Allowed(true)) = written.additional_properties {
+            schema.inner = Some(SchemaId::ANY);
+        }
         if is_resource {
             self.add_header(&mut schema);
         }
@@ -165,23 +163,6 @@ impl<'a> Reader<'a> {
             || is_resource
             || parts.any(|part| part.is_constrained && !part.is_go);
         schema
-    }
-
-    fn add_inner(&mut self, schema: &mut Schema, written: &Written, path: &Path) {
-        let mut add = |reader: &mut Self, inner: &Written, name| {
-            schema.inner = Some(reader.read(inner, &Path::Under(path, Step::Field(name))));
-            schema.inner_default = inner.default_text().filter(|_| !reader.is_go);
-        };
-        let name = "additionalProperties";
-        match (&written.items, written.additional_properties.as_ref().map(|raw| raw.get())) {
-            (Some(items), _) => add(self, items, "items"),
-            (_, None | Some("false")) => {}
-            (_, Some("true")) => schema.inner = Some(SchemaId::ANY),
-            (_, Some(text)) => match serde_json::from_str::<Box<Written>>(text) {
-                Ok(values) => add(self, &values, name),
-                Err(_) => self.faults.add(&Path::Under(path, Step::Field(name)), "is no schema"),
-            },
-        }
     }
 
     /// The server reads `metadata` as its Go type. What the schema says of it applies as well.
@@ -211,7 +192,8 @@ impl<'a> Reader<'a> {
             required: written.required.clone().unwrap_or_default(),
             choices: written.choices.iter().flatten().map(|choice| choice.get().into()).collect(),
             pattern: written.pattern.as_ref().and_then(|text| self.pattern(text, path)),
-            has_format: written.format.as_deref().and_then(openapi::check),
+            format: (written.format.as_ref())
+                .and_then(|name| Some((name.clone(), openapi::check(name)?))),
             minimum: bound(written.minimum, written.exclusive_minimum),
             maximum: bound(written.maximum, written.exclusive_maximum),
             multiple_of: written.multiple_of,
@@ -226,7 +208,7 @@ impl<'a> Reader<'a> {
             all_of: self.each(&written.all_of, "allOf", path),
             any_of: self.each(&written.any_of, "anyOf", path),
             one_of: self.each(&written.one_of, "oneOf", path),
-            not: written.not.as_ref().map(|inner| self.read(inner, &not)),
+            not: written.not.as_ref().map(|inner| self.part(inner, &not)),
         };
         (!constraints.is_empty()).then(|| Box::new(constraints))
     }
@@ -235,8 +217,13 @@ impl<'a> Reader<'a> {
         let list = Path::Under(path, Step::Field(name));
         let parts = parts.iter().flatten().enumerate();
         parts
-            .map(|(index, part)| self.read(part, &Path::Under(&list, Step::Index(index))))
+            .map(|(index, part)| self.part(part, &Path::Under(&list, Step::Index(index))))
             .collect()
+    }
+
+    /// A reference here could lead back to the same value for ever. No cluster writes one.
+    fn part(&mut self, written: &Written, path: &Path) -> SchemaId {
+        if written.referred().is_some() { SchemaId::ANY } else { self.read(written, path) }
     }
 
     /// Generated schemas repeat a few patterns hundreds of times.

@@ -1,8 +1,11 @@
 //! A schema as OpenAPI writes it.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
-use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::Presence;
@@ -18,8 +21,7 @@ pub struct Written {
     pub nullable: Option<bool>,
     pub default: Option<Box<RawValue>>,
     pub properties: Option<BTreeMap<String, Box<Written>>>,
-    /// A schema, or a boolean.
-    pub additional_properties: Option<Box<RawValue>>,
+    pub additional_properties: Option<Additional>,
     pub items: Option<Box<Written>>,
     pub required: Option<Vec<String>>,
     #[serde(rename = "enum")]
@@ -60,6 +62,34 @@ pub struct Written {
     pub presence: Option<Presence>,
 }
 
+pub enum Additional {
+    Allowed(bool),
+    Schema(Box<Written>),
+}
+
+/// An untagged enum would do, but for the raw values inside.
+impl<'de> Deserialize<'de> for Additional {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Additional, D::Error> {
+        deserializer.deserialize_any(Additional::Allowed(false))
+    }
+}
+
+impl<'de> Visitor<'de> for Additional {
+    type Value = Additional;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a schema or a boolean")
+    }
+
+    fn visit_bool<E>(self, is_allowed: bool) -> Result<Additional, E> {
+        Ok(Additional::Allowed(is_allowed))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Additional, A::Error> {
+        Box::deserialize(MapAccessDeserializer::new(map)).map(Additional::Schema)
+    }
+}
+
 /// One of `x-kubernetes-validations`.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -88,7 +118,29 @@ impl Written {
         reference?.rsplit('/').next()
     }
 
+    /// One beside a reference is a Go type's zero value, and could go on without end.
     pub fn default_text(&self) -> Option<Box<str>> {
-        self.default.as_ref().map(|default| default.get().into())
+        self.default.as_ref().filter(|_| self.referred().is_none()).map(|own| own.get().into())
+    }
+
+    pub fn type_name(&self) -> &str {
+        self.type_name.as_deref().unwrap_or_default()
+    }
+
+    pub fn property(&self, name: &str) -> Option<&Written> {
+        self.properties.as_ref()?.get(name).map(|property| &**property)
+    }
+
+    pub fn property_names(&self) -> impl Iterator<Item = &str> {
+        self.properties.iter().flatten().map(|(name, _)| &**name)
+    }
+
+    /// The schema of the items or of the values, and the name of its field.
+    pub fn inner(&self) -> Option<(&'static str, &Written)> {
+        match (&self.items, &self.additional_properties) {
+            (Some(items), _) => Some(("items", items)),
+            (_, Some(Additional::Schema(values))) => Some(("additionalProperties", values)),
+            _ => None,
+        }
     }
 }

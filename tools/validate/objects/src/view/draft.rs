@@ -109,10 +109,10 @@ impl<'a> Draft<'a> {
     }
 
     pub fn path(&self) -> &'a Path<'a> {
- self.source.path
-}
+        self.source.path
+    }
 
-fn position(&self, name: &str) -> Option<usize> {
+    fn position(&self, name: &str) -> Option<usize> {
         self.entries.iter().position(|entry| name_of(entry) == name)
     }
 

@@ -37,7 +37,11 @@ pub const FLOW_CONTROL: &[Row] = &[
     ("ResourcePolicyRule NonResourcePolicyRule", "verbs", OneOf(VERBS)),
     ("ResourcePolicyRule", "", Whole(flow_namespaces)),
     ("PriorityLevelConfigurationSpec", "type", OneOf(&["Exempt", "Limited"])),
-    ("PriorityLevelConfigurationSpec", "", Whole(|it| it.get("limited").goes_with(it, "type", "Limited"))),
+    (
+        "PriorityLevelConfigurationSpec",
+        "",
+        Whole(|it| it.get("limited").goes_with(it, "type", "Limited")),
+    ),
     ("PriorityLevelConfigurationSpec", "limited exempt", AtMostOne),
     (LIMITED, "lendablePercent", Between(0, 100)),
     (LIMITED, "nominalConcurrencyShares borrowingLimitPercent", AtLeast(0)),
@@ -48,7 +52,16 @@ pub const FLOW_CONTROL: &[Row] = &[
 
 const LIMITED: &str = "LimitedPriorityLevelConfiguration";
 const VERBS: &[&str] = &[
-    "*", "create", "delete", "deletecollection", "get", "list", "patch", "proxy", "update", "watch",
+    "*",
+    "create",
+    "delete",
+    "deletecollection",
+    "get",
+    "list",
+    "patch",
+    "proxy",
+    "update",
+    "watch",
 ];
 
 fn rules_in_namespace(rules: Field) {
@@ -60,7 +73,8 @@ fn policy_rule(rule: Field) {
     for name in ["apiGroups", "resources", "resourceNames"] {
         rule.get(name).forbid_if(is_for_urls, "beside nonResourceURLs");
     }
-    rule.get("apiGroups").require_if(!is_for_urls, r#"in a rule for resources; the core group is """#);
+    rule.get("apiGroups")
+        .require_if(!is_for_urls, r#"in a rule for resources; the core group is """#);
     rule.get("resources").require_if(!is_for_urls, "in a rule without nonResourceURLs");
 }
 
@@ -94,7 +108,8 @@ fn flow_rules(rules: Field) {
 }
 
 fn flow_subject(subject: Field) {
-    for (kind, name) in [("Group", "group"), ("ServiceAccount", "serviceAccount"), ("User", "user")] {
+    for (kind, name) in [("Group", "group"), ("ServiceAccount", "serviceAccount"), ("User", "user")]
+    {
         subject.get(name).goes_with(subject, "kind", kind);
     }
 }

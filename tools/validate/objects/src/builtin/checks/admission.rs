@@ -64,7 +64,8 @@ fn url(text: &str) -> Verdict {
     let url = Url::parse(text).ok_or("is not a URL")?;
     ensure(url.scheme.eq_ignore_ascii_case("https"), "must start with https://")?;
     ensure(!url.host.is_empty(), "needs a host")?;
-    let is_plain = url.user.is_none() && url.query.unwrap_or("").is_empty() && url.fragment.is_empty();
+    let is_plain =
+        url.user.is_none() && url.query.unwrap_or("").is_empty() && url.fragment.is_empty();
     ensure(is_plain, "must have no user, query or fragment")
 }
 
@@ -102,9 +103,9 @@ fn resources(resources: Field) {
     let positions = resources.set_of(positions.map(|(name, index)| (name.split_once('/'), index)));
     for (index, resource) in resources.items().enumerate() {
         let Some((own, part)) = resource.text().split_once('/') else { continue };
-        let is_covered = [(own, "*"), ("*", part)].into_iter().any(|wildcard| {
-            positions.has_any_in((Some(wildcard), 0)..(Some(wildcard), index))
-        });
+        let is_covered = [(own, "*"), ("*", part)]
+            .into_iter()
+            .any(|wildcard| positions.has_any_in((Some(wildcard), 0)..(Some(wildcard), index)));
         resource.refuse_if(is_covered, "is covered by an earlier wildcard");
     }
     let is_alone = resources.elements().len() == 1;
@@ -138,10 +139,14 @@ fn one_line(message: &str) -> Verdict {
 }
 
 fn identifier(name: &str) -> Verdict {
-    let is_valid = is_made_of(name, b"_") && !name.starts_with(|first: char| first.is_ascii_digit());
+    let is_valid =
+        is_made_of(name, b"_") && !name.starts_with(|first: char| first.is_ascii_digit());
     ensure(is_valid, "must have only letters, digits and '_', and not start with a digit")
 }
 
 fn actions(actions: Field) {
-    actions.refuse_if(actions.has_text("Deny") && actions.has_text("Warn"), "cannot have both Deny and Warn");
+    actions.refuse_if(
+        actions.has_text("Deny") && actions.has_text("Warn"),
+        "cannot have both Deny and Warn",
+    );
 }

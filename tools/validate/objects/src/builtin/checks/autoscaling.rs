@@ -51,7 +51,10 @@ fn api_version(text: &str) -> Verdict {
 
 fn spec(spec: Field) {
     let (least, most) = (spec.get("minReplicas"), spec.get("maxReplicas"));
-    most.refuse_if(most.integer() < least.integer(), format_args!("is less than the minReplicas of {least}"));
+    most.refuse_if(
+        most.integer() < least.integer(),
+        format_args!("is less than the minReplicas of {least}"),
+    );
     let target = spec.get("scaleTargetRef");
     let version = target.get("apiVersion");
     if target.at("kind").text() != "ReplicationController" {
@@ -70,5 +73,8 @@ fn resource_target(target: Field) {
 }
 
 fn object_target(target: Field) {
-    target.refuse_if(!target.has("value") && !target.has("averageValue"), "needs value or averageValue");
+    target.refuse_if(
+        !target.has("value") && !target.has("averageValue"),
+        "needs value or averageValue",
+    );
 }

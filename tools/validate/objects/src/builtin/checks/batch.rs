@@ -116,7 +116,10 @@ fn indexes(spec: Field) {
     spec.get("parallelism").is_between(0, MOST_INDEXES);
     let Some(count) = spec.at("completions").integer() else { return };
     let within = |it: Field| {
-        it.refuse_if(it.integer() > Some(count), format_args!("is more than the {count} completions"));
+        it.refuse_if(
+            it.integer() > Some(count),
+            format_args!("is more than the {count} completions"),
+        );
     };
     within(most_failed);
     if count > MOST_INDEXES && spec.has("backoffLimitPerIndex") {
@@ -126,13 +129,17 @@ fn indexes(spec: Field) {
     }
     for rule in spec.get("successPolicy").each("rules") {
         let (needed, listed) = (rule.get("succeededCount"), rule.get("succeededIndexes"));
-        rule.refuse_if(!needed.is_set() && !listed.is_set(), "needs succeededCount or succeededIndexes");
+        rule.refuse_if(
+            !needed.is_set() && !listed.is_set(),
+            "needs succeededCount or succeededIndexes",
+        );
         within(needed);
         if listed.is_set() {
             let total = count_indexes(listed.text(), count);
             let reason = format_args!("must list rising indexes below {count}, such as 0,2-4");
             listed.refuse_if(total.is_none(), reason);
-            needed.refuse_if(total.is_some() && needed.integer() > total, "is more than are listed");
+            needed
+                .refuse_if(total.is_some() && needed.integer() > total, "is more than are listed");
         }
     }
 }

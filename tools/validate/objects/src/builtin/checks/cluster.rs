@@ -26,8 +26,10 @@ pub const EVENTS: &[Row] = &[
     ("EventSeries", "count", AtLeast(2)),
 ];
 
-pub const LEASES: &[Row] =
-    &[("LeaseSpec", "leaseDurationSeconds", AtLeast(1)), ("LeaseSpec", "leaseTransitions", AtLeast(0))];
+pub const LEASES: &[Row] = &[
+    ("LeaseSpec", "leaseDurationSeconds", AtLeast(1)),
+    ("LeaseSpec", "leaseTransitions", AtLeast(0)),
+];
 
 pub const RUNTIMES: &[Row] = &[
     ("RuntimeClass", "handler", Text(label)),
@@ -43,7 +45,8 @@ fn taints(taints: Field) {
 
 fn event(event: Field) {
     if !event.has("eventTime") {
-        let (own, involved) = (event.at("metadata").at("namespace").text(), event.get("involvedObject"));
+        let (own, involved) =
+            (event.at("metadata").at("namespace").text(), event.get("involvedObject"));
         let namespace = involved.get("namespace");
         namespace.require_if(own != "default", "outside the default namespace");
         namespace.refuse_if(namespace.text() != own, "is not the namespace of the event");

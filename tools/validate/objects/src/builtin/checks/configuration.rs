@@ -65,7 +65,7 @@ fn registry_settings(settings: Field) {
     let length = BASE64.decode_slice(settings.text(), room).unwrap_or(0);
     let text = String::from_utf8_lossy(&room[..length]);
     let is_object = |json: Checked| matches!(json.root().peek(), Token::Object | Token::Null);
-    if !Checked::new(&text).is_ok_and(is_object) {
+    if !Checked::new(text).is_ok_and(is_object) {
         settings.fault("must hold a JSON object");
     }
 }

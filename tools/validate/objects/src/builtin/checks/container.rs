@@ -95,7 +95,8 @@ pub fn pod_field(selector: Field, fields: &[&str]) {
         }
         _ => {
             let name = if path.text() == "spec.host" { "spec.nodeName" } else { path.text() };
-            let reason = format_args!("must be like metadata.labels['app'], or {}", Alternatives(fields));
+            let reason =
+                format_args!("must be like metadata.labels['app'], or {}", Alternatives(fields));
             path.refuse_if(!name.is_empty() && !fields.contains(&name), reason);
         }
     }

@@ -49,11 +49,14 @@ pub const SERVICES: &[Row] = &[
 ];
 
 fn under(path: &str, parents: &[&str]) -> Verdict {
-    ensure(parents.iter().any(|parent| path.starts_with(parent)), match parents {
-        [".spec."] => "must start with .spec.",
-        [".status."] => "must start with .status.",
-        _ => "must start with .spec. or .status.",
-    })
+    ensure(
+        parents.iter().any(|parent| path.starts_with(parent)),
+        match parents {
+            [".spec."] => "must start with .spec.",
+            [".status."] => "must start with .status.",
+            _ => "must start with .spec. or .status.",
+        },
+    )
 }
 
 fn is_named(object: Field, first: &str, group: &str) {
@@ -67,10 +70,12 @@ fn definition(definition: Field) {
     let spec = definition.get("spec");
     let group = spec.at("group").text();
     is_named(definition, spec.at("names").at("plural").text(), group);
-    spec.get("preserveUnknownFields").refuse_if(true, "must be false; each schema can keep unknown fields");
+    spec.get("preserveUnknownFields")
+        .refuse_if(true, "must be false; each schema can keep unknown fields");
     let owner = group.rmatch_indices('.').nth(1).map_or(group, |(dot, _)| &group[dot + 1..]);
     if matches!(owner, "k8s.io" | "kubernetes.io") {
-        let approval = definition.get("metadata").get("annotations").get("api-approved.kubernetes.io");
+        let approval =
+            definition.get("metadata").get("annotations").get("api-approved.kubernetes.io");
         approval.require_if(true, format_args!("for a group under {owner}"));
         let is_valid = approval.text().starts_with("unapproved") || approval.text().contains("://");
         approval.refuse_if(!is_valid, "must be a URL, or start with 'unapproved'");
@@ -83,8 +88,10 @@ fn names(names: Field) {
 }
 
 fn versions(versions: Field) {
-    let stored = versions.elements().iter().filter(|version| version.at("storage").is_true()).count();
-    versions.refuse_if(stored != 1, format_args!("must have one version with storage, not {stored}"));
+    let stored =
+        versions.elements().iter().filter(|version| version.at("storage").is_true()).count();
+    versions
+        .refuse_if(stored != 1, format_args!("must have one version with storage, not {stored}"));
     for version in versions.items() {
         version.get("schema").get("openAPIV3Schema").require();
         let warning = version.get("deprecationWarning");

@@ -53,7 +53,8 @@ pub struct Alternatives<I>(pub I);
 
 impl<I: IntoIterator<Item: AsRef<str> + Display> + Clone> Display for Alternatives<I> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let mut names = self.0.clone().into_iter().filter(|name| !name.as_ref().is_empty()).peekable();
+        let mut names =
+            self.0.clone().into_iter().filter(|name| !name.as_ref().is_empty()).peekable();
         names.next().map_or(Ok(()), |first| first.fmt(out))?;
         while let Some(name) = names.next() {
             write!(out, "{}{name}", if names.peek().is_some() { ", " } else { " or " })?;
@@ -91,10 +92,10 @@ impl<'a> Field<'a> {
     }
 
     pub fn arena(self) -> &'a Bump {
-self.report.arena
-}
+        self.report.arena
+    }
 
-pub fn set_of<T: Ord + Copy>(self, items: impl IntoIterator<Item = T>) -> Set<'a, T> {
+    pub fn set_of<T: Ord + Copy>(self, items: impl IntoIterator<Item = T>) -> Set<'a, T> {
         Set::new(items, self.report.arena)
     }
 
@@ -203,11 +204,11 @@ pub fn set_of<T: Ord + Copy>(self, items: impl IntoIterator<Item = T>) -> Set<'a
     }
 
     pub fn is_one_of(self, choices: &[&str]) {
- self.is_among(choices.iter().copied());
-}
+        self.is_among(choices.iter().copied());
+    }
 
-pub fn is_among<'c>(self, choices: impl Iterator<Item = &'c str> + Clone) {
- let is_known = choices.clone().any(|choice| choice == self.text());
+    pub fn is_among<'c>(self, choices: impl Iterator<Item = &'c str> + Clone) {
+        let is_known = choices.clone().any(|choice| choice == self.text());
         self.refuse_if(!is_known, format_args!("must be {}", Alternatives(choices)));
     }
 

@@ -91,9 +91,11 @@ pub fn labels_and_annotations(metadata: Field) {
     labels(metadata.get("labels"));
     let annotations = metadata.get("annotations");
     annotations.has_keys(qualified_name_in_any_case);
-    let size: usize = annotations.members().map(|(key, value)| key.len() + value.text().len()).sum();
+    let size: usize =
+        annotations.members().map(|(key, value)| key.len() + value.text().len()).sum();
     if size > MOST_ANNOTATION_BYTES {
-        annotations.fault(format_args!("take {size} bytes, over the limit of {MOST_ANNOTATION_BYTES}"));
+        annotations
+            .fault(format_args!("take {size} bytes, over the limit of {MOST_ANNOTATION_BYTES}"));
     }
 }
 
@@ -146,7 +148,9 @@ pub fn has_labels<'a>(labels: Field<'a>, selected: Value<'a>) {
             let (label, wanted) = (labels.get(key), crate::fault::shown(wanted.text()));
             match label.is_set() {
                 true => label.refuse(format_args!("does not match the selector's {wanted}")),
-                false => label.fault(format_args!("is missing, but the selector asks for {wanted}")),
+                false => {
+                    label.fault(format_args!("is missing, but the selector asks for {wanted}"))
+                }
             }
         }
     }

@@ -9,21 +9,21 @@ mod autoscaling;
 mod batch;
 mod cluster;
 mod configuration;
+mod container;
 mod definition;
 mod devices;
-mod network;
-mod quota;
-mod storage;
-mod container;
 mod field;
 mod metadata;
+mod network;
 mod pod;
+mod quota;
 mod resources;
 mod rule;
 mod schedule;
 mod scheduling;
 mod security;
 mod service;
+mod storage;
 mod text;
 mod volumes;
 mod walk;
@@ -81,7 +81,13 @@ const TABLES: &[(&str, &[Row])] = &[
 ];
 
 /// Checks an object that has been decoded without a fault. Of a custom resource, that is its metadata.
-pub fn check<'a>(kind: &Kind, schemas: &Schemas, object: Value<'a>, arena: &'a Bump, faults: &mut Faults) {
+pub fn check<'a>(
+    kind: &Kind,
+    schemas: &Schemas,
+    object: Value<'a>,
+    arena: &'a Bump,
+    faults: &mut Faults,
+) {
     let report = Report { arena, faults: mem::take(faults).into(), faulty_paths: <_>::default() };
     let root = Field::root(object, &report);
     metadata::check_root(kind, root.get("metadata"));

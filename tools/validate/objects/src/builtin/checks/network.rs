@@ -77,7 +77,10 @@ fn exact_network(text: &str) -> Verdict {
 
 fn ingress(ingress: Field) {
     let spec = ingress.get("spec");
-    spec.refuse_if(!spec.has("rules") && !spec.has("defaultBackend"), "needs rules or defaultBackend");
+    spec.refuse_if(
+        !spec.has("rules") && !spec.has("defaultBackend"),
+        "needs rules or defaultBackend",
+    );
     let annotation = ingress.get("metadata").get("annotations").get("kubernetes.io/ingress.class");
     let class = spec.get("ingressClassName");
     let differs = class.is_set() && class.text() != annotation.text();
@@ -123,7 +126,8 @@ fn peer(peer: Field) {
 fn exceptions(block: Field) {
     let Some(whole) = Cidr::parse_lenient(block.at("cidr").text()) else { return };
     for exception in block.each("except") {
-        let is_inside = |it: Cidr| whole.contains(it.address) && it.prefix_length > whole.prefix_length;
+        let is_inside =
+            |it: Cidr| whole.contains(it.address) && it.prefix_length > whole.prefix_length;
         let is_wrong = !Cidr::parse_lenient(exception.text()).is_some_and(is_inside);
         exception.refuse_if(is_wrong, format_args!("is not a smaller part of {whole}"));
     }

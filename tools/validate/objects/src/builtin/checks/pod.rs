@@ -77,15 +77,17 @@ fn spec(spec: Field) {
     distinct(containers(spec).map(|container| container.get("name")));
     host_ports(spec.each("containers"));
     for container in spec.each("containers") {
-        
         let ports = container.each("ports").filter(|_| spec.has("hostNetwork"));
         for (host, own) in ports.map(|port| (port.get("hostPort"), port.at("containerPort"))) {
-            host.refuse_if(host.integer() != own.integer(), "must equal containerPort with hostNetwork");
+            host.refuse_if(
+                host.integer() != own.integer(),
+                "must equal containerPort with hostNetwork",
+            );
         }
     }
     for container in spec.each("initContainers") {
         host_ports([container].into_iter());
-        
+
         for name in ["lifecycle", "livenessProbe", "readinessProbe", "startupProbe"] {
             let circumstance = "in an init container, unless its restartPolicy is Always";
             container.get(name).forbid_if(!is_sidecar(*container), circumstance);

@@ -58,10 +58,12 @@ fn limit(item: Field) {
     let (kind, ratios) = (item.at("type").text(), item.get("maxLimitRequestRatio"));
     let bounds = BOUNDS.map(|name| item.get(name));
     let [min, request, default, max] = bounds;
-    let format = if matches!(kind, "Pod" | "Container") { container_resource } else { any_resource };
+    let format =
+        if matches!(kind, "Pod" | "Container") { container_resource } else { any_resource };
     bounds.into_iter().chain([ratios]).for_each(|list| list.has_keys(format));
     [request, default].iter().for_each(|list| list.forbid_if(kind == "Pod", "when type is Pod"));
-    let is_unbounded = kind == "PersistentVolumeClaim" && !min.has("storage") && !max.has("storage");
+    let is_unbounded =
+        kind == "PersistentVolumeClaim" && !min.has("storage") && !max.has("storage");
     item.refuse_if(is_unbounded, "needs min.storage or max.storage");
     for (position, lower) in bounds.into_iter().enumerate() {
         for (name, own) in lower.entries() {
@@ -73,7 +75,8 @@ fn limit(item: Field) {
         }
     }
     for (name, own) in request.entries() {
-        let is_exact = is_huge_pages(name) || name.contains('/') && !name.contains("kubernetes.io/");
+        let is_exact =
+            is_huge_pages(name) || name.contains('/') && !name.contains("kubernetes.io/");
         let differs = default.has(name) && own.quantity() != default.at(name).quantity();
         own.refuse_if(is_exact && differs, "must equal the default, as it cannot be overcommitted");
     }
@@ -95,20 +98,28 @@ fn quota(spec: Field) {
 
 fn scopes<'a>(scopes: impl Iterator<Item = Field<'a>> + Clone, hard: Field) {
     let names = hard.set_of(scopes.clone().map(|scope| scope.text()));
-    let standard = || hard.members().map(|it| it.0).filter(|name| !name.contains('/') && *name != "storage");
+    let standard =
+        || hard.members().map(|it| it.0).filter(|name| !name.contains('/') && *name != "storage");
     let is_compute = |name| matches!(without_side(name), "cpu" | "memory");
     let for_best_effort = standard().find(|name| *name != "pods");
     let for_pods = standard().find(|name| *name != "pods" && !is_compute(name));
-    let for_claims = standard().find(|it| !matches!(*it, "persistentvolumeclaims" | "requests.storage"));
+    let for_claims =
+        standard().find(|it| !matches!(*it, "persistentvolumeclaims" | "requests.storage"));
     for scope in scopes {
         let foreign = match scope.text() {
             "BestEffort" => for_best_effort,
             "VolumeAttributesClass" => for_claims,
             _ => for_pods,
         };
-        scope.refuse_if(foreign.is_some(), format_args!("does not apply to {}", foreign.unwrap_or("")));
+        scope.refuse_if(
+            foreign.is_some(),
+            format_args!("does not apply to {}", foreign.unwrap_or("")),
+        );
         for (one, other) in OPPOSITE_SCOPES {
-            scope.refuse_if(scope.text() == other && names.contains(one), format_args!("contradicts {one}"));
+            scope.refuse_if(
+                scope.text() == other && names.contains(one),
+                format_args!("contradicts {one}"),
+            );
         }
     }
 }

@@ -73,19 +73,22 @@ fn requirements(resources: Field) {
         limit.require_if(is_exact, "for a resource that cannot be overcommitted");
         if limit.is_set() && limit.text() != request.text() {
             let order = request.quantity().cmp(&limit.quantity());
-            request.refuse_if(is_exact && order.is_ne(), format_args!("must equal the limit of {limit}"));
+            request.refuse_if(
+                is_exact && order.is_ne(),
+                format_args!("must equal the limit of {limit}"),
+            );
             request.refuse_if(order.is_gt(), format_args!("is more than the limit of {limit}"));
         }
     }
     pages_come_with_more(resources, limits.members().chain(requests.members()).map(|it| it.0));
     let claims = resources.each("claims");
     // A claim that is used as a whole covers each of its requests.
-let wholes = claims.clone().filter(|claim| !claim.has("request"));
-let wholes = resources.set_of(wholes.map(|claim| claim.at("name").text()));
-distinct_by(claims.map(|claim| {
- let name = claim.at("name").text();
- ((name, if wholes.contains(name) { "" } else { claim.at("request").text() }), claim)
-}));
+    let wholes = claims.clone().filter(|claim| !claim.has("request"));
+    let wholes = resources.set_of(wholes.map(|claim| claim.at("name").text()));
+    distinct_by(claims.map(|claim| {
+        let name = claim.at("name").text();
+        ((name, if wholes.contains(name) { "" } else { claim.at("request").text() }), claim)
+    }));
 }
 
 fn pod(spec: Field) {
@@ -110,7 +113,8 @@ fn shared_by_pod(resources: Field, spec: Field) {
     }
     for name in CPU_AND_MEMORY {
         let request = requests.get(name);
-        if let Some(sum) = peak(spec.at("initContainers"), spec.at("containers"), "requests", name) {
+        if let Some(sum) = peak(spec.at("initContainers"), spec.at("containers"), "requests", name)
+        {
             let reason = format_args!("is less than the {sum} that the containers request");
             request.refuse_if(request.quantity() < Some(sum), reason);
         }

@@ -52,7 +52,10 @@ pub fn cron(schedule: &str) -> Verdict {
         return ensure(SHORTHANDS.contains(&schedule), "is no known shorthand, such as @daily");
     }
     let columns = schedule.split_whitespace();
-    ensure(columns.clone().count() == 5, "needs five fields: minute, hour, day, month and weekday")?;
+    ensure(
+        columns.clone().count() == 5,
+        "needs five fields: minute, hour, day, month and weekday",
+    )?;
     columns.zip(&COLUMNS).try_for_each(|(text, column)| {
         ensure(text.split(',').all(|term| term.is_empty() || column.accepts(term)), column.fault)
     })

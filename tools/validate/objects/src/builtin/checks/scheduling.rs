@@ -61,7 +61,8 @@ fn label_keys(term: Field) {
     let (keys, selector) = (matched.elements(), term.get("labelSelector"));
     let keys = term.set_of(keys.iter().map(|key| key.text()));
     let labels = selector.get("matchLabels").entries();
-    let expressions = selector.each("matchExpressions").map(|it| (it.at("key").text(), it.get("key")));
+    let expressions =
+        selector.each("matchExpressions").map(|it| (it.at("key").text(), it.get("key")));
     distinct_by(labels.chain(expressions).filter(|(key, _)| keys.contains(key)));
 }
 
@@ -75,7 +76,8 @@ fn toleration(toleration: Field) {
 
 fn spread(constraints: Field) {
     distinct_by(constraints.items().map(|constraint| {
-        let (key, action) = (constraint.get("topologyKey"), constraint.at("whenUnsatisfiable").text());
+        let (key, action) =
+            (constraint.get("topologyKey"), constraint.at("whenUnsatisfiable").text());
         let circumstance = "unless whenUnsatisfiable is DoNotSchedule";
         constraint.get("minDomains").forbid_if(action != "DoNotSchedule", circumstance);
         ((key.text(), action), key)

@@ -19,7 +19,11 @@ pub const RULES: &[Row] = &[
     ("SeccompProfile", "localhostProfile", Text(descending_path)),
     ("SeccompProfile", "", Whole(seccomp)),
     ("AppArmorProfile", "localhostProfile", Text(trimmed)),
-    ("AppArmorProfile", "", Whole(|it| it.get("localhostProfile").goes_with(it, "type", "Localhost"))),
+    (
+        "AppArmorProfile",
+        "",
+        Whole(|it| it.get("localhostProfile").goes_with(it, "type", "Localhost")),
+    ),
     ("WindowsSecurityContextOptions", "gmsaCredentialSpecName", Text(subdomain)),
     ("WindowsSecurityContextOptions", "gmsaCredentialSpec", Text(not_empty)),
     ("WindowsSecurityContextOptions", "runAsUserName", Text(windows_user)),
@@ -64,9 +68,11 @@ fn sysctl(name: &str) -> Verdict {
 
 fn windows_user(name: &str) -> Verdict {
     let user = name.split_once('\\').map_or(name, |(_, user)| user);
-    let is_reserved = |letter: char| letter.is_ascii_control() || "\"/\\:;|=,+*?<>@[]".contains(letter);
-    let is_valid =
-        user.len() <= 104 && !user.contains(is_reserved) && !user.trim_matches(['.', ' ']).is_empty();
+    let is_reserved =
+        |letter: char| letter.is_ascii_control() || "\"/\\:;|=,+*?<>@[]".contains(letter);
+    let is_valid = user.len() <= 104
+        && !user.contains(is_reserved)
+        && !user.trim_matches(['.', ' ']).is_empty();
     ensure(is_valid, "is not the name of a Windows user")
 }
 
@@ -92,7 +98,10 @@ fn namespaces(spec: Field) {
     if spec.at("hostUsers").is_false() {
         let on_host = ["hostNetwork", "hostPID", "hostIPC"].map(|name| spec.get(name));
         let devices = containers(spec).map(|container| container.get("volumeDevices"));
-        on_host.into_iter().chain(devices).for_each(|it| it.forbid_if(true, "when hostUsers is false"));
+        on_host
+            .into_iter()
+            .chain(devices)
+            .for_each(|it| it.forbid_if(true, "when hostUsers is false"));
     } else {
         for mount in containers(spec).map(|it| it.get("securityContext").get("procMount")) {
             mount.refuse_if(mount.text() == "Unmasked", "needs hostUsers to be false");
@@ -103,7 +112,9 @@ fn namespaces(spec: Field) {
         let host = match (parts.next(), parts.next().unwrap_or("")) {
             (Some("net"), part) if !part.is_empty() => "hostNetwork",
             (Some("fs"), "mqueue") => "hostIPC",
-            (Some("kernel"), part) if ["sem", "shm", "msg"].iter().any(|it| part.starts_with(it)) => {
+            (Some("kernel"), part)
+                if ["sem", "shm", "msg"].iter().any(|it| part.starts_with(it)) =>
+            {
                 "hostIPC"
             }
             _ => continue,
@@ -126,15 +137,18 @@ fn operating_system(spec: Field) {
 }
 
 fn host_processes(spec: Field) {
-    let own = |owner: Field<'_>| match owner.at("securityContext").at("windowsOptions").at("hostProcess") {
-        flag if flag.is_set() => Some(flag.is_true()),
-        _ => None,
-    };
+    let own =
+        |owner: Field<'_>| match owner.at("securityContext").at("windowsOptions").at("hostProcess")
+        {
+            flag if flag.is_set() => Some(flag.is_true()),
+            _ => None,
+        };
     let inherited = own(spec);
     let is_any = containers(spec).any(|container| own(container).or(inherited) == Some(true));
     if is_any || inherited.is_some() {
         for container in containers(spec) {
-            let differs = own(container).or(inherited).unwrap_or(false) != inherited.unwrap_or(is_any);
+            let differs =
+                own(container).or(inherited).unwrap_or(false) != inherited.unwrap_or(is_any);
             container.refuse_if(differs, "must agree with the rest of the pod on hostProcess");
         }
         spec.get("hostNetwork").require_if(is_any, "for host processes");

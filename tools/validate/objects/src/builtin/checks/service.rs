@@ -7,7 +7,6 @@ use super::rule::{Row, Rule::*};
 use super::text::*;
 use crate::builtin::read::Read;
 
-
 const DISTRIBUTIONS: &[&str] = &["PreferClose", "PreferSameZone", "PreferSameNode"];
 
 pub const RULES: &[Row] = &[
@@ -17,7 +16,6 @@ pub const RULES: &[Row] = &[
     ("ServiceSpec", "loadBalancerClass", Text(qualified_name)),
     ("ServiceSpec", "loadBalancerSourceRanges", Text(|range| network(range.trim()))),
     ("ServiceSpec", "trafficDistribution", OneOf(DISTRIBUTIONS)),
-    
     ("ServiceSpec", "clusterIPs ipFamilies", MostItems(2)),
     ("ServiceSpec", "ipFamilies", Distinct),
     ("ServiceSpec", "ports", DistinctIn("name")),
@@ -28,7 +26,6 @@ pub const RULES: &[Row] = &[
     ("ServicePort EndpointPort", "name", Text(label)),
     ("ServicePort EndpointPort", "port", Between(1, 65535)),
     ("ServicePort EndpointPort", "appProtocol", Text(qualified_name)),
-    
     ("ClientIPConfig", "timeoutSeconds", Between(1, 86_400)),
     ("EndpointSubset", "", Whole(subset)),
     ("EndpointAddress", "ip", Text(routable_address)),
@@ -87,13 +84,15 @@ fn ports(spec: Field) {
         own.get("nodePort").forbid_if(kind == "ClusterIP", "when type is ClusterIP");
     }
     for name in ["port", "nodePort"] {
-        let keyed = |it: Field<'_>| (it.at(name).integer(), it.at("protocol").text().bytes().next());
+        let keyed =
+            |it: Field<'_>| (it.at(name).integer(), it.at("protocol").text().bytes().next());
         distinct_by(ports.items().map(|own| (keyed(own), own.get(name))));
     }
 }
 
 fn addresses(spec: Field) {
-    let (first, all, families) = (spec.get("clusterIP"), spec.get("clusterIPs"), spec.get("ipFamilies"));
+    let (first, all, families) =
+        (spec.get("clusterIP"), spec.get("clusterIPs"), spec.get("ipFamilies"));
     all.forbid_if(!first.is_set(), "without clusterIP");
     let is_single = spec.at("ipFamilyPolicy").text() == "SingleStack";
     for list in [families, all] {

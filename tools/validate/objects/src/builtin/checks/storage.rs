@@ -32,7 +32,6 @@ pub const CLASSES: &[Row] = &[
     ("StorageClass VolumeAttributesClass", "parameters", Keys(not_empty)),
     ("VolumeAttributesClass", "driverName", Text(qualified_name_in_any_case)),
     ("VolumeAttributesClass", "parameters", Required),
-    
     ("CSIDriverSpec", "fsGroupPolicy", OneOf(&["File", "None", "ReadWriteOnceWithFSType"])),
     ("CSIDriverSpec", "volumeLifecycleModes", OneOf(&["Ephemeral", "Persistent"])),
     ("CSIDriverSpec", "tokenRequests", DistinctIn("audience")),
@@ -104,7 +103,8 @@ fn volume(spec: Field) {
     one_source(spec, BESIDES_THE_SOURCE);
     spec.get("nodeAffinity").require_if(spec.has("local"), "for a local volume");
     spec.get("volumeAttributesClassName").forbid_if(!spec.has("csi"), "except for a csi volume");
-    let (path, policy) = (spec.at("hostPath").at("path").text(), spec.get("persistentVolumeReclaimPolicy"));
+    let (path, policy) =
+        (spec.at("hostPath").at("path").text(), spec.get("persistentVolumeReclaimPolicy"));
     let is_root = path.starts_with('/') && path.split('/').all(|step| matches!(step, "" | "."));
     policy.refuse_if(is_root && policy.text() == "Recycle", "would erase the host's root folder");
 }

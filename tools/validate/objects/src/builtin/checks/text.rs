@@ -18,7 +18,8 @@ pub fn ensure(condition: bool, reason: &'static str) -> Verdict {
 
 /// Whether it is not empty, and has only letters, digits and `punctuation`.
 pub fn is_made_of(text: &str, punctuation: &[u8]) -> bool {
-    !text.is_empty() && text.bytes().all(|it| it.is_ascii_alphanumeric() || punctuation.contains(&it))
+    !text.is_empty()
+        && text.bytes().all(|it| it.is_ascii_alphanumeric() || punctuation.contains(&it))
 }
 
 pub fn is_digits(text: &str) -> bool {
@@ -54,7 +55,10 @@ pub fn path_segment(name: &str) -> Verdict {
 pub fn port_name(name: &str) -> Verdict {
     ensure(name.len() <= 15, "must have at most 15 characters")?;
     label(name)?;
-    ensure(name.bytes().any(|byte| byte.is_ascii_lowercase()), "must have a letter, or be a number without quotes")?;
+    ensure(
+        name.bytes().any(|byte| byte.is_ascii_lowercase()),
+        "must have a letter, or be a number without quotes",
+    )?;
     ensure(!name.contains("--"), "must not have two '-' in a row")
 }
 
@@ -113,8 +117,11 @@ pub fn csi_driver(name: &str) -> Verdict {
 /// A domain of at least `parts` labels.
 pub fn domain(name: &str, parts: usize) -> Verdict {
     subdomain(name)?;
-    ensure(name.split('.').count() >= parts, match parts {
-        2 => "must be a domain with a dot, such as example.com",
-        _ => "must be a domain with at least two dots, such as hook.example.com",
-    })
+    ensure(
+        name.split('.').count() >= parts,
+        match parts {
+            2 => "must be a domain with a dot, such as example.com",
+            _ => "must be a domain with at least two dots, such as hook.example.com",
+        },
+    )
 }

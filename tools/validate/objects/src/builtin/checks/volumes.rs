@@ -39,7 +39,11 @@ pub const RULES: &[Row] = &[
     ("AzureDiskVolumeSource", "", Whole(azure_disk)),
     ("NFSVolumeSource", "path", Text(absolute_path)),
     ("GitRepoVolumeSource", "directory", Text(descending_path)),
-    ("AWSElasticBlockStoreVolumeSource GCEPersistentDiskVolumeSource", "partition", Between(0, 255)),
+    (
+        "AWSElasticBlockStoreVolumeSource GCEPersistentDiskVolumeSource",
+        "partition",
+        Between(0, 255),
+    ),
     ("ISCSIVolumeSource ISCSIPersistentVolumeSource FCVolumeSource", "lun", Between(0, 255)),
     ("ISCSIVolumeSource ISCSIPersistentVolumeSource", "iqn initiatorName", Text(iscsi_name)),
     ("FCVolumeSource", "targetWWNs wwids", ExactlyOne),
@@ -63,7 +67,9 @@ const FILE_FIELDS: &[&str] = &[
 pub fn one_source(volume: Field, others: &[&str]) {
     let mut sources = volume.entries().filter(|(name, _)| !others.contains(name));
     match sources.next() {
-        Some((first, _)) => sources.for_each(|it| it.1.forbid_if(true, format_args!("beside {first}"))),
+        Some((first, _)) => {
+            sources.for_each(|it| it.1.forbid_if(true, format_args!("beside {first}")))
+        }
         None => volume.fault("needs a source, such as csi, nfs or hostPath"),
     }
 }

@@ -34,8 +34,12 @@ static RULES: LazyLock<FxHashMap<String, TypeRules>> = LazyLock::new(|| {
         match rule {
             Rule::Required => own.required.extend(names),
             Rule::Optional => own.optional.extend(names),
-            Rule::ExactlyOne | Rule::AtMostOne | Rule::Whole(_) => own.whole.push((rule, names.collect())),
-            Rule::Unchecked => names.for_each(|it| own.fields.entry(it).or_default().ignores_schema = true),
+            Rule::ExactlyOne | Rule::AtMostOne | Rule::Whole(_) => {
+                own.whole.push((rule, names.collect()))
+            }
+            Rule::Unchecked => {
+                names.for_each(|it| own.fields.entry(it).or_default().ignores_schema = true)
+            }
             _ => names.for_each(|name| own.fields.entry(name).or_default().rules.push(rule)),
         }
     }
@@ -73,7 +77,12 @@ pub fn check_struct(schemas: &Schemas, schema: &Schema, object: Field, depth: us
     own.whole.iter().for_each(|(rule, names)| rule.check_object(object, names));
 }
 
-fn follow_schema<'a>(schemas: &Schemas, schema: &Schema, field: impl Fn() -> Field<'a>, depth: usize) {
+fn follow_schema<'a>(
+    schemas: &Schemas,
+    schema: &Schema,
+    field: impl Fn() -> Field<'a>,
+    depth: usize,
+) {
     let items = schema.inner.filter(|_| schema.shape == Shape::Array).map(|id| &schemas[id]);
     let schema = items.unwrap_or(schema);
     let choices = schema.constraints.as_ref().map_or(&[][..], |all| &all.choices);

@@ -88,7 +88,8 @@ fn count_or_percentage(amount: Field) {
 /// A part of all the pods.
 fn share(amount: Field) {
     count_or_percentage(amount);
-    amount.refuse_if(amount.integer().is_none() && number(*amount) > Some(100), "is more than 100%");
+    amount
+        .refuse_if(amount.integer().is_none() && number(*amount) > Some(100), "is more than 100%");
 }
 
 fn rolling_deployment(update: Field) {

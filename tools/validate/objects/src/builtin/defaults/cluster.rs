@@ -64,9 +64,9 @@ pub fn of(go_type: &str) -> Option<Defaults> {
                 spec.set("matchingPrecedence", Int(1000));
             }
         },
-        "flowcontrol.v1.LimitedPriorityLevelConfiguration" => {
-            |level| level.fill(&[("nominalConcurrencyShares", Int(30)), ("lendablePercent", Int(0))])
-        }
+        "flowcontrol.v1.LimitedPriorityLevelConfiguration" => |level| {
+            level.fill(&[("nominalConcurrencyShares", Int(30)), ("lendablePercent", Int(0))])
+        },
         "flowcontrol.v1.ExemptPriorityLevelConfiguration" => {
             |level| level.fill(&[("nominalConcurrencyShares", Int(0)), ("lendablePercent", Int(0))])
         }
@@ -134,7 +134,7 @@ fn resource_names(names: &mut Draft) {
 pub fn prepare(kind: &str, root: &mut Draft) {
     match kind {
         "Namespace" => prepare_namespace(root),
-"LimitRange" => root.edit("metadata", |metadata| metadata.set_default("name", UID)),
+        "LimitRange" => root.edit("metadata", |metadata| metadata.set_default("name", UID)),
         "ServiceAccount" => root.edit_each("secrets", |secret| {
             secret.remove_all(&["apiVersion", "kind", "namespace"]);
             secret.remove_all(&["fieldPath", "resourceVersion", "uid"]);

@@ -45,5 +45,7 @@ fn is_path_part(part: &str) -> bool {
     let is_letter = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
     let is_separator =
         |text: &str| matches!(text, "." | "_" | "__") || text.bytes().all(|byte| byte == b'-');
-    part.starts_with(is_letter) && part.ends_with(is_letter) && part.split(is_letter).all(is_separator)
+    part.starts_with(is_letter)
+        && part.ends_with(is_letter)
+        && part.split(is_letter).all(is_separator)
 }

@@ -66,7 +66,7 @@ fn identify(metadata: &mut Draft) {
         metadata.set_default("name", metadata.format(format_args!("{kept}{NAME_SUFFIX}")));
     }
     drop_repeated_owners(metadata);
-metadata.set("uid", UID);
+    metadata.set("uid", UID);
     metadata.set("creationTimestamp", NOW);
     metadata.remove_all(&["deletionTimestamp", "deletionGracePeriodSeconds", "selfLink"]);
 }
@@ -118,7 +118,8 @@ fn counts_generations(kind: &str) -> bool {
 
 /// Rounds the quantities of the maps in these fields up to whole thousandths.
 fn round_resources(draft: &mut Draft, names: &[&'static str]) {
-    let is_finer = |amount: Value| amount.text().ends_with(['u', 'n']) || amount.text().contains("e-");
+    let is_finer =
+        |amount: Value| amount.text().ends_with(['u', 'n']) || amount.text().contains("e-");
     for name in names {
         if !draft.get(name).members().any(|(_, amount)| is_finer(amount)) {
             continue;

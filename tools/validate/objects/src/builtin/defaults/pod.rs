@@ -17,11 +17,11 @@ pub fn prepare(pod: &mut Draft) {
     let metadata = pod.get("metadata");
     pod.edit_later("spec", move |spec| complete_spec(spec, metadata));
     let (spec, given) = (pod.get("spec"), pod.get("status"));
-pod.set_json("status", "{}");
-pod.edit_later("status", move |status| {
+    pod.set_json("status", "{}");
+    pod.edit_later("status", move |status| {
         status.set("phase", Text("Pending"));
         status.set_default("qosClass", given.at("qosClass"));
-status.set_default("qosClass", Text(quality_of_service(spec)));
+        status.set_default("qosClass", Text(quality_of_service(spec)));
         if spec.has("schedulingGates") {
             status.set_json("conditions", GATED);
             status.edit_each("conditions", |condition| condition.set("lastTransitionTime", NOW));
@@ -44,7 +44,8 @@ fn complete_spec<'a>(spec: &mut Draft<'a>, metadata: Value<'a>) {
                 container.edit("resources", |resources| inherit(resources, "requests", "limits"));
             }
             if uses_host_network {
-                container.edit_each("ports", |it| it.set_default("hostPort", it.get("containerPort")));
+                container
+                    .edit_each("ports", |it| it.set_default("hostPort", it.get("containerPort")));
             }
             if reads_app_armor {
                 adopt_app_armor(container, annotations, pod_profile);
@@ -52,9 +53,11 @@ fn complete_spec<'a>(spec: &mut Draft<'a>, metadata: Value<'a>) {
         });
     }
     if spec.get("resources").members().next().is_some() {
- limit_huge_pages(spec);
-}
-if spec.get("resources").has("limits") { request_for_whole_pod(spec); }
+        limit_huge_pages(spec);
+    }
+    if spec.get("resources").has("limits") {
+        request_for_whole_pod(spec);
+    }
     let labels = metadata.at("labels");
     spec.edit_each("topologySpreadConstraints", |constraint| select_own_labels(constraint, labels));
     for side in ["podAffinity", "podAntiAffinity"] {
@@ -109,7 +112,8 @@ fn request_for_whole_pod(spec: &mut Draft) {
     spec.edit("resources", |resources| {
         let (limits, given) = (resources.get("limits"), resources.get("requests"));
         resources.edit("requests", |requests| {
-            let pages = limits.members().filter(|(name, _)| is_huge_pages(name) && !given.has(name));
+            let pages =
+                limits.members().filter(|(name, _)| is_huge_pages(name) && !given.has(name));
             for name in CPU_AND_MEMORY {
                 let amount = match peak(init_containers, containers, "requests", name) {
                     Some(sum) => requests.format(format_args!("{sum}")),
@@ -140,7 +144,7 @@ fn select_own_labels<'a>(term: &mut Draft<'a>, labels: Value<'a>) {
         term.edit("labelSelector", |selector| {
             selector.append_objects("matchExpressions", keys, |expression, key| {
                 expression.set("key", *key);
-expression.set("operator", Text(operator));
+                expression.set("operator", Text(operator));
                 expression.set_items("values", [labels.at(key.text())]);
             });
         });

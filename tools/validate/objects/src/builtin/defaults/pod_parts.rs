@@ -17,7 +17,7 @@ pub fn of(go_type: &str) -> Option<Defaults> {
         },
         "HTTPGetAction" => |get| get.fill(&[("path", Text("/")), ("scheme", Text("HTTP"))]),
         "GRPCAction" => |call| call.set_default("service", Text("")),
-        
+
         "EnvVarSource" => |source| source.remove("fileKeyRef"),
         "ObjectFieldSelector" => |selector| selector.set_default("apiVersion", Text("v1")),
         "ResourceRequirements" | "VolumeResourceRequirements" => {
@@ -33,7 +33,9 @@ pub fn of(go_type: &str) -> Option<Defaults> {
         | "ProjectedVolumeSource"
         | "SecretVolumeSource" => |source| source.set_default("defaultMode", Int(0o644)),
         "VolumeProjection" => |source| source.remove_all(&["clusterTrustBundle", "podCertificate"]),
-        "ServiceAccountTokenProjection" => |token| token.set_default("expirationSeconds", Int(3600)),
+        "ServiceAccountTokenProjection" => {
+            |token| token.set_default("expirationSeconds", Int(3600))
+        }
         "HostPathVolumeSource" => |source| source.set_default("type", Text("")),
         "AzureDiskVolumeSource" => |disk| disk.set_default("readOnly", Value::Bool(false)),
         _ => return None,
@@ -80,7 +82,8 @@ fn container(container: &mut Draft) {
     container.set_default("terminationMessagePath", Text("/dev/termination-log"));
     container.set_default("terminationMessagePolicy", Text("File"));
     container.remove("restartPolicyRules");
-    let is_init = matches!(container.path(), Path::Under(Path::Under(_, Step::Field("initContainers")), _));
+    let is_init =
+        matches!(container.path(), Path::Under(Path::Under(_, Step::Field("initContainers")), _));
     if !is_init || container.get("restartPolicy").text() != "Always" {
         container.remove("restartPolicy");
     }

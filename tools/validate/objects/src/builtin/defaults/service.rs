@@ -25,7 +25,8 @@ pub fn of(go_type: &str) -> Option<Defaults> {
         }
         "discovery.v1.Endpoint" => |endpoint| endpoint.remove("deprecatedTopology"),
         "networking.v1.NetworkPolicySpec" => |spec| {
-            let types = if spec.has("egress") { r#"["Ingress", "Egress"]"# } else { r#"["Ingress"]"# };
+            let types =
+                if spec.has("egress") { r#"["Ingress", "Egress"]"# } else { r#"["Ingress"]"# };
             spec.set_default_json("policyTypes", types);
         },
         "networking.v1.IngressClassParametersReference" => {
@@ -44,7 +45,8 @@ fn service(spec: &mut Draft) {
         _ => spec.remove("sessionAffinityConfig"),
     }
     let kind = spec.get("type").text();
-    if matches!(kind, "NodePort" | "LoadBalancer") || kind == "ClusterIP" && spec.has("externalIPs") {
+    if matches!(kind, "NodePort" | "LoadBalancer") || kind == "ClusterIP" && spec.has("externalIPs")
+    {
         spec.set_default("externalTrafficPolicy", Text("Cluster"));
     }
     if kind != "ExternalName" {

@@ -22,12 +22,12 @@ pub fn of(go_type: &str) -> Option<Defaults> {
         "apps.v1.DeploymentStrategy" => |strategy| roll(strategy, Text("25%"), Text("25%")),
         "apps.v1.DaemonSetSpec" => |spec| spec.set_default("revisionHistoryLimit", Int(10)),
         "apps.v1.DaemonSetUpdateStrategy" => |strategy| {
- roll(strategy, Int(1), Int(0));
- if strategy.has("rollingUpdate") {
- let zeros = [("maxUnavailable", Int(0)), ("maxSurge", Int(0))];
- strategy.edit("rollingUpdate", |update| update.fill(&zeros));
- }
-},
+            roll(strategy, Int(1), Int(0));
+            if strategy.has("rollingUpdate") {
+                let zeros = [("maxUnavailable", Int(0)), ("maxSurge", Int(0))];
+                strategy.edit("rollingUpdate", |update| update.fill(&zeros));
+            }
+        },
         "apps.v1.ReplicaSetSpec" => |spec| spec.set_default("replicas", Int(1)),
         "apps.v1.StatefulSetSpec" => stateful_set,
         "apps.v1.StatefulSetUpdateStrategy" => stateful_set_strategy,
@@ -42,14 +42,17 @@ pub fn of(go_type: &str) -> Option<Defaults> {
         },
         "batch.v1.CronJobSpec" => |spec| {
             spec.fill(&[("concurrencyPolicy", Text("Allow")), ("suspend", Bool(false))]);
-            spec.fill(&[("successfulJobsHistoryLimit", Int(3)), ("failedJobsHistoryLimit", Int(1))]);
+            spec.fill(&[
+                ("successfulJobsHistoryLimit", Int(3)),
+                ("failedJobsHistoryLimit", Int(1)),
+            ]);
         },
         "batch.v1.PodFailurePolicyOnPodConditionsPattern" => {
             |pattern| pattern.replace_blank("status", Text("True"))
         }
-        "autoscaling.v1.HorizontalPodAutoscalerSpec" => {
-            |spec| spec.fill(&[("minReplicas", Int(1)), ("targetCPUUtilizationPercentage", Int(80))])
-        }
+        "autoscaling.v1.HorizontalPodAutoscalerSpec" => |spec| {
+            spec.fill(&[("minReplicas", Int(1)), ("targetCPUUtilizationPercentage", Int(80))])
+        },
         "autoscaling.v2.HorizontalPodAutoscalerSpec" => |spec| {
             spec.set_default("minReplicas", Int(1));
             spec.set_default_json("metrics", CPU_METRIC);
@@ -135,8 +138,12 @@ pub fn prepare_job(job: &mut Draft) {
 
 fn generate_selector<'a>(spec: &mut Draft<'a>, name: Value<'a>) {
     let owner = ("batch.kubernetes.io/controller-uid", UID);
-    let labels =
-        [owner, ("controller-uid", UID), ("batch.kubernetes.io/job-name", name), ("job-name", name)];
+    let labels = [
+        owner,
+        ("controller-uid", UID),
+        ("batch.kubernetes.io/job-name", name),
+        ("job-name", name),
+    ];
     spec.edit("selector", |selector| selector.edit("matchLabels", |own| own.fill(&[owner])));
     spec.edit("template", |template| {
         template.edit("metadata", |metadata| metadata.edit("labels", |own| own.fill(&labels)));

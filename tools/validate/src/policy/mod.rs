@@ -1,0 +1,15 @@
+//! `ValidatingAdmissionPolicy` and its bindings.
+
+mod compile;
+mod evaluate;
+mod matching;
+mod variables;
+mod written;
+
+pub use compile::{Binding, Policy};
+pub use evaluate::{Decision, Inputs, Outcome};
+pub use matching::{Answer, MatchResources, text_at};
+pub use variables::request;
+pub use written::{Action, ParamRef};
+
+pub const GROUP: &str = "admissionregistration.k8s.io";
