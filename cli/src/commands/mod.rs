@@ -14,6 +14,7 @@ mod render;
 mod run;
 mod sources;
 mod tanka;
+mod validate;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -36,6 +37,8 @@ Examples:
   ./main --tla-str env=prod                     Run it, with no sources needed
   jitsonnet export -r manifests environments    Replace tk export
   jitsonnet render --prune generated dashboards Write an output for each entry file
+  jitsonnet validate --policy cluster main.jsonnet
+                                                Report what a cluster would refuse
   jitsonnet fmt -i .                            Format every source file, as jsonnetfmt does
   jitsonnet lint -J vendor .                    Find mistakes without evaluating
   jitsonnet explain main.jsonnet spec.replicas  Show where a value came from
@@ -55,13 +58,14 @@ type Definition = fn() -> Command;
 type Action = fn(&ArgMatches) -> Result<ExitCode, Error>;
 
 /// A run can be over in two milliseconds, so only the command that is used gets built.
-const COMMANDS: [(&str, Definition, Action); 13] = [
+const COMMANDS: [(&str, Definition, Action); 14] = [
     ("run", run::command, run::run),
     ("build", build::command, build::build),
     ("export", tanka::export_command, tanka::export),
     ("show", tanka::show_command, tanka::show),
     ("render", render::command, render::render),
     ("merge", render::merge_command, render::merge),
+    ("validate", validate::command, validate::validate),
     ("explain", explain::command, explain::explain),
     ("fmt", fmt::command, fmt::fmt),
     ("deps", deps::command, deps::deps),
@@ -126,7 +130,7 @@ fn dispatch(arguments: Vec<OsString>) -> ExitCode {
     let is_help = matches!(first, "" | "help" | "-h" | "--help");
     let names = COMMANDS.map(|(name, ..)| name);
     let run = |name: &'static str, words| {
-        let define = |shared| run::command_with(shared).bin_name(name);
+        let define = |is_wanted: &dyn Fn(&Arg) -> bool| run::command_with(is_wanted).bin_name(name);
         perform(run::run, flags::parse_sparingly(define, words))
     };
     let (command, action, skipped): (_, Action, _) =

@@ -9,11 +9,12 @@ use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, value_parser};
 use jitsonnet_driver::workspace::Workspace;
 use jitsonnet_launcher::flags::{self, Options, option};
 use jitsonnet_launcher::kubernetes::FileNames;
+use jitsonnet_launcher::report::FOUND;
 use jitsonnet_repository::Evaluator;
 use jitsonnet_runtime::Error;
-use jitsonnet_tanka::{DEFAULT_FORMAT, Export, Folder, Selector, Strategy, Targets};
+use jitsonnet_tanka::{DEFAULT_FORMAT, Export, Folder, Selector, Strategy, Targets, Vetting};
 
-use super::{compiling, many, output};
+use super::{compiling, many, output, validate};
 
 const NOT_REDIRECTED: &str = "\
 As in Tanka, show prints only to a terminal unless it is told otherwise. Use export to write files,
@@ -58,6 +59,7 @@ fn with_shared_arguments(command: Command, also: &[&str]) -> Command {
         .mut_arg("max-trace", |argument| argument.short(None))
         // Zero asks Tanka for its default.
         .mut_arg("max-stack", |argument| argument.value_parser(value_parser!(u64)))
+        .args(validate::arguments())
         .args(compiling::arguments())
 }
 
@@ -132,6 +134,7 @@ pub fn export(matches: &ArgMatches) -> Result<ExitCode, Error> {
     let (options, targets) = shared_settings(matches)?;
     let file_names =
         FileNames::new(text(matches, "file-names"), &["env"], text(matches, "extension"));
+    let validator = validate::validator(matches, &options)?;
     let export = Export {
         paths: many::paths(matches),
         is_recursive: matches.get_flag("recursive"),
@@ -140,6 +143,7 @@ pub fn export(matches: &ArgMatches) -> Result<ExitCode, Error> {
         targets,
         file_names: file_names.map_err(|fault| Error::io(format!("--format: {fault}")))?,
         folder: folder(matches)?,
+        vetting: Vetting::new(validator.as_ref()),
     };
     many::run(matches, &export, &options)
 }
@@ -164,7 +168,10 @@ pub fn show(matches: &ArgMatches) -> Result<ExitCode, Error> {
     let workspace = Workspace::new(compiling::configuration(matches));
     let path = matches.get_one::<PathBuf>("path").expect("the argument is required");
     let evaluator = Evaluator::new(&workspace, &options, None);
-    match jitsonnet_tanka::show(path, text(matches, "name"), &targets, &evaluator) {
+    let validator = validate::validator(matches, &options)?;
+    let vetting = Vetting::new(validator.as_ref());
+    match jitsonnet_tanka::show(path, text(matches, "name"), &targets, &evaluator, &vetting) {
+        Ok(_) if !vetting.passes() => Ok(FOUND.into()),
         Ok(stream) => output::print(None, stream.as_bytes()),
         Err(error) => Ok(jitsonnet_launcher::process::report(&error, options.max_trace)),
     }

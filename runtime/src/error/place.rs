@@ -46,6 +46,11 @@ impl Place {
         Place { file, start, end, excerpt: None }
     }
 
+    /// As much of the line as would be shown.
+    pub fn line(&self) -> &str {
+        self.excerpt.as_ref().map_or("", |excerpt| &excerpt.text)
+    }
+
     /// `file:line:column`.
     pub fn beginning(&self) -> String {
         format!("{}:{}:{}", self.file, self.start.line, self.start.column)

@@ -20,5 +20,5 @@ pub use failure::Failure;
 pub use plain::PlainFiles;
 pub use project::{Offer, Output, Project, Rendering};
 pub use reading::{read_limited, read_path_list};
-pub use run::{Run, exit_status};
+pub use run::{REFUSED, Run, exit_status};
 pub use shard::Shard;

@@ -27,6 +27,11 @@ pub trait Project: Sync {
     /// Offers the files of `entry`. Gives false if the flags choose nothing in it.
     fn render(&self, entry: &Entry, with: &Evaluator, offer: Offer) -> Result<bool, Vec<Failure>>;
 
+    /// Reports on what has been rendered since the last call, and says whether it may be written.
+    fn vet(&self) -> bool {
+        true
+    }
+
     /// What is to become of the folder, once every entry in `rendered` has succeeded.
     fn reconcile<'a>(
         &self,

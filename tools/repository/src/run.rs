@@ -28,6 +28,9 @@ use crate::{
 /// The reader that stands for the search for entries. No entry has this name.
 const SEARCH: &str = "";
 
+/// Why an edit has changed no output.
+pub const REFUSED: &str = "validation failed, and nothing was written";
+
 pub struct Run<'a> {
     pub project: &'a dyn Project,
     pub folder: &'a Path,
@@ -161,10 +164,15 @@ impl Run<'_> {
         };
         let results: Vec<_> = chosen.par_iter().with_max_len(1).map(render).collect();
         drop(progress);
+        let passes = self.project.vet();
         if watch.is_some_and(|watch| watch.stop().load(Relaxed)) {
             return Err(Error::io("an input changed meanwhile"));
         }
         let rendered = self.unless_any_failed(chosen, results)?;
+        if !passes {
+            // Both have exit status 3, and change nothing.
+            return if watch.is_some() { Err(Error::io(REFUSED)) } else { Ok(Outcome::Drift) };
+        }
         Rendering::refuse_clashes(&rendered)?;
         let wanted = self.project.reconcile(&rendered, skipped, &update)?;
         let inputs = self.inputs(evaluator, skipped);

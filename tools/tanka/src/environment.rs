@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use jitsonnet_explain::Rerun;
 use jitsonnet_launcher::kubernetes::{Identity, field, path_to_field, text_field};
 use jitsonnet_repository::{Entry, Evaluator};
 use jitsonnet_runtime::{Error, Eval, Frame, Object, Selection, Str, Value, Variable, View, json};
@@ -87,6 +88,30 @@ impl Environment {
         self.inline.as_ref().map(|_| format!("environment {}", self.spec.name))
     }
 
+    fn variable(&self) -> Option<(&'static str, Variable)> {
+        let code =
+            if self.inline.is_some() { NO_VARIABLE.into() } else { self.spec.json.to_string() };
+        Some((VARIABLE, Variable::Code(code)))
+    }
+
+    /// For following its values back to their lines.
+    pub fn rerun<'a>(
+        &self,
+        entry: &'a Entry,
+        evaluator: &'a Evaluator,
+    ) -> Result<Rerun<'a>, Error> {
+        let Evaluator { workspace, options, calls, .. } = evaluator;
+        let (search_paths, variable) = (&entry.search_paths, self.variable());
+        Ok(Rerun {
+            workspace,
+            entry: workspace.open(&entry.path)?,
+            search_paths,
+            variable,
+            options,
+            calls,
+        })
+    }
+
     /// Gives `finish` the value that holds the objects, and its path in the result.
     ///
     /// Each environment has an evaluation of its own, so they run at once and their values never add up.
@@ -96,9 +121,7 @@ impl Environment {
         evaluator: &Evaluator,
         finish: impl for<'v> FnOnce(&Frame<'v>, Value<'v>, &str) -> Eval<R>,
     ) -> Result<R, Error> {
-        let code =
-            if self.inline.is_some() { NO_VARIABLE.into() } else { self.spec.json.to_string() };
-        evaluator.evaluate(entry, Some((VARIABLE, Variable::Code(code))), |cx, mut value| {
+        evaluator.evaluate(entry, self.variable(), |cx, mut value| {
             let Some(steps) = &self.inline else { return finish(cx, value, "") };
             for step in steps.iter().chain([&Step::Field("data".to_owned())]) {
                 let next = match (step, value.view()) {

@@ -9,7 +9,7 @@ use jitsonnet_runtime::Error;
 use rayon::prelude::*;
 
 use crate::environment::Environment;
-use crate::{Folder, Selector, Targets, layout, objects};
+use crate::{Folder, Selector, Targets, Vetting, layout};
 
 pub const DEFAULT_FORMAT: &str =
     "{{.apiVersion}}.{{.kind}}-{{or .metadata.name .metadata.generateName}}";
@@ -24,6 +24,7 @@ pub struct Export<'a> {
     /// Its template has the constant `env`.
     pub file_names: FileNames,
     pub folder: Folder<'a>,
+    pub vetting: Vetting<'a>,
 }
 
 impl Export<'_> {
@@ -43,13 +44,10 @@ impl Export<'_> {
         evaluator: &Evaluator,
         offer: Offer,
     ) -> Result<(), Error> {
-        let spec = &environment.spec;
-        environment.evaluate(entry, evaluator, |cx, data, path| {
-            objects::each(cx, (data, path), spec, &self.targets, |manifest| {
-                let name =
-                    self.file_names.of(cx, manifest.object, manifest.place, &[&spec.json])?;
-                offer(&name, manifest.place, manifest.text).map_err(|error| cx.error(error.message))
-            })
+        self.vetting.each_object(environment, (entry, evaluator), &self.targets, |cx, manifest| {
+            let constants = [&environment.spec.json];
+            let name = self.file_names.of(cx, manifest.object, manifest.place, &constants)?;
+            offer(&name, manifest.place, manifest.text).map_err(|error| cx.error(error.message))
         })
     }
 
@@ -92,6 +90,10 @@ impl Project for Export<'_> {
         };
         let failures: Vec<_> = chosen.par_iter().with_max_len(1).filter_map(failure).collect();
         if failures.is_empty() { Ok(is_emptied || !chosen.is_empty()) } else { Err(failures) }
+    }
+
+    fn vet(&self) -> bool {
+        self.vetting.passes()
     }
 
     fn reconcile<'a>(

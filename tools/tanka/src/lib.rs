@@ -15,6 +15,7 @@ mod selector;
 mod show;
 mod spec;
 mod targets;
+mod vetting;
 
 pub use export::{DEFAULT_FORMAT, Export};
 pub use folder::{Folder, Strategy};
@@ -23,3 +24,4 @@ pub use merge::merge;
 pub use selector::Selector;
 pub use show::show;
 pub use targets::Targets;
+pub use vetting::Vetting;

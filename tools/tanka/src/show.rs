@@ -7,7 +7,7 @@ use jitsonnet_repository::Evaluator;
 use jitsonnet_runtime::{Error, Str};
 
 use crate::environment::Environment;
-use crate::{Targets, layout, objects};
+use crate::{Targets, Vetting, layout, objects};
 
 /// What others depend on comes first. The remaining kinds follow by name.
 const FIRST_KINDS: [&str; 33] = [
@@ -52,6 +52,7 @@ pub fn show(
     name: &str,
     targets: &Targets,
     evaluator: &Evaluator,
+    vetting: &Vetting,
 ) -> Result<String, Error> {
     let (entry, name) = match (path.exists(), path.to_str()) {
         (false, Some(name)) => {
@@ -65,22 +66,20 @@ pub fn show(
     let environment = Environment::only_one(Environment::all_in(&entry, evaluator)?, name)
         .map_err(|error| Error::io(format!("{}: {}", entry.name, error.message)))?;
     let (mut documents, mut total) = (Vec::new(), 0);
-    environment.evaluate(&entry, evaluator, |cx, data, path| {
-        objects::each(cx, (data, path), &environment.spec, targets, |manifest| {
-            let objects::Manifest { identity, place, text, .. } = manifest;
-            if identity.kind.eq_ignore_ascii_case("Environment") {
-                return cx.fail(format!(
-                    "the Environment at {place} is within another; a folder with inline environments must have no spec.json"
-                ));
-            }
-            let rank = FIRST_KINDS.iter().position(|kind| *kind == &*identity.kind);
-            let namespace = text_field(cx, identity.metadata, "namespace")?;
-            let owned = |text: Option<Str>| text.as_deref().unwrap_or_default().to_owned();
-            let names = [Some(identity.kind), namespace, identity.name, identity.generated_name];
-            documents.push(((rank.unwrap_or(usize::MAX), names.map(owned)), text.to_owned()));
-            total += text.len();
-            cx.check_string_length(total)
-        })
+    vetting.each_object(&environment, (&entry, evaluator), targets, |cx, manifest| {
+        let objects::Manifest { identity, place, text, .. } = manifest;
+        if identity.kind.eq_ignore_ascii_case("Environment") {
+            return cx.fail(format!(
+                "the Environment at {place} is within another; a folder with inline environments must have no spec.json"
+            ));
+        }
+        let rank = FIRST_KINDS.iter().position(|kind| *kind == &*identity.kind);
+        let namespace = text_field(cx, identity.metadata, "namespace")?;
+        let owned = |text: Option<Str>| text.as_deref().unwrap_or_default().to_owned();
+        let names = [Some(identity.kind), namespace, identity.name, identity.generated_name];
+        documents.push(((rank.unwrap_or(usize::MAX), names.map(owned)), text.to_owned()));
+        total += text.len();
+        cx.check_string_length(total)
     })?;
     documents.sort_by(|one, other| one.0.cmp(&other.0));
     Ok(documents.iter().map(|(_, text)| &**text).collect::<Vec<_>>().join("---\n"))

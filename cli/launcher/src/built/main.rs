@@ -47,8 +47,10 @@ pub fn main<F: Fallback>(
     fallback: impl FnOnce(&[PathBuf], bool) -> F,
 ) -> ExitCode {
     let words: Vec<_> = std::env::args_os().collect();
-    let matches = match flags::parse_sparingly(|shared| command::<F>(&image, draw, shared), &words)
-    {
+    let define = |is_wanted: &dyn Fn(&Arg) -> bool| {
+        command::<F>(&image, draw, flags::chosen_arguments(is_wanted))
+    };
+    let matches = match flags::parse_sparingly(define, &words) {
         Ok(matches) => matches,
         Err(status) => return status,
     };

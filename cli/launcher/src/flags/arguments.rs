@@ -232,12 +232,12 @@ fn choose_report_format(matches: ArgMatches) -> Result<ArgMatches, ExitCode> {
     Ok(matches)
 }
 
-/// As [`parse`], for the command that `define` makes out of [`arguments`].
+/// As [`parse`], for the command that `define` makes with the optional flags that it is told to have.
 ///
 /// Setting up thirty flags is a tenth of a short run, so the first try has only those that some word
 /// could be. Help and errors come from a second try, with all of them.
 pub fn parse_sparingly(
-    define: impl Fn(Vec<Arg>) -> Command,
+    define: impl Fn(&dyn Fn(&Arg) -> bool) -> Command,
     words: &[OsString],
 ) -> Result<ArgMatches, ExitCode> {
     let is_mentioned = |argument: &Arg| {
@@ -249,6 +249,6 @@ pub fn parse_sparingly(
             _ => false,
         })
     };
-    try_parse(define(chosen_arguments(is_mentioned)), words.to_vec())
-        .map_or_else(|_| parse(define(arguments()), words.to_vec()), choose_report_format)
+    try_parse(define(&is_mentioned), words.to_vec())
+        .map_or_else(|_| parse(define(&|_| true), words.to_vec()), choose_report_format)
 }

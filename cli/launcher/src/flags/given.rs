@@ -6,7 +6,7 @@ use clap::ArgMatches;
 use clap::parser::MatchesError;
 
 #[derive(Clone, Copy)]
-pub(super) struct Given<'a>(pub &'a ArgMatches);
+pub struct Given<'a>(pub &'a ArgMatches);
 
 fn if_defined<T>(found: Result<Option<T>, MatchesError>) -> Option<T> {
     match found {

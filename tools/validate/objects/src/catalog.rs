@@ -119,7 +119,7 @@ impl Catalog {
             version: version.to_owned(),
             resource: guess_plural(&name),
             is_namespaced: !name.starts_with("Cluster")
-                || object.get("metadata").is_some_and(|own| own.text_of("namespace").is_some()),
+                || object.metadata_text("namespace").is_some(),
             name: name.into_owned(),
             origin: Origin::Undefined,
             schema: SchemaId::ANY,

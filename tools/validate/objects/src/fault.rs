@@ -29,6 +29,12 @@ impl Fault {
 #[derive(Default)]
 pub struct Faults(pub Vec<Fault>);
 
+impl From<Fault> for Faults {
+    fn from(fault: Fault) -> Faults {
+        Faults(vec![fault])
+    }
+}
+
 impl Faults {
     #[cold]
     pub fn add(&mut self, path: &Path, message: impl Into<String>) {

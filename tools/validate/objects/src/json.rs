@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use jitsonnet_launcher::value_path::{Key, ValuePath};
 use jitsonnet_runtime::json::{Extent, Rules, next_special, skip_space, unescape, validate};
 
 /// A position in a valid JSON text, at the start of a value. Reading moves it.
@@ -248,5 +249,23 @@ impl<'a> Json<'a> {
     /// The field, if it is a string that is not empty.
     pub fn text_of(self, name: &str) -> Option<Cow<'a, str>> {
         self.get(name)?.as_text().filter(|text| !text.is_empty())
+    }
+
+    /// As [`Json::text_of`], for a field of `metadata`.
+    pub fn metadata_text(self, name: &str) -> Option<Cow<'a, str>> {
+        self.get("metadata")?.text_of(name)
+    }
+
+    /// The value at the longest start of `path` that leads to one, and the length of that start.
+    pub fn follow(mut self, path: &ValuePath) -> (Json<'a>, usize) {
+        for (length, key) in path.0.iter().enumerate() {
+            let part = match key {
+                Key::Field(name) => self.get(name),
+                Key::Index(index) => self.items().nth(*index as usize),
+            };
+            let Some(part) = part else { return (self, length) };
+            self = part;
+        }
+        (self, path.0.len())
     }
 }

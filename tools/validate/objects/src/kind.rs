@@ -2,7 +2,7 @@
 
 use crate::schema::SchemaId;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Kind {
     pub group: String,
     pub version: String,

@@ -20,6 +20,6 @@ mod view;
 pub use catalog::{Catalog, KUBERNETES_VERSION};
 pub use fault::{Fault, Faults, owned_path};
 pub use json::{Checked, Json, Token, Unreadable};
-pub use kind::{Kind, Origin};
+pub use kind::{Kind, Origin, split_api_version};
 pub use object::Creation;
 pub use scalar::decode_base64;

@@ -76,6 +76,13 @@ impl<'a> Creation<'a> {
         self.draft(self.usual_view()).finish()
     }
 
+    /// As [`Creation::view`], in another version of a custom resource that no webhook converts.
+    pub fn converted(self, version: &Kind) -> Value<'a> {
+        let mut root = self.draft(self.usual_view());
+        root.set("apiVersion", Value::String(self.arena.alloc_str(&version.api_version())));
+        root.finish()
+    }
+
     /// As [`Creation::view`], for an object that is in the cluster already.
     pub fn stored(self) -> Value<'a> {
         let view = View { is_subject: false, ..self.usual_view() };

@@ -1,7 +1,6 @@
 //! Opening what the user has named: files, folders, standard input and code.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,18 +8,14 @@ use jitsonnet_explain::Rerun;
 use jitsonnet_launcher::value_path::ValuePath;
 use jitsonnet_objects::Checked;
 use jitsonnet_repository::Evaluator;
-use jitsonnet_runtime::{Error, json};
+use jitsonnet_runtime::{Error, Eval, Frame, Value, json};
 use jitsonnet_syntax::SourceFile;
 use rayon::prelude::*;
 
-use super::lines::{Lines, Stream, cannot_read, text_of};
+use super::lines::Lines;
 use super::source::Source;
+use super::text::{Text, cannot_read};
 
-/// For a text that is held whole, which JSON Lines are not.
-const LARGEST_TEXT_MEBIBYTES: u64 = 512;
-/// A pipe is read twice, so it is kept: in memory up to the first size, and then in a nameless file.
-const PIPE_IN_MEMORY: usize = 4 << 20;
-const LARGEST_PIPE_MEBIBYTES: u64 = 4 << 10;
 /// How much of a text tells its form.
 const TELLING_BYTES: u64 = 4 << 20;
 
@@ -76,46 +71,29 @@ pub enum Opened<'a> {
     Lines(Lines),
 }
 
-/// The evaluator is for the inputs that are programs.
+impl<'a> Opened<'a> {
+    pub fn into_sources(self) -> Result<Vec<Source<'a>>, Error> {
+        match self {
+            Opened::Whole(source) => Ok(vec![source]),
+            Opened::Lines(Lines { name, text, is_named }) => {
+                let text = text.whole().map_err(|cause| cannot_read(&name, cause))?;
+                Source::of_json(&name, text, is_named)
+            }
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
-pub struct Reader<'a>(pub &'a Evaluator<'a>);
-
-fn keep(pipe: impl Read) -> io::Result<Box<dyn Stream>> {
-    let (mut kept, largest) = (tempfile::spooled_tempfile(PIPE_IN_MEMORY), LARGEST_PIPE_MEBIBYTES << 20);
-    if io::copy(&mut pipe.take(largest), &mut kept)? == largest {
-        return Err(io::Error::other(format!("it exceeds the limit of {LARGEST_PIPE_MEBIBYTES} MiB for a pipe")));
-    }
-    Ok(Box::new(kept))
-}
-
-fn open_file(path: &Path) -> io::Result<Box<dyn Stream>> {
-    let file = File::open(path)?;
-    if file.metadata()?.is_file() { Ok(Box::new(file)) } else { keep(file) }
-}
-
-fn first_bytes(stream: &mut dyn Stream, most: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(stream.seek(io::SeekFrom::End(0))?.min(most) as usize + 1);
-    text_of(stream)?.take(most).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-fn whole_text(stream: &mut dyn Stream) -> io::Result<String> {
-    let largest = LARGEST_TEXT_MEBIBYTES << 20;
-    let bytes = first_bytes(stream, largest)?;
-    if bytes.len() as u64 == largest {
-        let message = format!("it exceeds the limit of {LARGEST_TEXT_MEBIBYTES} MiB; JSON Lines have none");
-        return Err(io::Error::other(message));
-    }
-    String::from_utf8(bytes).map_err(|fault| {
-        let before = &fault.as_bytes()[..fault.utf8_error().valid_up_to()];
-        let line = memchr::memchr_iter(b'\n', before).count() + 1;
-        io::Error::other(format!("line {line} is not UTF-8"))
-    })
+pub struct Reader<'a> {
+    /// For the inputs that are programs.
+    pub evaluator: &'a Evaluator<'a>,
+    /// The part of each program's result that is read.
+    pub selected: Option<&'a ValuePath>,
 }
 
 impl<'a> Reader<'a> {
     /// In order, on every core.
-    pub fn open_all(self, inputs: &[Input]) -> Vec<Result<Opened<'a>, Error>> {
+    pub(crate) fn open_all(self, inputs: &[Input]) -> Vec<Result<Opened<'a>, Error>> {
         let open = |input| match self.open(input) {
             Ok(opened) => opened.into_iter().map(Ok).collect(),
             Err(error) => vec![Err(error)],
@@ -123,49 +101,61 @@ impl<'a> Reader<'a> {
         inputs.par_iter().with_max_len(1).flat_map_iter(open).collect()
     }
 
+    pub(crate) fn max_trace(self) -> usize {
+        self.evaluator.options.max_trace
+    }
+
     fn open(self, input: &Input) -> Result<Vec<Opened<'a>>, Error> {
-        let workspace = self.0.workspace;
+        let workspace = self.evaluator.workspace;
         let (path, form, is_named) = match input {
             Input::File(path, form) => (path, *form, true),
             Input::InFolder(path, form) => (path, Some(*form), false),
-            Input::StandardInput(form) => return self.read("<stdin>".into(), keep(io::stdin()), *form, true),
-            Input::Code(code) => return self.evaluate(workspace.add(SourceFile::snippet("<cmdline>", code.clone()))),
+            Input::StandardInput(form) => {
+                return self.read("<stdin>".into(), Text::of_pipe(io::stdin()), *form, true);
+            }
+            Input::Code(code) => {
+                return self
+                    .evaluate(workspace.add(SourceFile::snippet("<cmdline>", code.clone())));
+            }
         };
         if form != Some(Form::Jsonnet) {
-            return self.read(path.to_string_lossy().into(), open_file(path), form, is_named);
+            return self.read(path.to_string_lossy().into(), Text::of_path(path), form, is_named);
         }
         let not_text = || Error::io(format!("the path {} is not UTF-8", path.display()));
         self.evaluate(workspace.open(path.to_str().ok_or_else(not_text)?)?)
     }
 
     /// A text that is opened for a form of its own.
-    pub fn text(path: &Path) -> Result<String, Error> {
-        let text = open_file(path).and_then(|mut stream| whole_text(&mut *stream));
+    pub(crate) fn text(path: &Path) -> Result<String, Error> {
+        let text = Text::of_path(path).and_then(|text| text.whole());
         text.map_err(|cause| cannot_read(&path.to_string_lossy(), cause))
     }
 
     fn read(
         self,
         name: Arc<str>,
-        stream: io::Result<Box<dyn Stream>>,
+        text: io::Result<Text>,
         form: Option<Form>,
         is_named: bool,
     ) -> Result<Vec<Opened<'a>>, Error> {
         let failed = |cause| cannot_read(&name, cause);
-        let mut stream = stream.map_err(failed)?;
+        let text = text.map_err(failed)?;
         let form = match form {
             Some(form) => form,
-            None => Form::of_start(&String::from_utf8_lossy(&first_bytes(&mut *stream, TELLING_BYTES).map_err(failed)?)),
+            None => Form::of_start(&String::from_utf8_lossy(
+                &text.first_bytes(TELLING_BYTES).map_err(failed)?,
+            )),
         };
         if form == Form::JsonLines {
-            return Ok(vec![Opened::Lines(Lines { name, stream, is_named })]);
+            return Ok(vec![Opened::Lines(Lines { name, text, is_named })]);
         }
-        let text = whole_text(&mut *stream).map_err(failed)?;
+        let text = text.whole().map_err(failed)?;
         let sources = match form {
             Form::Yaml => vec![Source::of_yaml(&name, &text, is_named)?],
             Form::Jsonnet => {
-                let code = SourceFile { is_stream: true, ..SourceFile::snippet(&name, text.into()) };
-                return self.evaluate(self.0.workspace.add(code));
+                let mut code = SourceFile::snippet(&name, text.into());
+                code.is_stream = true;
+                return self.evaluate(self.evaluator.workspace.add(code));
             }
             _ => Source::of_json(&name, text, is_named)?,
         };
@@ -173,18 +163,24 @@ impl<'a> Reader<'a> {
     }
 
     fn evaluate(self, entry: usize) -> Result<Vec<Opened<'a>>, Error> {
-        let rerun = rerun_of(self.0, entry);
-        let (mut text, selected) = (String::new(), rerun.options.layout.selected.clone().unwrap_or(ValuePath::default()));
-        self.0.evaluate_unit(entry, rerun.search_paths, None, |cx, result| {
-            json::write_line(cx, selected.select(cx, result)?, &mut text)
-        })?;
-        Ok(Source::of_result(text, &selected, &rerun)?.into_iter().map(Opened::Whole).collect())
+        let (sources, ()) = self.evaluate_also(entry, |_, _| Ok(()))?;
+        Ok(sources.into_iter().map(Opened::Whole).collect())
     }
-}
 
-/// For an entry file that has the search paths of the flags.
-pub fn rerun_of<'a>(evaluator: &'a Evaluator, entry: usize) -> Rerun<'a> {
-    let Evaluator { workspace, options, calls, .. } = evaluator;
-    let search_paths = &workspace.configuration.search_paths;
-    Rerun { workspace, entry, search_paths, variable: None, options, calls }
+    /// The objects of a program in the workspace, and what `finish` makes of the same result first.
+    pub fn evaluate_also<R>(
+        self,
+        entry: usize,
+        finish: impl for<'v> FnOnce(&Frame<'v>, Value<'v>) -> Eval<R>,
+    ) -> Result<(Vec<Source<'a>>, R), Error> {
+        let Evaluator { workspace, options, calls, .. } = self.evaluator;
+        let search_paths = &workspace.configuration.search_paths;
+        let (mut text, selected) = (String::new(), self.selected.cloned().unwrap_or_default());
+        let made = self.evaluator.evaluate_unit(entry, search_paths, None, |cx, result| {
+            let made = finish(cx, result)?;
+            json::write_line(cx, selected.select(cx, result)?, &mut text).map(|()| made)
+        })?;
+        let rerun = Rerun { workspace, entry, search_paths, variable: None, options, calls };
+        Ok((Source::of_result(text, &selected, &rerun)?, made))
+    }
 }

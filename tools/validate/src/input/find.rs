@@ -25,6 +25,8 @@ pub struct Search {
 enum Role<'a> {
     Object,
     List(Json<'a>),
+    /// One of Tanka's inline environments, with its `data`.
+    Environment(Json<'a>),
     Container,
 }
 
@@ -33,6 +35,9 @@ fn role(object: Json) -> Role {
     let (mut usual, mut items, mut is_list) = (0, None, None);
     for (name, value) in object.members() {
         match (&*name, value.peek()) {
+            ("apiVersion", Token::String(version)) if version.text().starts_with("tanka.dev/") => {
+                return object.get("data").map_or(Role::Container, Role::Environment);
+            }
             ("kind", Token::String(kind)) => {
                 (usual, is_list) = (usual + 1, Some(kind.text().ends_with("List")));
             }
@@ -98,6 +103,9 @@ impl Search {
 
     fn take(&mut self, json: Json, role: Role) {
         match role {
+            Role::Environment(data) => {
+                self.within(Key::Field("data".into()), |search| search.value(data));
+            }
             Role::List(items) if self.path.len() < DEEPEST => {
                 self.within(Key::Field("items".into()), |search| search.items(items, Search::item));
             }

@@ -6,9 +6,10 @@ mod lines;
 mod places;
 mod secrets;
 mod source;
+mod text;
 
-pub use files::{Form, Input, Opened, Reader, rerun_of};
+pub use files::{Form, Input, Opened, Reader};
 pub use find::Found;
-pub use lines::{Lines, Piece};
+pub use lines::Piece;
 pub use places::Question;
 pub use source::Source;

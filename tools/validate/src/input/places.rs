@@ -1,8 +1,7 @@
 //! The place in a source that a field of one of its objects comes from.
 
 use jitsonnet_explain::Rerun;
-use jitsonnet_launcher::value_path::{Key, ValuePath};
-use jitsonnet_objects::Json;
+use jitsonnet_launcher::value_path::ValuePath;
 use jitsonnet_runtime::{LineIndex, Place, Position, SourceText};
 use rustc_hash::FxHashMap;
 
@@ -20,37 +19,30 @@ pub struct Question<'a> {
     pub is_of_name: bool,
 }
 
-/// The value at the longest start of `path` that leads to one.
-fn nearest<'a>(mut json: Json<'a>, path: &ValuePath) -> Json<'a> {
-    for key in &path.0 {
-        let part = match key {
-            Key::Field(name) => json.get(name),
-            Key::Index(index) => json.items().nth(*index as usize),
-        };
-        let Some(part) = part else { break };
-        json = part;
-    }
-    json
-}
-
 impl Source<'_> {
     /// A place keeps its line only if that shows nothing of a Secret.
     pub fn places(&self, questions: &[Question]) -> Vec<Option<Place>> {
         if questions.is_empty() {
             return Vec::new();
         }
-        let offsets = questions.iter().map(|asked| nearest(self.json_of(asked.object), asked.path).offset());
+        let offsets =
+            questions.iter().map(|asked| self.json_of(asked.object).follow(asked.path).0.offset());
         let mut places = match &self.origin {
             Origin::Json(start) => return self.in_json(offsets, *start),
             Origin::Yaml(marks) => {
-                let (text, mut lines) = (SourceText::Whole(marks.text.as_bytes()), LineIndex::default());
-                let place = |offset| Place::indexed(&self.name, text, marks.span(offset), &mut lines);
+                let (text, mut lines) =
+                    (SourceText::Whole(marks.text.as_bytes()), LineIndex::default());
+                let place =
+                    |offset| Place::indexed(&self.name, text, marks.span(offset), &mut lines);
                 offsets.map(place).map(Some).collect()
             }
-            Origin::Program(rerun) => in_program(rerun, questions.iter().map(|asked| {
-                let path = ValuePath([&asked.object.path.0[..], &asked.path.0].concat());
-                jitsonnet_explain::Question { path, is_of_name: asked.is_of_name }
-            })),
+            Origin::Program(rerun) => in_program(
+                rerun,
+                questions.iter().map(|asked| {
+                    let path = ValuePath([&asked.object.path.0[..], &asked.path.0].concat());
+                    jitsonnet_explain::Question { path, is_of_name: asked.is_of_name }
+                }),
+            ),
             Origin::ProgramText(rerun, path) => {
                 let question = jitsonnet_explain::Question { path: path.clone(), is_of_name: true };
                 let places = in_program(rerun, questions.iter().map(|_| question.clone()));
@@ -59,7 +51,9 @@ impl Source<'_> {
         };
         let secrets = Secrets::among(self.objects.iter().map(|found| self.json_of(found)));
         for (place, asked) in places.iter_mut().zip(questions) {
-            if is_secret(self.json_of(asked.object)) || place.as_ref().is_some_and(|own| secrets.show_in(own)) {
+            if is_secret(self.json_of(asked.object))
+                || place.as_ref().is_some_and(|own| secrets.show_in(own))
+            {
                 *place = place.take().map(without_line);
             }
         }
@@ -72,7 +66,10 @@ impl Source<'_> {
         sorted.sort_unstable_by_key(|&(_, offset)| offset);
         let (mut places, mut reached, mut at) = (vec![None; sorted.len()], 0, start);
         for (index, offset) in sorted {
-            at = position_after(&self.json.text()[std::mem::replace(&mut reached, offset)..offset], at);
+            at = position_after(
+                &self.json.text()[std::mem::replace(&mut reached, offset)..offset],
+                at,
+            );
             let end = Position { column: at.column + 1, ..at };
             places[index] = Some(Place::bare(self.name.clone(), at, end));
         }

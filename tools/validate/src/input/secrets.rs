@@ -32,7 +32,9 @@ impl Secrets {
         let shortest = if value.trim().contains('\n') { TELLING / 2 } else { 1 };
         for line in value.lines().map(str::trim).filter(|line| line.len() >= shortest) {
             self.0.push(line[..line.ceil_char_boundary(TELLING)].to_owned());
-            self.0.push(line[line.floor_char_boundary(line.len().saturating_sub(TELLING))..].to_owned());
+            self.0.push(
+                line[line.floor_char_boundary(line.len().saturating_sub(TELLING))..].to_owned(),
+            );
         }
     }
 

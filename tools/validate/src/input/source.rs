@@ -44,7 +44,11 @@ pub(super) fn position_after(text: &str, start: Position) -> Position {
 fn unreadable(name: &Arc<str>, start: Position, fault: &Unreadable) -> Error {
     let Unreadable { text, offset, message } = fault;
     let at = position_after(&text[..text.floor_char_boundary(*offset)], start);
-    Error::in_source(format!("this is not JSON: {message}"), Place::bare(name.clone(), at, at), None)
+    Error::in_source(
+        format!("this is not JSON: {message}"),
+        Place::bare(name.clone(), at, at),
+        None,
+    )
 }
 
 fn written_by_us(json: String, name: &str) -> Result<Checked<'static>, Error> {
@@ -67,14 +71,23 @@ impl<'a> Source<'a> {
         Ok(Source::of_checked(name, json, start, is_named))
     }
 
-    fn of_checked(name: &Arc<str>, json: Checked<'a>, start: Position, is_named: bool) -> Source<'a> {
+    fn of_checked(
+        name: &Arc<str>,
+        json: Checked<'a>,
+        start: Position,
+        is_named: bool,
+    ) -> Source<'a> {
         let mut search = Search::default();
         search.document(json.root(), is_named);
         Source::new(name.clone(), json, Origin::Json(start), search)
     }
 
     /// Any number of JSON values, one after another.
-    pub(super) fn of_json(name: &Arc<str>, text: String, is_named: bool) -> Result<Vec<Source<'a>>, Error> {
+    pub(super) fn of_json(
+        name: &Arc<str>,
+        text: String,
+        is_named: bool,
+    ) -> Result<Vec<Source<'a>>, Error> {
         let mut start = Position { line: 1, column: 1 };
         let text = match Checked::new(text.into()) {
             Ok(json) => return Ok(vec![Source::of_checked(name, json, start, is_named)]),
@@ -91,7 +104,11 @@ impl<'a> Source<'a> {
         Ok(sources)
     }
 
-    pub(super) fn of_yaml(name: &Arc<str>, text: &str, is_named: bool) -> Result<Source<'a>, Error> {
+    pub(super) fn of_yaml(
+        name: &Arc<str>,
+        text: &str,
+        is_named: bool,
+    ) -> Result<Source<'a>, Error> {
         let manifests = read_manifests(text)
             .map_err(|fault| Error::io(format!("{name} is not valid YAML: {fault}")))?;
         let (json, mut search) = (written_by_us(manifests.json, name)?, Search::default());
@@ -100,7 +117,11 @@ impl<'a> Source<'a> {
     }
 
     /// The JSON of the part at `path` of a program's result, and the YAML texts in that.
-    pub fn of_result(json: String, path: &ValuePath, rerun: &Rerun<'a>) -> Result<Vec<Source<'a>>, Error> {
+    pub fn of_result(
+        json: String,
+        path: &ValuePath,
+        rerun: &Rerun<'a>,
+    ) -> Result<Vec<Source<'a>>, Error> {
         let name = Source::name_of(rerun);
         let (json, mut search) = (written_by_us(json, &name)?, Search::default());
         search.document(json.root(), false);
@@ -111,8 +132,13 @@ impl<'a> Source<'a> {
         search.strays.retain(|Found { offset, path }| {
             let text = json.at(*offset).as_text().filter(|text| text.contains("apiVersion"));
             let source = text.and_then(|text| Source::of_yaml(&name, &text, false).ok());
-            let Some(source) = source.filter(|source| !source.objects.is_empty()) else { return true };
-            texts.push(Source { origin: Origin::ProgramText(rerun.clone(), path.clone()), ..source });
+            let Some(source) = source.filter(|source| !source.objects.is_empty()) else {
+                return true;
+            };
+            texts.push(Source {
+                origin: Origin::ProgramText(rerun.clone(), path.clone()),
+                ..source
+            });
             false
         });
         texts.insert(0, Source::new(name, json, Origin::Program(rerun.clone()), search));
@@ -120,8 +146,12 @@ impl<'a> Source<'a> {
     }
 
     /// Objects that have been found in a program's result already, each with its path and its JSON.
-    pub fn of_objects(objects: Vec<(ValuePath, String)>, rerun: Rerun<'a>) -> Result<Source<'a>, Error> {
-        let (name, mut json, mut search) = (Source::name_of(&rerun), "[".to_owned(), Search::default());
+    pub fn of_objects(
+        objects: Vec<(ValuePath, String)>,
+        rerun: Rerun<'a>,
+    ) -> Result<Source<'a>, Error> {
+        let (name, mut json, mut search) =
+            (Source::name_of(&rerun), "[".to_owned(), Search::default());
         for (path, text) in objects {
             json.extend((json.len() > 1).then_some(','));
             search.objects.push(Found { offset: json.len(), path });

@@ -48,12 +48,13 @@ const SPEC: Path = Path::Under(&Path::Root, Step::Field("spec"));
 
 /// The name and the `spec` of an object whose fields and types have been checked.
 fn read<T: DeserializeOwned>(object: Json) -> Result<(String, T), Faults> {
-    let name = object.get("metadata").and_then(|metadata| metadata.text_of("name"));
-    let spec = serde_json::from_str(object.get("spec").map_or("{}", Json::source)).map_err(|cause| {
-        let (mut faults, message) = (Faults::default(), cause.to_string());
-        faults.add(&SPEC, message.split(" at line ").next().unwrap_or_default());
-        faults
-    })?;
+    let name = object.metadata_text("name");
+    let spec =
+        serde_json::from_str(object.get("spec").map_or("{}", Json::source)).map_err(|cause| {
+            let (mut faults, message) = (Faults::default(), cause.to_string());
+            faults.add(&SPEC, message.split(" at line ").next().unwrap_or_default());
+            faults
+        })?;
     Ok((name.unwrap_or_default().into_owned(), spec))
 }
 
@@ -87,6 +88,12 @@ impl Policy {
             bindings: Vec::new(),
         })
     }
+
+    pub fn looks_at_namespaces(&self) -> bool {
+        let bindings = self.bindings.iter().map(|binding| &binding.matching);
+        self.without_namespace.is_some()
+            || bindings.chain([&self.matching]).any(|own| own.namespace_selector.is_some())
+    }
 }
 
 /// Where an expression is in `spec`: a list, a position in that, and a field.
@@ -112,7 +119,12 @@ impl Expressions {
         let (mut faults, mut conditions) = (Faults::default(), Vec::new());
         for (index, condition) in spec.match_conditions.iter().flatten().enumerate() {
             let site = ("matchConditions", index, "expression");
-            conditions.extend(program(&environment, (&condition.expression, &[Type::Bool]), site, &mut faults));
+            conditions.extend(program(
+                &environment,
+                (&condition.expression, &[Type::Bool]),
+                site,
+                &mut faults,
+            ));
         }
         for (index, variable) in spec.variables.iter().flatten().enumerate() {
             if let Err(error) = environment.define_variable(&variable.name, &variable.expression) {
@@ -122,30 +134,43 @@ impl Expressions {
                 return Err(faults);
             }
         }
-        let mut compile = |source, wanted, site| program(&environment, (source, wanted), site, &mut faults);
+        let mut compile =
+            |source, wanted, site| program(&environment, (source, wanted), site, &mut faults);
         let (mut validations, mut annotations) = (Vec::new(), Vec::new());
         for (index, written) in spec.validations.iter().flatten().enumerate() {
-            let condition = compile(&written.expression, &[Type::Bool], ("validations", index, "expression"));
-            let computed = written.message_expression.as_deref().filter(|source| !source.is_empty());
+            let condition =
+                compile(&written.expression, &[Type::Bool], ("validations", index, "expression"));
+            let computed =
+                written.message_expression.as_deref().filter(|source| !source.is_empty());
             let site = ("validations", index, "messageExpression");
-            let message_expression = computed.and_then(|source| compile(source, &[Type::String], site));
+            let message_expression =
+                computed.and_then(|source| compile(source, &[Type::String], site));
             let message = match written.message.as_deref().unwrap_or_default().trim() {
                 "" => format!("failed expression: {}", written.expression.trim()),
                 message => message.to_owned(),
             };
-            validations.extend(condition.map(|condition| Validation { condition, message, message_expression }));
+            validations.extend(condition.map(|condition| Validation {
+                condition,
+                message,
+                message_expression,
+            }));
         }
         for (index, written) in spec.audit_annotations.iter().flatten().enumerate() {
             let site = ("auditAnnotations", index, "valueExpression");
-            annotations.extend(compile(&written.value_expression, &[Type::String, Type::Null], site));
+            annotations.extend(compile(
+                &written.value_expression,
+                &[Type::String, Type::Null],
+                site,
+            ));
         }
         let expressions = Expressions { environment, conditions, validations, annotations };
         if faults.is_empty() { Ok(expressions) } else { Err(faults) }
     }
 
     fn uses(&self, input: &str) -> bool {
-        let validations = (self.validations.iter())
-            .flat_map(|validation| validation.message_expression.iter().chain([&validation.condition]));
+        let validations = (self.validations.iter()).flat_map(|validation| {
+            validation.message_expression.iter().chain([&validation.condition])
+        });
         let mut all = self.conditions.iter().chain(validations).chain(&self.annotations);
         all.any(|program| program.uses(input))
     }

@@ -50,9 +50,15 @@ struct Run<'a, 'd> {
 
 impl Policy {
     /// Adds a decision for each thing that the policy has against the object.
-    pub fn evaluate<'a>(&'a self, inputs: Inputs<'a>, arena: &'a Bump, decisions: &mut Vec<Decision<'a>>) {
+    pub fn evaluate<'a>(
+        &'a self,
+        inputs: Inputs<'a>,
+        arena: &'a Bump,
+        decisions: &mut Vec<Decision<'a>>,
+    ) {
         let without_namespace = self.without_namespace.as_ref().filter(|_| !inputs.knows_namespace);
-        let (expressions, first) = (without_namespace.unwrap_or(&self.expressions), decisions.len());
+        let (expressions, first) =
+            (without_namespace.unwrap_or(&self.expressions), decisions.len());
         let mut run = Run { policy: self, expressions, inputs, arena, decisions };
         let Some(doubt) = run.match_conditions() else { return };
         run.validations();
@@ -91,7 +97,9 @@ impl<'a> Run<'a, '_> {
             match evaluation.run(condition) {
                 Ok(value) => is_excluded |= matches!(value, Value::Bool(false)),
                 Err(Failure::Unknown(unknown)) => doubt = Some(unknown),
-                Err(failure) => failed = failed.or(Some((condition, failure, evaluation.last_read()))),
+                Err(failure) => {
+                    failed = failed.or(Some((condition, failure, evaluation.last_read())))
+                }
             }
             if self.is_over_budget(&evaluation, CONDITIONS_BUDGET) {
                 return None;
@@ -118,7 +126,8 @@ impl<'a> Run<'a, '_> {
                     self.decisions.push(Decision { outcome: Outcome::Failed, message, path });
                 }
                 Err(Failure::Unknown(unknown)) => {
-                    let (outcome, message) = (Outcome::Unknown(unknown), Cow::from(&validation.message));
+                    let (outcome, message) =
+                        (Outcome::Unknown(unknown), Cow::from(&validation.message));
                     self.decisions.push(Decision { outcome, message, path: None });
                 }
                 Err(failure) => {
@@ -135,11 +144,16 @@ impl<'a> Run<'a, '_> {
     }
 
     fn message(&self, validation: &'a Validation, evaluation: &mut Evaluation<'a>) -> Cow<'a, str> {
-        let Some(program) = &validation.message_expression else { return Cow::from(&validation.message) };
-        let Some(message) = message_of(evaluation.run(program)) else { return Cow::from(&validation.message) };
+        let Some(program) = &validation.message_expression else {
+            return Cow::from(&validation.message);
+        };
+        let Some(message) = message_of(evaluation.run(program)) else {
+            return Cow::from(&validation.message);
+        };
         match self.disguised(program).map(message_of) {
             Some(other) if other != Some(message) => {
-                format!("{} (its own message would show a Secret's values)", validation.message).into()
+                format!("{} (its own message would show a Secret's values)", validation.message)
+                    .into()
             }
             _ => message.into(),
         }
@@ -152,7 +166,8 @@ impl<'a> Run<'a, '_> {
         }
         let mut evaluation = self.usual_evaluation();
         for (index, program) in self.expressions.annotations.iter().enumerate() {
-            if let Err(failure @ (Failure::Error(_) | Failure::TooCostly)) = evaluation.run(program) {
+            if let Err(failure @ (Failure::Error(_) | Failure::TooCostly)) = evaluation.run(program)
+            {
                 let what = format!("auditAnnotations[{index}]");
                 self.fail(&what, (program, failure), evaluation.last_read(), Outcome::Broken);
             }
@@ -166,7 +181,11 @@ impl<'a> Run<'a, '_> {
         let is_over = evaluation.cost() > budget;
         if is_over && !self.policy.ignores_failure {
             let message = format!("the expressions cost more than the limit of {budget} together");
-            self.decisions.push(Decision { outcome: Outcome::Failed, message: message.into(), path: None });
+            self.decisions.push(Decision {
+                outcome: Outcome::Failed,
+                message: message.into(),
+                path: None,
+            });
         }
         is_over
     }
@@ -182,10 +201,13 @@ impl<'a> Run<'a, '_> {
             return;
         }
         let cause = failure.to_string();
-        let is_same = |other: Result<_, Failure>| other.is_err_and(|other| other.to_string() == cause);
+        let is_same =
+            |other: Result<_, Failure>| other.is_err_and(|other| other.to_string() == cause);
         let message = match self.disguised(program).is_none_or(is_same) {
             true => format!("{what} could not be evaluated: {cause}"),
-            false => format!("{what} could not be evaluated, for a cause that would show a Secret's values"),
+            false => format!(
+                "{what} could not be evaluated, for a cause that would show a Secret's values"
+            ),
         };
         self.decisions.push(Decision { outcome, message: message.into(), path });
     }

@@ -83,12 +83,6 @@ impl MatchResources {
             Some(rules) => covered(rules),
         }
     }
-
-    /// Whether [`Self::version_taken`] could give another answer once the name is known.
-    pub fn looks_at_names(&self) -> bool {
-        let has_names = |rule: &Rule| rule.resource_names.is_some();
-        self.exclude_resource_rules.is_some() || self.resource_rules.iter().flatten().any(has_names)
-    }
 }
 
 #[derive(Deserialize)]
@@ -125,7 +119,8 @@ impl Selector {
         });
         let requirements = self.match_expressions.iter().flatten().map(|requirement| {
             test(&requirement.key, &|value| {
-                let is_listed = requirement.values.iter().flatten().any(|one| Some(&**one) == value);
+                let is_listed =
+                    requirement.values.iter().flatten().any(|one| Some(&**one) == value);
                 match &*requirement.operator {
                     "In" => is_listed,
                     "NotIn" => !is_listed,

@@ -4,6 +4,9 @@ use jitsonnet_cel::{Environment, Type};
 use jitsonnet_objects::Kind;
 use serde_json::json;
 
+/// What an evaluation says is unknown when it reads a namespace that was not given.
+pub const UNKNOWN_NAMESPACE: &str = "metadata";
+
 fn object<const N: usize>(name: &str, texts: &[&str], others: [(&str, Type); N]) -> Type {
     let fields = texts.iter().map(|&name| (name, Type::String)).chain(others);
     Type::object(name, fields.map(|(name, of_type)| (name.to_owned(), of_type)))
@@ -19,11 +22,15 @@ fn request_type() -> Type {
         ("requestKind", kind),
         ("resource", resource.clone()),
         ("requestResource", resource),
-        ("userInfo", object("UserInfo", &["username", "uid"], [("groups", texts), ("extra", extra)])),
+        (
+            "userInfo",
+            object("UserInfo", &["username", "uid"], [("groups", texts), ("extra", extra)]),
+        ),
         ("dryRun", Type::Bool),
         ("options", Type::Dyn),
     ];
-    let texts = ["name", "namespace", "__namespace__", "operation", "subResource", "requestSubResource"];
+    let texts =
+        ["name", "namespace", "__namespace__", "operation", "subResource", "requestSubResource"];
     object("AdmissionRequest", &texts, others)
 }
 
@@ -62,16 +69,16 @@ pub fn environment(has_params: bool, knows_namespace: bool) -> Environment {
     environment.declare_authorizer();
     environment.declare_unknown_field("request", "userInfo");
     if !knows_namespace {
-        environment.declare_unknown_field("namespaceObject", "metadata");
+        environment.declare_unknown_field("namespaceObject", UNKNOWN_NAMESPACE);
     }
     environment
 }
 
 /// `request` as JSON, for an object that was sent as `sent` and that a policy takes as `taken`.
 pub fn request([sent, taken]: [&Kind; 2], name: &str, namespace: Option<&str>) -> String {
-    let kind = |kind: &Kind| json!({"group": kind.group, "version": kind.version, "kind": kind.name});
-    let resource =
-        |kind: &Kind| json!({"group": kind.group, "version": kind.version, "resource": kind.resource});
+    let kind =
+        |kind: &Kind| json!({"group": kind.group, "version": kind.version, "kind": kind.name});
+    let resource = |kind: &Kind| json!({"group": kind.group, "version": kind.version, "resource": kind.resource});
     let mut request = json!({
         "kind": kind(taken),
         "resource": resource(taken),

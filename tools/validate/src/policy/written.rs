@@ -16,7 +16,7 @@ pub struct PolicySpec {
     pub failure_policy: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(rename_all = "camelCase")]
 pub struct ParamKind {
     pub api_version: String,

@@ -1,0 +1,173 @@
+//! A remark with its object and its place, and the forms in which it is written.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use jitsonnet_launcher::report::{Finding, Format, Severity};
+use jitsonnet_objects::Json;
+use jitsonnet_runtime::Place;
+use jitsonnet_runtime::json::quoted;
+
+use super::Strictness;
+use crate::input::{Question, Source};
+use crate::remark::{Author, Remark, Weight};
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub format: Format,
+    pub colour: bool,
+    pub strictness: Strictness,
+}
+
+/// An object, as it names itself.
+struct Subject {
+    document: usize,
+    input: Arc<str>,
+    kind: Option<String>,
+    namespace: Option<String>,
+    name: Option<String>,
+}
+
+pub struct Note<'c> {
+    subject: Arc<Subject>,
+    remark: Remark<'c>,
+    place: Option<Place>,
+}
+
+/// Keeps users' text on one line, and from commanding a terminal.
+pub fn on_one_line(text: &str) -> String {
+    let lines: Vec<_> = text.lines().map(str::trim).collect();
+    let mut line = String::with_capacity(text.len());
+    for character in lines.join(" ").chars() {
+        match character.is_control() {
+            true => line.extend(character.escape_default()),
+            false => line.push(character),
+        }
+    }
+    line
+}
+
+impl Subject {
+    fn of(object: Json, document: usize, input: Arc<str>) -> Subject {
+        let name = object.metadata_text("name").or_else(|| object.metadata_text("generateName"));
+        let [kind, namespace, name] =
+            [object.text_of("kind"), object.metadata_text("namespace"), name]
+                .map(|text| text.map(String::from));
+        Subject { document, input, kind, namespace, name }
+    }
+
+    fn described(&self) -> String {
+        let kind = self.kind.as_deref().unwrap_or("the object");
+        match (&self.namespace, &self.name) {
+            (Some(namespace), Some(name)) => format!("{kind} {namespace}/{name}"),
+            (None, Some(name)) => format!("{kind} {name}"),
+            (_, None) => kind.to_owned(),
+        }
+    }
+}
+
+impl<'c> Note<'c> {
+    /// Each of `remarks` has the position of its object in `source`, whose first is document `first`.
+    pub fn all(
+        source: &Source,
+        remarks: Vec<(usize, Remark<'c>)>,
+        first: usize,
+    ) -> impl Iterator<Item = Note<'c>> {
+        let questions: Vec<_> = (remarks.iter())
+            .map(|(position, remark)| Question {
+                object: &source.objects[*position],
+                path: &remark.path,
+                is_of_name: remark.is_of_name,
+            })
+            .collect();
+        let (places, mut latest) = (source.places(&questions), None::<Arc<Subject>>);
+        remarks.into_iter().zip(places).map(move |((position, remark), place)| {
+            latest.take_if(|subject| subject.document != first + position);
+            let subject = latest.get_or_insert_with(|| {
+                let object = source.json_of(&source.objects[position]);
+                Arc::new(Subject::of(object, first + position, source.name.clone()))
+            });
+            Note { subject: subject.clone(), remark, place }
+        })
+    }
+
+    pub fn of_bad_policy(self) -> Finding {
+        let message = self.for_people();
+        Finding { rule: "bad-policy", ..self.finding(message, Strictness::default()) }
+    }
+
+    /// With a separator before it. `first` is added to its document.
+    pub fn written(self, first: usize, Style { format, colour, strictness }: Style) -> String {
+        if format == Format::Json {
+            let (message, more) = (self.for_programs(), self.more_members(first));
+            return format!(",{}", self.finding(message, strictness).as_json(&more));
+        }
+        let message = self.for_people();
+        match format {
+            Format::GitHub => self.finding(message, strictness).as_annotation(),
+            _ => format!("\n{}", self.finding(message, strictness).as_text(colour)),
+        }
+    }
+
+    fn finding(self, message: String, strictness: Strictness) -> Finding {
+        let Remark { weight, author, help, .. } = self.remark;
+        let rule = match (weight, author) {
+            (Weight::Unchecked, _) => "not-checked",
+            (_, Some(_)) => "policy",
+            (_, None) => "invalid-object",
+        };
+        let severity = match weight {
+            Weight::Warns | Weight::Audits if strictness.warnings => Severity::Error,
+            Weight::Unchecked if strictness.unchecked => Severity::Error,
+            Weight::Refuses => Severity::Error,
+            Weight::Warns | Weight::Unchecked => Severity::Warning,
+            Weight::Audits => Severity::Notice,
+        };
+        Finding { rule, severity, message, place: self.place, help, trace: Vec::new() }
+    }
+
+    fn with_path(&self) -> String {
+        let Remark { path, message, .. } = &self.remark;
+        if path.0.is_empty() { message.clone() } else { format!("{path}: {message}") }
+    }
+
+    /// A policy's message is the server's, with nothing added.
+    fn for_programs(&self) -> String {
+        if self.remark.author.is_some() { self.remark.message.clone() } else { self.with_path() }
+    }
+
+    fn for_people(&self) -> String {
+        let mut text = self.subject.described();
+        if self.place.is_none() {
+            _ = write!(text, " in {}", self.subject.input);
+        }
+        _ = write!(text, ": {}", self.with_path());
+        match self.remark.author {
+            Some(Author { policy, binding: Some(binding) }) if binding != policy => {
+                _ = write!(text, " ({policy}, bound by {binding})");
+            }
+            Some(Author { policy, .. }) => _ = write!(text, " ({policy})"),
+            None => {}
+        }
+        on_one_line(&text)
+    }
+
+    fn more_members(&self, first: usize) -> String {
+        let (Subject { document, input, kind, namespace, name }, remark) =
+            (&*self.subject, &self.remark);
+        let path = Some(&remark.path).filter(|path| !path.0.is_empty()).map(ToString::to_string);
+        let mut members = format!(r#","document":{}"#, first + document);
+        for (member, text) in [
+            ("input", Some(&**input)),
+            ("kind", kind.as_deref()),
+            ("namespace", namespace.as_deref()),
+            ("name", name.as_deref()),
+            ("path", path.as_deref()),
+            ("policy", remark.author.map(|author| author.policy)),
+            ("binding", remark.author.and_then(|author| author.binding)),
+        ] {
+            _ = write!(members, r#","{member}":{}"#, text.map_or("null".to_owned(), quoted));
+        }
+        members
+    }
+}

@@ -1,0 +1,189 @@
+//! Judging many objects on every core, and reporting on them in order.
+
+use std::process::ExitCode;
+
+use bumpalo::Bump;
+use jitsonnet_objects::{Fault, Kind};
+use jitsonnet_runtime::Error;
+use rayon::prelude::*;
+
+use crate::cluster::{Cluster, Scope, may_add_to_scope};
+use crate::input::{Input, Opened, Piece, Reader, Source};
+use crate::judge::Judge;
+use crate::remark::{Remark, Weight};
+use crate::report::{Judged, Report, Strictness};
+
+/// A batch has this many tasks for each thread. Two batches are all that is held of JSON Lines.
+const TASKS_PER_THREAD: usize = 16;
+/// A source with more objects than this is shared among threads.
+const OBJECTS_PER_SHARE: usize = 32;
+
+enum Task<'a> {
+    Whole(Source<'a>),
+    Lines(Piece),
+    Failed(Error),
+}
+
+/// Remarks, each with the position of its object, and the kinds of the objects that have no schema.
+type Verdicts<'c> = (Vec<(usize, Remark<'c>)>, Vec<Kind>);
+
+#[derive(Clone, Copy)]
+struct Court<'c, 's> {
+    scope: &'s Scope<'c>,
+    strictness: Strictness,
+}
+
+pub struct Validator {
+    pub cluster: Cluster,
+    pub strictness: Strictness,
+    pub max_trace: usize,
+}
+
+impl Validator {
+    /// Writes the findings to standard output, and gives the exit status.
+    pub fn validate(&self, reader: Reader, inputs: &[Input]) -> Result<ExitCode, Error> {
+        let mut report = Report::new(true, self.strictness, self.max_trace);
+        self.judge_inputs(reader, inputs, &mut report);
+        report.finish()
+    }
+
+    /// For the objects of one program, which `run`, `export` or `show` is about to write.
+    pub fn judge(&self, sources: &[Source]) -> Judged<'_> {
+        let (mut scope, mut judged) = (Scope::new(&self.cluster), Judged::default());
+        sources.iter().for_each(|source| scope.add(source));
+        let court = Court { scope: &scope, strictness: self.strictness };
+        sources.iter().for_each(|source| court.whole(source, &mut judged));
+        judged
+    }
+
+    /// Writes the findings to standard error, and says whether the objects may be written.
+    pub fn passes(&self, judged: Vec<Judged>) -> bool {
+        let mut report = Report::new(false, self.strictness, self.max_trace);
+        report.add(judged);
+        report.finish().is_ok_and(|status| status == ExitCode::SUCCESS)
+    }
+
+    /// Reads the inputs twice, since a definition or a namespace may come after the objects that need it.
+    fn judge_inputs(&self, reader: Reader, inputs: &[Input], report: &mut Report) {
+        let (opened, mut scope) = (reader.open_all(inputs), Scope::new(&self.cluster));
+        for input in opened.iter().flatten() {
+            match input {
+                Opened::Whole(source) => scope.add(source),
+                Opened::Lines(lines) => {
+                    for piece in
+                        lines.pieces().flatten().filter(|piece| may_add_to_scope(piece.bytes()))
+                    {
+                        piece
+                            .sources(may_add_to_scope)
+                            .flatten()
+                            .for_each(|source| scope.add(&source));
+                    }
+                }
+            }
+        }
+        let mut tasks =
+            opened.into_iter().flat_map(|opened| -> Box<dyn Iterator<Item = Task> + Send> {
+                match opened {
+                    Ok(Opened::Whole(source)) => Box::new([Task::Whole(source)].into_iter()),
+                    Ok(Opened::Lines(lines)) => Box::new(
+                        lines.pieces().map(|piece| piece.map_or_else(Task::Failed, Task::Lines)),
+                    ),
+                    Err(error) => Box::new([Task::Failed(error)].into_iter()),
+                }
+            });
+        let court = Court { scope: &scope, strictness: self.strictness };
+        let mut next_batch =
+            || Vec::from_iter(tasks.by_ref().take(TASKS_PER_THREAD * rayon::current_num_threads()));
+        let (mut batch, mut judged) = (next_batch(), Vec::new());
+        while !batch.is_empty() {
+            let write_and_read = || {
+                report.add(judged);
+                next_batch()
+            };
+            let judge =
+                || batch.into_par_iter().with_max_len(1).map(|task| court.perform(task)).collect();
+            (batch, judged) = rayon::join(write_and_read, judge);
+        }
+        report.add(judged);
+    }
+}
+
+impl<'c> Court<'c, '_> {
+    fn perform(self, task: Task) -> Judged<'c> {
+        let mut judged = Judged::default();
+        match task {
+            Task::Whole(source) => self.whole(&source, &mut judged),
+            Task::Lines(piece) => self.lines(&piece, &mut judged),
+            Task::Failed(error) => judged.errors.push(error),
+        }
+        judged
+    }
+
+    fn whole(self, source: &Source, judged: &mut Judged<'c>) {
+        let shares =
+            (0..source.objects.len()).into_par_iter().chunks(OBJECTS_PER_SHARE).map(|positions| {
+                let lasting = Bump::new();
+                self.objects(
+                    source,
+                    positions,
+                    &mut Judge::new(self.scope, &lasting),
+                    &mut Bump::new(),
+                )
+            });
+        let (remarks, undefined): (Vec<_>, Vec<_>) = shares.unzip();
+        Court::record(
+            (remarks.into_iter().flatten().collect(), undefined.concat()),
+            source,
+            judged,
+        );
+    }
+
+    fn lines(self, piece: &Piece, judged: &mut Judged<'c>) {
+        let (lasting, mut arena) = (Bump::new(), Bump::new());
+        let mut judge = Judge::new(self.scope, &lasting);
+        for source in piece.sources(|_| true) {
+            match source {
+                Ok(source) => {
+                    let verdicts =
+                        self.objects(&source, 0..source.objects.len(), &mut judge, &mut arena);
+                    Court::record(verdicts, &source, judged);
+                }
+                Err(error) => judged.errors.push(error),
+            }
+        }
+    }
+
+    fn objects(
+        self,
+        source: &Source,
+        positions: impl IntoIterator<Item = usize>,
+        judge: &mut Judge<'c, '_>,
+        arena: &mut Bump,
+    ) -> Verdicts<'c> {
+        let (mut all, mut undefined, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
+        for position in positions {
+            arena.reset();
+            if let Some(kind) =
+                judge.judge(source.json_of(&source.objects[position]), arena, &mut remarks)
+            {
+                remarks.extend(self.strictness.unchecked.then(|| without_schema(&kind)));
+                undefined.push(kind);
+            }
+            all.extend(remarks.drain(..).map(|remark| (position, remark)));
+        }
+        (all, undefined)
+    }
+
+    fn record((remarks, undefined): Verdicts<'c>, source: &Source, judged: &mut Judged<'c>) {
+        undefined.iter().for_each(|kind| judged.tally.add_undefined(kind));
+        judged.add(source, remarks);
+    }
+}
+
+fn without_schema(kind: &Kind) -> Remark<'static> {
+    let message =
+        format!("not checked, because there is no schema for it in {}", kind.api_version());
+    let help =
+        Some("give its CustomResourceDefinition with --policy, or among the inputs".to_owned());
+    Remark { weight: Weight::Unchecked, help, ..Fault::of_field("kind", message).into() }
+}
