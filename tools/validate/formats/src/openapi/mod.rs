@@ -8,7 +8,7 @@ mod times;
 pub use times::{date, date_time, duration};
 
 use crate::ip::{self, Cidr};
-use crate::{Url, names};
+use crate::Url;
 
 /// The test of a format, or `None` if the server ignores it. Dashes in its name do not count.
 pub fn check(format: &str) -> Option<fn(&str) -> bool> {
@@ -28,8 +28,6 @@ pub fn check(format: &str) -> Option<fn(&str) -> bool> {
         "isbn" => |text| codes::is_isbn10(text) || codes::is_isbn13(text),
         "isbn10" => codes::is_isbn10,
         "isbn13" => codes::is_isbn13,
-        "k8slongname" => |text| names::dns1123_subdomain(text).is_ok(),
-        "k8sshortname" => |text| names::dns1123_label(text).is_ok(),
         "mac" => hosts::is_mac,
         "password" => |_| true,
         "rgbcolor" => codes::is_rgb_color,

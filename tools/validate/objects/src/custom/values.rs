@@ -80,8 +80,8 @@ impl<'a> Constrainer<'a, '_> {
         match value {
             Value::Null => return,
             Value::String(text) => self.text(text, wanted, path),
-            Value::Int(number) => self.number(number as f64, wanted, path),
-            Value::Double(number) => self.number(number, wanted, path),
+            Value::Int(number) => self.number(number as f64, true, wanted, path),
+            Value::Double(number) => self.number(number, false, wanted, path),
             Value::List(list) => {
                 self.size(list.items().len(), wanted.items, "items", path);
                 self.uniqueness(list, &wanted.uniqueness, path);
@@ -99,6 +99,8 @@ impl<'a> Constrainer<'a, '_> {
 
     fn choices(&mut self, value: Value<'a>, choices: &'a [Box<str>], path: &Path) {
         let is_chosen = |choice: &'a str| match value {
+            // The server does not find a null even where it is listed.
+            Value::Null => false,
             Value::String(text) => Json::trusted(choice).as_text().is_some_and(|own| own == text),
             _ => {
                 canonical(self.view.read_text(choice, SchemaId::ANY, Path::Root))
@@ -136,22 +138,27 @@ impl<'a> Constrainer<'a, '_> {
         }
     }
 
-    fn number(&mut self, number: f64, wanted: &Constraints, path: &Path) {
+    fn number(&mut self, number: f64, is_integer: bool, wanted: &Constraints, path: &Path) {
+        // To compare with an integer, the server drops the fraction of the schema's number.
+        let comparable = |own: f64| if is_integer { own.trunc() } else { own };
         for (bound, sign, words) in [
             (wanted.minimum, 1.0, ["at least", "more than"]),
             (wanted.maximum, -1.0, ["at most", "less than"]),
         ] {
             let Some((bound, is_exclusive)) = bound else { continue };
+            let bound = comparable(bound);
             if number * sign < bound * sign || (is_exclusive && number == bound) {
                 let words = words[usize::from(is_exclusive)];
                 self.faults.add(path, format!("must be {words} {bound}, but is {number}"));
             }
         }
-        if let Some(factor) = wanted.multiple_of {
+        if let Some(factor) = wanted.multiple_of.map(comparable) {
             // The server allows for the rounding of a factor such as 0.1.
             let times = number / factor;
-            let is_whole = (times - times.round()).abs() <= times.abs() * 1e-9;
-            if !is_whole {
+            let allowance = if is_integer { 0.0 } else { times.abs() * 1e-9 };
+            if factor == 0.0 {
+                self.faults.add(path, "the server takes no integer where `multipleOf` is below 1");
+            } else if (times - times.round()).abs() > allowance {
                 self.faults.add(path, format!("{number} is not a multiple of {factor}"));
             }
         }

@@ -48,6 +48,7 @@ pub const FLOW_CONTROL: &[Row] = &[
     ("LimitResponse", "type", OneOf(&["Queue", "Reject"])),
     ("LimitResponse", "", Whole(|it| it.get("queuing").goes_with(it, "type", "Queue"))),
     ("QueuingConfiguration", "queues handSize queueLengthLimit", AtLeast(1)),
+    ("QueuingConfiguration", "", Whole(hand_size)),
 ];
 
 const LIMITED: &str = "LimitedPriorityLevelConfiguration";
@@ -100,6 +101,11 @@ fn signer(name: &str) -> Verdict {
         domain(owner, 2).is_ok() && path.split('.').all(|part| subdomain(part).is_ok())
     });
     ensure(is_valid, "must be a domain and a name, such as example.com/signer")
+}
+
+fn hand_size(queuing: Field) {
+    let size = queuing.get("handSize");
+    size.refuse_if(size.integer() > queuing.at("queues").integer(), "is more than queues");
 }
 
 fn flow_rules(rules: Field) {

@@ -14,6 +14,7 @@ const MOST_INDEXES: i64 = 100_000;
 
 pub const RULES: &[Row] = &[
     ("Job", "", Whole(job)),
+    ("JobSpec", "template", Each(super::pod::host_name)),
     ("JobSpec", "parallelism completions backoffLimit backoffLimitPerIndex", AtLeast(0)),
     ("JobSpec", "activeDeadlineSeconds ttlSecondsAfterFinished", AtLeast(0)),
     ("JobSpec", "maxFailedIndexes", Between(0, MOST_INDEXES)),

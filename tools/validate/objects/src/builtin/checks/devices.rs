@@ -1,15 +1,15 @@
 //! Claims for devices, and the classes and slices that meet them.
 
 use super::field::Field;
-use super::metadata::labels_and_annotations;
 use super::rule::{Row, Rule::*};
 use super::text::*;
+use super::volumes::claim_template;
 use crate::builtin::read::Read;
 
 const REQUESTS: &str = "ExactDeviceRequest DeviceSubRequest";
 
 pub const RULES: &[Row] = &[
-    ("ResourceClaimTemplateSpec", "", Whole(|spec| labels_and_annotations(spec.get("metadata")))),
+    ("ResourceClaimTemplateSpec", "", Whole(claim_template)),
     ("DeviceClaim", "requests constraints config", MostItems(32)),
     ("DeviceClaim", "requests", DistinctIn("name")),
     ("DeviceRequest DeviceSubRequest Device", "name", Text(label)),

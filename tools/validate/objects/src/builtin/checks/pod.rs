@@ -12,7 +12,7 @@ pub const RULES: &[Row] = &[
     ("Pod", "", Whole(pod)),
     ("PodTemplateSpec", "", Whole(template)),
     ("PodTemplate", "template", Each(|template| volumes::are_mounted(template.get("spec"), None))),
-    ("PodSpec", "hostname subdomain", Text(label)),
+    ("PodTemplate ReplicationControllerSpec", "template", Each(host_name)),
     ("PodSpec", "nodeName priorityClassName runtimeClassName serviceAccountName", Text(subdomain)),
     ("PodSpec", "activeDeadlineSeconds", Between(1, i32::MAX as i64)),
     ("PodSpec", "nodeSelector", Each(labels)),
@@ -42,6 +42,7 @@ pub fn containers<'a>(spec: Field<'a>) -> impl Iterator<Item = Field<'a>> + Clon
 
 fn pod(pod: Field) {
     let spec = pod.get("spec");
+    host_name(pod);
     annotations(pod.get("metadata").get("annotations"), spec);
     volumes::are_mounted(spec, None);
     containers(spec).for_each(|container| container.get("image").has_format(trimmed));
@@ -53,6 +54,11 @@ fn pod(pod: Field) {
             token.forbid_if(true, "without a serviceAccountName");
         }
     }
+}
+
+/// For a pod or a template, except that of a StatefulSet, which gives its pods their names itself.
+pub fn host_name(pod: Field) {
+    ["hostname", "subdomain"].iter().for_each(|name| pod.get("spec").get(name).has_format(label));
 }
 
 fn template(template: Field) {

@@ -105,7 +105,7 @@ fn projections(sources: Field) {
     distinct(lists.flatten().map(|file| file.get("path")));
 }
 
-fn claim_template(template: Field) {
+pub fn claim_template(template: Field) {
     let metadata = template.get("metadata");
     labels_and_annotations(metadata);
     for (name, field) in metadata.entries() {

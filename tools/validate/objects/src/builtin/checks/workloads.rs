@@ -17,12 +17,14 @@ pub const APPS: &[Row] = &[
     (CONTROLLERS, "", Whole(controller)),
     ("DeploymentSpec ReplicaSetSpec StatefulSetSpec", "replicas", AtLeast(0)),
     ("DeploymentSpec DaemonSetSpec", "revisionHistoryLimit", AtLeast(0)),
+    ("DeploymentSpec DaemonSetSpec ReplicaSetSpec", "template", Each(super::pod::host_name)),
     ("DeploymentSpec", "", Whole(deployment)),
     ("DeploymentStrategy StatefulSetUpdateStrategy", "", Whole(strategy)),
     ("RollingUpdateDeployment", "", Whole(rolling_deployment)),
     ("DaemonSetUpdateStrategy", "rollingUpdate", Unchecked),
     ("DaemonSetUpdateStrategy", "", Whole(daemon_set_strategy)),
     ("StatefulSetSpec", "serviceName", TextOrEmpty(label)),
+    ("StatefulSetSpec", "volumeClaimTemplates", Each(claims_are_named)),
     ("StatefulSetOrdinals", "start", AtLeast(0)),
     ("RollingUpdateStatefulSetStrategy", "partition", AtLeast(0)),
     (RETENTION, "whenDeleted whenScaled", OneOf(&["Retain", "Delete"])),
@@ -60,6 +62,14 @@ fn runs_for_ever(spec: Field) {
     pod.get("restartPolicy").is_one_of(&["Always"]);
     pod.get("activeDeadlineSeconds").forbid_if(true, "for pods that are kept running");
     volumes::are_mounted(pod, Some(spec.get("volumeClaimTemplates")));
+}
+
+/// Each becomes a volume of that name.
+fn claims_are_named(claims: Field) {
+    for name in claims.items().map(|claim| claim.get("metadata").get("name")) {
+        name.require();
+        name.has_format(label);
+    }
 }
 
 fn deployment(spec: Field) {
