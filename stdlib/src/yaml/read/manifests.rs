@@ -95,6 +95,9 @@ fn without_secrets(text: &str, Fault { offset, message }: Fault) -> String {
     let line = text[text[..offset].rfind('\n').map_or(0, |at| at + 1)..].lines().next();
     let may_quote = line.is_some_and(|line| line.contains(['*', '!'])) && text.contains("Secret");
     let message = match may_quote {
+        _ if line.is_some_and(|line| line.starts_with('%')) => {
+            "kubectl reads no directives, so remove this line".to_owned()
+        }
         true => "this cannot be read; text that starts with `*` or `!` needs quotes".to_owned(),
         false => message + &source::space_hint(text, offset),
     };

@@ -45,6 +45,7 @@ struct Seen<'t> {
 impl<'t> Seen<'t> {
     /// `object` is at its start, and `index` counts the members before this one.
     #[inline]
+    #[expect(clippy::ptr_arg, reason = "a borrowed name is kept without a copy")]
     fn repeats(
         &mut self,
         name: &Cow<'t, str>,
@@ -150,7 +151,7 @@ impl Decoder<'_> {
             return;
         }
         let known = schema.properties.iter().map(|property| &*property.name);
-        let help = closest_name(name, known).or_else(|| self.place_further_in(name, schema));
+        let help = self.place_further_in(name, schema).or_else(|| closest_name(name, known));
         let (path, message) = (owned_path(path), "unknown field".to_owned());
         self.faults.push(Fault { path, message, help, is_of_name: true });
     }

@@ -89,7 +89,7 @@ fn membership_cost(operands: &[Value]) -> u64 {
 }
 
 fn compare<'a>(left: Value, right: Value) -> Outcome<'a, Ordering> {
-    order(left, right).ok_or_else(|| match (left, right) {
+    order(left, right).ok_or(match (left, right) {
         (Double(_) | Int(_) | Uint(_), Double(_) | Int(_) | Uint(_)) => {
             &Cause::Error("NaN has no order")
         }

@@ -12,9 +12,11 @@ use crate::value::Value;
 
 const MOST_CACHED_BYTES: usize = 4 << 20;
 
+type BySource = FxHashMap<Box<str>, Rc<Pattern>>;
+
 thread_local! {
     /// The patterns that were not constants, and their total size. Most come from a policy's parameters.
-    static COMPUTED: RefCell<(FxHashMap<Box<str>, Rc<Pattern>>, usize)> = RefCell::default();
+    static COMPUTED: RefCell<(BySource, usize)> = RefCell::default();
 }
 
 pub fn find(name: &str) -> Option<Function> {

@@ -7,8 +7,8 @@ mod times;
 
 pub use times::{date, date_time, duration};
 
-use crate::ip::{self, Cidr};
 use crate::Url;
+use crate::ip::{self, Cidr};
 
 /// The test of a format, or `None` if the server ignores it. Dashes in its name do not count.
 pub fn check(format: &str) -> Option<fn(&str) -> bool> {

@@ -7,7 +7,7 @@ use bumpalo::collections::Vec;
 use jitsonnet_cel::Value;
 use jitsonnet_formats::Quantity;
 
-pub trait Read<'a> {
+pub trait Read<'a>: Copy {
     /// It is null if the field is absent, or if this is no object.
     fn at(self, name: &str) -> Value<'a>;
     fn text(self) -> &'a str;

@@ -1,0 +1,161 @@
+//! Policies on the `cel` crate's own evaluator, with each object converted to its values.
+//!
+//! It is spared all that it can be. Expressions, patterns and parameters are prepared once, and an
+//! object is converted once for all policies. It applies no defaults, so some of its verdicts are wrong.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::hint::black_box;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use cel::extractors::This;
+use cel::{Context, Env, Program, Value, extensions};
+use jitsonnet_formats::Quantity;
+use jitsonnet_stdlib::natives::Pattern;
+use serde_json::Value as Json;
+
+type Text = Arc<String>;
+
+struct Policy {
+    resources: Vec<String>,
+    variables: Vec<(String, Program)>,
+    /// Each with its message expression.
+    validations: Vec<(Program, Option<Program>)>,
+}
+
+pub struct Peer {
+    context: Context<'static, 'static>,
+    policies: Vec<Policy>,
+}
+
+fn items(array: &Json) -> impl Iterator<Item = &Json> {
+    array.as_array().into_iter().flatten()
+}
+
+fn text(value: &Json) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+fn convert(json: Json) -> Value {
+    match json {
+        Json::Null => Value::Null,
+        Json::Bool(truth) => truth.into(),
+        Json::Number(number) => {
+            number.as_i64().map_or_else(|| number.as_f64().unwrap_or_default().into(), Value::Int)
+        }
+        Json::String(text) => text.into(),
+        Json::Array(items) => items.into_iter().map(convert).collect::<Vec<_>>().into(),
+        Json::Object(members) => {
+            let members = members.into_iter().map(|(name, value)| (name, convert(value)));
+            members.collect::<HashMap<_, _>>().into()
+        }
+    }
+}
+
+fn with_pattern<R>(source: Text, search: impl FnOnce(&Pattern) -> R) -> R {
+    thread_local!(static KNOWN: RefCell<HashMap<Text, Pattern>> = RefCell::default());
+    let compile = |source: &Text| Pattern::new(source).expect("a policy's patterns are valid");
+    KNOWN.with_borrow_mut(|known| search(known.entry(source).or_insert_with_key(compile)))
+}
+
+/// What the suites use of Kubernetes' libraries. A quantity is held as a double.
+fn add_functions(context: &mut Context) -> Result<()> {
+    context.add_function("matches", |This(text): This<Text>, source: Text| {
+        with_pattern(source, |pattern| pattern.is_match(&text))
+    })?;
+    context.add_function("findAll", |This(text): This<Text>, source: Text| {
+        let part = |(range, _)| Value::from(&text[range] as &str);
+        let found = |pattern: &Pattern| pattern.find_all(&text).map(part).collect();
+        Arc::new(with_pattern::<Vec<_>>(source, found))
+    })?;
+    context.add_function("quantity", |text: Text| {
+        Quantity::parse(&text).map_or(f64::NAN, |quantity| quantity.as_float())
+    })?;
+    context.add_function("compareTo", |This(left): This<f64>, right: f64| {
+        left.total_cmp(&right) as i64
+    })?;
+    Ok(())
+}
+
+impl Policy {
+    fn compile(spec: &Json, environment: &Env) -> Result<Policy> {
+        // Each variable gets a name of its own, which spares building a map of them.
+        let compile = |source: &Json| {
+            let source = text(source).replace("variables.", "variables_");
+            environment.compile(&source).map_err(|errors| anyhow!("{errors}"))
+        };
+        let rules = items(&spec["matchConstraints"]["resourceRules"]);
+        let resources = rules.flat_map(|rule| items(&rule["resources"]));
+        let variables = items(&spec["variables"]).map(|own| {
+            Ok((format!("variables_{}", text(&own["name"])), compile(&own["expression"])?))
+        });
+        let validations = items(&spec["validations"]).map(|own| {
+            let message = own.get("messageExpression").map(compile).transpose()?;
+            Ok((compile(&own["expression"])?, message))
+        });
+        Ok(Policy {
+            resources: resources.map(|resource| text(resource).to_owned()).collect(),
+            variables: variables.collect::<Result<_>>()?,
+            validations: validations.collect::<Result<_>>()?,
+        })
+    }
+
+    fn failures(&self, with_object: &Context) -> usize {
+        let mut context = with_object.new_inner_scope();
+        for (name, program) in &self.variables {
+            let value = Value::resolve_val(program.expression(), &context);
+            if let Ok(value) = value.map(|value| value.into_owned()) {
+                context.add_variable_as_val(name, value);
+            }
+        }
+        let failed = (self.validations.iter())
+            .filter(|(condition, _)| condition.execute(&context) != Ok(Value::Bool(true)));
+        let messages = failed.map(|(_, message)| message.as_ref().map(|it| it.execute(&context)));
+        messages.map(black_box).count()
+    }
+}
+
+impl Peer {
+    /// `cluster` is a `List`, whose policies share one parameter and have one binding each.
+    pub fn new(cluster: &Json) -> Result<Peer> {
+        let mut environment = Env::stdlib().with_optional_support(true);
+        environment.add_extension(extensions::strings)?;
+        let of_kind = |kind| items(&cluster["items"]).filter(move |own| text(&own["kind"]) == kind);
+        let policies = of_kind("ValidatingAdmissionPolicy")
+            .map(|policy| Policy::compile(&policy["spec"], &environment))
+            .collect::<Result<_>>()?;
+        let mut context = Context::with_env(Arc::new(environment));
+        add_functions(&mut context)?;
+        let parameter = of_kind("ValidatingAdmissionPolicy")
+            .find_map(|policy| of_kind(policy["spec"]["paramKind"]["kind"].as_str()?).next());
+        context.add_variable_from_value("params", convert(parameter.cloned().unwrap_or_default()));
+        Ok(Peer { context, policies })
+    }
+
+    /// Counts the findings.
+    pub fn judge(&self, objects: &[&str]) -> usize {
+        objects.iter().map(|object| self.judge_one(object)).sum()
+    }
+
+    fn judge_one(&self, object: &str) -> usize {
+        let object: Json = serde_json::from_str(object).expect("each object is JSON");
+        let resource = plural(text(&object["kind"]));
+        let takes = |own: &&Policy| own.resources.iter().any(|it| it == "*" || *it == resource);
+        let mut policies = self.policies.iter().filter(takes).peekable();
+        let mut context = self.context.new_inner_scope();
+        if policies.peek().is_some() {
+            context.add_variable_from_value("object", convert(object));
+        }
+        policies.map(|policy| policy.failures(&context)).sum()
+    }
+}
+
+fn plural(kind: &str) -> String {
+    let kind = kind.to_lowercase();
+    match kind.strip_suffix('y') {
+        Some(stem) => format!("{stem}ies"),
+        None if kind.ends_with('s') => kind + "es",
+        None => kind + "s",
+    }
+}
