@@ -10,6 +10,8 @@ pub enum Weight {
     Audits,
     /// Only a cluster could say.
     Unchecked,
+    /// As `Unchecked`, for the whole object. It is only counted, unless it is to fail.
+    Undefined,
 }
 
 pub struct Remark<'c> {
@@ -28,6 +30,15 @@ pub struct Remark<'c> {
 pub struct Author<'c> {
     pub policy: &'c str,
     pub binding: Option<&'c str>,
+}
+
+impl Remark<'_> {
+    /// For an object that is not checked in full, because its kind's definition was not given.
+    pub fn without_definition(weight: Weight, message: String) -> Self {
+        let help = "give its CustomResourceDefinition with --policy, or among the inputs";
+        let fault = Fault { help: Some(help.to_owned()), ..Fault::of_field("kind", message) };
+        Remark { weight, ..fault.into() }
+    }
 }
 
 impl From<Fault> for Remark<'_> {

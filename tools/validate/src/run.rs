@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use bumpalo::Bump;
-use jitsonnet_objects::{Fault, Kind};
+use jitsonnet_objects::Kind;
 use jitsonnet_runtime::Error;
 use rayon::prelude::*;
 
@@ -181,9 +181,7 @@ impl<'c> Court<'c, '_> {
 }
 
 fn without_schema(kind: &Kind) -> Remark<'static> {
-    let message =
-        format!("not checked, because there is no schema for it in {}", kind.api_version());
-    let help =
-        Some("give its CustomResourceDefinition with --policy, or among the inputs".to_owned());
-    Remark { weight: Weight::Unchecked, help, ..Fault::of_field("kind", message).into() }
+    let version = kind.api_version();
+    let message = format!("not checked, because there is no schema for it in {version}");
+    Remark::without_definition(Weight::Undefined, message)
 }

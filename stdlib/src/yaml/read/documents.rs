@@ -25,11 +25,42 @@ pub fn read<'a>(text: &'a str, rare_breaks: &[usize], dialect: Dialect) -> Parse
         || pieces.len() > 1
         || (text.starts_with(MARKER) && markers(text, rare_breaks).next().is_some());
     for piece in pieces {
-        reader.cursor = Cursor::new(&text[..piece.end], piece.start, dialect);
-        reader.anchors = Anchors::default();
+        start_piece(&mut reader, text, piece, dialect);
         lone_document(&mut reader)?;
     }
     Ok(reader.builder.finish(is_stream))
+}
+
+/// As kubectl reads a stream, except that it is a fault if kubectl would pass over some of the text.
+pub fn read_entirely<'a>(text: &'a str, rare_breaks: &[usize]) -> Parsed<Tree<'a>> {
+    let mut reader = Reader::new(text, Dialect::Kubecfg);
+    for piece in cut_out_separators(text, rare_breaks)? {
+        start_piece(&mut reader, text, piece, Dialect::Kubecfg);
+        let cursor = &mut reader.cursor;
+        cursor.skip_blank()?;
+        if cursor.is_at_directive() {
+            return fail(cursor.at, "kubectl reads no directives, so remove this line");
+        }
+        start_first_document(cursor)?;
+        reader.root()?;
+        let cursor = &mut reader.cursor;
+        while cursor.eat_marker(b'.') {
+            cursor.skip_blank()?;
+        }
+        if cursor.peek() != END {
+            let cause = match rare_breaks.binary_search(&cursor.at.wrapping_sub(1)) {
+                Ok(_) => "end the lines with a line feed, and not with a lone carriage return",
+                Err(_) => "check the indentation, or start a new document with `---`",
+            };
+            return fail(cursor.at, format!("kubectl would ignore the text from here on; {cause}"));
+        }
+    }
+    Ok(reader.builder.finish(true))
+}
+
+fn start_piece<'a>(reader: &mut Reader<'a>, text: &'a str, piece: Range<usize>, dialect: Dialect) {
+    reader.cursor = Cursor::new(&text[..piece.end], piece.start, dialect);
+    reader.anchors = Anchors::default();
 }
 
 /// The offsets of the lines that start a document for go-jsonnet.

@@ -95,9 +95,6 @@ fn without_secrets(text: &str, Fault { offset, message }: Fault) -> String {
     let line = text[text[..offset].rfind('\n').map_or(0, |at| at + 1)..].lines().next();
     let may_quote = line.is_some_and(|line| line.contains(['*', '!'])) && text.contains("Secret");
     let message = match may_quote {
-        _ if line.is_some_and(|line| line.starts_with('%')) => {
-            "kubectl reads no directives, so remove this line".to_owned()
-        }
         true => "this cannot be read; text that starts with `*` or `!` needs quotes".to_owned(),
         false => message + &source::space_hint(text, offset),
     };
@@ -107,7 +104,7 @@ fn without_secrets(text: &str, Fault { offset, message }: Fault) -> String {
 /// `text` must be shorter than 1 GiB. An error in the text starts with its line and column.
 pub fn read_manifests(text: &str) -> Result<Manifests, String> {
     let source::Cleaned { text, rare_breaks } = source::clean(text, Dialect::Kubecfg)?;
-    let tree = documents::read(&text, &rare_breaks, Dialect::Kubecfg)
+    let tree = documents::read_entirely(&text, &rare_breaks)
         .map_err(|fault| without_secrets(&text, *fault))?;
     let mut writer = Writer { text: &text, tree: &tree, json: String::new(), marks: Vec::new() };
     writer.node(tree.nodes.len() - 1, 0)?;

@@ -6,13 +6,14 @@ use jitsonnet_cel::Path;
 use jitsonnet_runtime::closest_name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::builtin;
 use crate::custom::{self, Rules};
 use crate::fault::{Fault, Faults};
 use crate::json::Json;
 use crate::kind::{Kind, Origin, split_api_version};
+use crate::openapi::{self, Served};
 use crate::schema::{SchemaId, Schemas};
 use crate::view::Defaults;
-use crate::{builtin, openapi};
 
 /// The release whose built-in kinds are bundled.
 pub const KUBERNETES_VERSION: &str = "1.34";
@@ -32,7 +33,8 @@ pub struct Catalog {
 impl Catalog {
     pub fn bundled() -> Catalog {
         let mut schemas = Schemas::default();
-        let kinds = openapi::read(BUNDLED, true, &mut schemas).expect("the bundled table is valid");
+        let Served { kinds, .. } =
+            openapi::read(BUNDLED, true, &mut schemas).expect("the bundled table is valid");
         let (defaults, rules, described) = Default::default();
         let mut catalog =
             Catalog { schemas, defaults, rules, kinds: FxHashMap::default(), described };
@@ -42,15 +44,19 @@ impl Catalog {
 
     /// Each group of the document takes the place of the bundled one.
     pub fn add_openapi(&mut self, text: &str) -> Result<(), String> {
-        let kinds = openapi::read(text, false, &mut self.schemas)?;
+        let Served { mut kinds, is_version_2 } = openapi::read(text, false, &mut self.schemas)?;
         if kinds.is_empty() {
             return Err("it has no kinds; is it the whole of a server's OpenAPI document?".into());
         }
-        for Kind { group, name, schema, .. } in &kinds {
-            let mut faults = Faults::default();
-            self.rules.compile(&self.schemas, *schema, &Path::Root, &mut faults);
-            if let Some(fault) = faults.0.first() {
-                return Err(format!("{name}: {}: {}", fault.path, fault.message));
+        for Kind { group, schema, origin, .. } in &mut kinds {
+            if let Origin::Custom { lacks_rules, .. } = origin {
+                let (mut rules, mut faults) = (Rules::default(), Faults::default());
+                rules.compile(&self.schemas, *schema, &Path::Root, &mut faults);
+                // A rule may need a newer server's functions, or the defaults that version 2 lacks.
+                *lacks_rules = !faults.is_empty() || (is_version_2 && rules.apply_to(*schema));
+                if !is_version_2 {
+                    self.rules.extend(rules);
+                }
             }
             if self.described.insert(group.clone()) {
                 self.kinds.values_mut().for_each(|same| same.retain(|kind| kind.group != *group));

@@ -23,6 +23,8 @@ pub enum Origin {
         drops_status: bool,
         /// Its versions differ only in name, since no webhook converts between them.
         converts_plainly: bool,
+        /// It has `x-kubernetes-validations` that cannot be run.
+        lacks_rules: bool,
     },
     /// Nothing defines it, so it is not checked. Its resource and its scope are guesses.
     Undefined,

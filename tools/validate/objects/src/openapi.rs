@@ -33,10 +33,17 @@ struct Operation {
     kind: Option<GroupVersionKind>,
 }
 
+pub struct Served {
+    pub kinds: Vec<Kind>,
+    /// The server leaves defaults and nullable fields out of that version.
+    pub is_version_2: bool,
+}
+
 /// Adds the document's schemas to `schemas`, and gives the kinds that can be created.
-pub fn read(text: &str, is_own_table: bool, schemas: &mut Schemas) -> Result<Vec<Kind>, String> {
+pub fn read(text: &str, is_own_table: bool, schemas: &mut Schemas) -> Result<Served, String> {
     let Document { paths, mut definitions, mut components } =
         serde_json::from_str(text).map_err(|cause| cause.to_string())?;
+    let is_version_2 = components.schemas.is_empty();
     definitions.append(&mut components.schemas);
     let mut faults = Faults::default();
     let ids = Reader::new(schemas, &mut faults).definitions(&definitions, is_own_table);
@@ -61,10 +68,12 @@ pub fn read(text: &str, is_own_table: bool, schemas: &mut Schemas) -> Result<Vec
             is_namespaced: path.contains("{namespace}"),
             origin: match schemas[*schema].is_go {
                 true => Origin::BuiltIn,
-                false => Origin::Custom { drops_status, converts_plainly: false },
+                false => {
+                    Origin::Custom { drops_status, converts_plainly: false, lacks_rules: false }
+                }
             },
             schema: *schema,
         })
     });
-    Ok(kinds.collect())
+    Ok(Served { kinds: kinds.collect(), is_version_2 })
 }

@@ -14,7 +14,7 @@ use stored::Views;
 
 use crate::cluster::{Enforced, Scope};
 use crate::policy::{GROUP, POLICY, Policy};
-use crate::remark::Remark;
+use crate::remark::{Remark, Weight};
 
 /// Judges objects on one thread, and remembers what they have in common.
 pub struct Judge<'c, 'l> {
@@ -62,6 +62,10 @@ impl<'c: 'l, 'l> Judge<'c, 'l> {
         match checked {
             Ok(object) => self.admit(creation, object, remarks),
             Err(faults) => remarks.extend(faults.0.into_iter().map(Remark::from)),
+        }
+        if let Origin::Custom { lacks_rules: true, .. } = kind.origin {
+            let cause = "not checked by all of its rules, which cannot be run from OpenAPI alone";
+            remarks.push(Remark::without_definition(Weight::Unchecked, cause.to_owned()));
         }
         (kind.origin == Origin::Undefined).then(|| Cow::into_owned(kind))
     }

@@ -112,14 +112,14 @@ impl<'c> Note<'c> {
     fn finding(self, message: String, strictness: Strictness) -> Finding {
         let Remark { weight, author, help, .. } = self.remark;
         let rule = match (weight, author) {
-            (Weight::Unchecked, _) => "not-checked",
+            (Weight::Unchecked | Weight::Undefined, _) => "not-checked",
             (_, Some(_)) => "policy",
             (_, None) => "invalid-object",
         };
         let severity = match weight {
             Weight::Warns | Weight::Audits if strictness.warnings => Severity::Error,
             Weight::Unchecked if strictness.unchecked => Severity::Error,
-            Weight::Refuses => Severity::Error,
+            Weight::Refuses | Weight::Undefined => Severity::Error,
             Weight::Warns | Weight::Unchecked => Severity::Warning,
             Weight::Audits => Severity::Notice,
         };

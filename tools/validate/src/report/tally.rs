@@ -17,7 +17,7 @@ pub struct Tally {
     pub objects: usize,
     refused: usize,
     warned: usize,
-    /// A policy's verdict on them needs a cluster.
+    /// Some of the verdict on them needs a cluster.
     doubtful: usize,
     without_schema: usize,
     undefined_kinds: BTreeSet<String>,
@@ -42,8 +42,7 @@ impl Tally {
             };
             self.refused += has(|remark| remark.weight == Weight::Refuses);
             self.warned += has(|remark| matches!(remark.weight, Weight::Warns | Weight::Audits));
-            self.doubtful +=
-                has(|remark| remark.weight == Weight::Unchecked && remark.author.is_some());
+            self.doubtful += has(|remark| remark.weight == Weight::Unchecked);
         }
         let Some(stray) = source.strays.first() else { return };
         if source.objects.is_empty() {
@@ -102,7 +101,7 @@ impl Tally {
             vec![format!("{}: {} refused", count(self.objects, "object"), self.refused)];
         let others = [
             (self.warned, format!("{} with warnings", self.warned)),
-            (self.doubtful, format!("{} not checked by every policy", self.doubtful)),
+            (self.doubtful, format!("{} not checked in full", self.doubtful)),
             (
                 self.without_schema,
                 format!(

@@ -50,6 +50,7 @@ pub fn define(
                 origin: Origin::Custom {
                     drops_status: matches!(status.map(Json::peek), Some(Token::Object)),
                     converts_plainly: text(spec.get("conversion"), "strategy") != "Webhook",
+                    lacks_rules: false,
                 },
                 schema,
             });

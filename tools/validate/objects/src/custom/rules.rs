@@ -175,6 +175,10 @@ impl Rules {
         Compiler { schemas, faults, types, reached, rules: self }.schema(root, path);
     }
 
+    pub fn extend(&mut self, more: Rules) {
+        self.0.extend(more.0);
+    }
+
     pub fn apply_to(&self, root: SchemaId) -> bool {
         self.0.contains_key(&root)
     }
