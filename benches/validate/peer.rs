@@ -82,7 +82,11 @@ impl Policy {
     fn compile(spec: &Json, environment: &Env) -> Result<Policy> {
         // Each variable gets a name of its own, which spares building a map of them.
         let compile = |source: &Json| {
-            let source = text(source).replace("variables.", "variables_");
+            let mut source = text(source).replace("variables.", "variables_");
+            for variable in items(&spec["variables"]) {
+                source =
+                    source.replace(&format!("has(variables_{})", text(&variable["name"])), "true");
+            }
             environment.compile(&source).map_err(|errors| anyhow!("{errors}"))
         };
         let rules = items(&spec["matchConstraints"]["resourceRules"]);

@@ -16,7 +16,7 @@ use crate::objects::{self, Manifest};
 pub struct Vetting<'a> {
     validator: Option<&'a Validator>,
     /// With the path of the entry file and the name of the environment.
-    judged: Mutex<Vec<([String; 2], Judged<'a>)>>,
+    judged: Mutex<Vec<([String; 2], Judged)>>,
 }
 
 impl<'a> Vetting<'a> {

@@ -1,5 +1,6 @@
 //! Judging many objects on every core, and reporting on them in order.
 
+use std::io;
 use std::process::ExitCode;
 
 use bumpalo::Bump;
@@ -11,7 +12,7 @@ use crate::cluster::{Cluster, Scope, may_add_to_scope};
 use crate::input::{Input, Opened, Piece, Reader, Source};
 use crate::judge::Judge;
 use crate::remark::{Remark, Weight};
-use crate::report::{Judged, Report, Strictness};
+use crate::report::{Judged, Report, Strictness, Style};
 
 /// A batch has this many tasks for each thread. Two batches are all that is held of JSON Lines.
 const TASKS_PER_THREAD: usize = 16;
@@ -30,7 +31,7 @@ type Verdicts<'c> = (Vec<(usize, Remark<'c>)>, Vec<Kind>);
 #[derive(Clone, Copy)]
 struct Court<'c, 's> {
     scope: &'s Scope<'c>,
-    strictness: Strictness,
+    style: Style,
 }
 
 pub struct Validator {
@@ -42,29 +43,31 @@ pub struct Validator {
 impl Validator {
     /// Writes the findings to standard output, and gives the exit status.
     pub fn validate(&self, reader: Reader, inputs: &[Input]) -> Result<ExitCode, Error> {
-        let mut report = Report::new(true, self.strictness, self.max_trace);
-        self.judge_inputs(reader, inputs, &mut report);
+        let style = Style::new(io::stdout(), self.strictness);
+        let mut report = Report::new(true, style, self.max_trace);
+        self.judge_inputs(reader, inputs, style, &mut report);
         report.finish()
     }
 
     /// For the objects of one program, which `run`, `export` or `show` is about to write.
-    pub fn judge(&self, sources: &[Source]) -> Judged<'_> {
+    pub fn judge(&self, sources: &[Source]) -> Judged {
         let (mut scope, mut judged) = (Scope::new(&self.cluster), Judged::default());
         sources.iter().for_each(|source| scope.add(source));
-        let court = Court { scope: &scope, strictness: self.strictness };
+        let court = Court { scope: &scope, style: Style::new(io::stderr(), self.strictness) };
         sources.iter().for_each(|source| court.whole(source, &mut judged));
         judged
     }
 
     /// Writes the findings to standard error, and says whether the objects may be written.
     pub fn passes(&self, judged: Vec<Judged>) -> bool {
-        let mut report = Report::new(false, self.strictness, self.max_trace);
+        let mut report =
+            Report::new(false, Style::new(io::stderr(), self.strictness), self.max_trace);
         report.add(judged);
         report.finish().is_ok_and(|status| status == ExitCode::SUCCESS)
     }
 
     /// Reads the inputs twice, since a definition or a namespace may come after the objects that need it.
-    fn judge_inputs(&self, reader: Reader, inputs: &[Input], report: &mut Report) {
+    fn judge_inputs(&self, reader: Reader, inputs: &[Input], style: Style, report: &mut Report) {
         let (opened, mut scope) = (reader.open_all(inputs), Scope::new(&self.cluster));
         for input in opened.iter().flatten() {
             match input {
@@ -91,7 +94,7 @@ impl Validator {
                     Err(error) => Box::new([Task::Failed(error)].into_iter()),
                 }
             });
-        let court = Court { scope: &scope, strictness: self.strictness };
+        let court = Court { scope: &scope, style };
         let mut next_batch =
             || Vec::from_iter(tasks.by_ref().take(TASKS_PER_THREAD * rayon::current_num_threads()));
         let (mut batch, mut judged) = (next_batch(), Vec::new());
@@ -109,7 +112,7 @@ impl Validator {
 }
 
 impl<'c> Court<'c, '_> {
-    fn perform(self, task: Task) -> Judged<'c> {
+    fn perform(self, task: Task) -> Judged {
         let mut judged = Judged::default();
         match task {
             Task::Whole(source) => self.whole(&source, &mut judged),
@@ -119,7 +122,7 @@ impl<'c> Court<'c, '_> {
         judged
     }
 
-    fn whole(self, source: &Source, judged: &mut Judged<'c>) {
+    fn whole(self, source: &Source, judged: &mut Judged) {
         let shares =
             (0..source.objects.len()).into_par_iter().chunks(OBJECTS_PER_SHARE).map(|positions| {
                 let lasting = Bump::new();
@@ -131,14 +134,10 @@ impl<'c> Court<'c, '_> {
                 )
             });
         let (remarks, undefined): (Vec<_>, Vec<_>) = shares.unzip();
-        Court::record(
-            (remarks.into_iter().flatten().collect(), undefined.concat()),
-            source,
-            judged,
-        );
+        self.record((remarks.into_iter().flatten().collect(), undefined.concat()), source, judged);
     }
 
-    fn lines(self, piece: &Piece, judged: &mut Judged<'c>) {
+    fn lines(self, piece: &Piece, judged: &mut Judged) {
         let (lasting, mut arena) = (Bump::new(), Bump::new());
         let mut judge = Judge::new(self.scope, &lasting);
         for source in piece.sources(|_| true) {
@@ -146,7 +145,7 @@ impl<'c> Court<'c, '_> {
                 Ok(source) => {
                     let verdicts =
                         self.objects(&source, 0..source.objects.len(), &mut judge, &mut arena);
-                    Court::record(verdicts, &source, judged);
+                    self.record(verdicts, &source, judged);
                 }
                 Err(error) => judged.errors.push(error),
             }
@@ -166,7 +165,7 @@ impl<'c> Court<'c, '_> {
             if let Some(kind) =
                 judge.judge(source.json_of(&source.objects[position]), arena, &mut remarks)
             {
-                remarks.extend(self.strictness.unchecked.then(|| without_schema(&kind)));
+                remarks.extend(self.style.strictness.unchecked.then(|| without_schema(&kind)));
                 undefined.push(kind);
             }
             all.extend(remarks.drain(..).map(|remark| (position, remark)));
@@ -174,9 +173,9 @@ impl<'c> Court<'c, '_> {
         (all, undefined)
     }
 
-    fn record((remarks, undefined): Verdicts<'c>, source: &Source, judged: &mut Judged<'c>) {
+    fn record(self, (remarks, undefined): Verdicts<'c>, source: &Source, judged: &mut Judged) {
         undefined.iter().for_each(|kind| judged.tally.add_undefined(kind));
-        judged.add(source, remarks);
+        judged.add(source, remarks, self.style);
     }
 }
 

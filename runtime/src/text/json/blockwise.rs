@@ -223,7 +223,7 @@ pub(super) fn validate(text: &str, rules: Rules) -> Option<Vec<Extent>> {
         |cpu| {
             // The text starts where a value is due, as it is after a colon.
             let carries = Carries { after_colon: Carry(1), ..Carries::default() };
-            let mut scanner = Scanner { text, rules, outline: Outline::default(), carries };
+            let mut scanner = Scanner { text, rules, outline: Outline::new(rules), carries };
             let (mut base, mut batch) = (0, [Tokens::default(); BATCH]);
             for blocks in blocks.chunks(BATCH).chain([&last[..]]) {
                 scanner.check_batch(cpu, base, blocks, &mut batch)?;

@@ -100,7 +100,7 @@ impl Validator<'_> {
 
 pub(super) fn validate(text: &str, rules: Rules) -> Result<Vec<Extent>, Fault> {
     let repeats = (rules == Rules::Import).then(|| Repeats::new(text));
-    let mut validator = Validator { text, rules, outline: Outline::default(), repeats };
+    let mut validator = Validator { text, rules, outline: Outline::new(rules), repeats };
     validator.run()?;
     Ok(validator.outline.into_extents())
 }

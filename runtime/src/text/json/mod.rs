@@ -23,6 +23,8 @@ pub enum Rules {
     Grammar,
     /// What `std.parseJson` accepts.
     ParseJson,
+    /// The same, for a reader that builds no container, and so also skips those inside small ones.
+    InPlace,
     /// Only texts that mean the same as Jsonnet source: no repeated key and no lone surrogate.
     /// Others, like those with comments, are left to the compiler.
     Import,

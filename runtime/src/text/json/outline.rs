@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Fault;
+use super::{Fault, Rules};
 use crate::limits;
 
 /// A container shorter than this is built whole, so nothing inside it is ever skipped.
@@ -20,19 +20,25 @@ pub struct Extent {
 
 /// A container that has not been closed yet.
 struct Open {
-    start: u32,
-    /// The position of the first extent inside it.
-    first_inside: u32,
+    /// Of its extent, which has no end yet.
+    position: u32,
     closer: u8,
 }
 
-#[derive(Default)]
 pub(super) struct Outline {
     open: Vec<Open>,
+    /// In order of their starts.
     extents: Vec<Extent>,
+    /// Nothing is recorded inside a shorter container.
+    built_whole: usize,
 }
 
 impl Outline {
+    pub fn new(rules: Rules) -> Outline {
+        let (built_whole, room) = if rules == Rules::InPlace { (0, 32) } else { (BUILT_WHOLE, 0) };
+        Outline { open: Vec::with_capacity(room), extents: Vec::with_capacity(room), built_whole }
+    }
+
     /// The bracket that the innermost container needs, if one is open.
     #[inline(always)]
     pub fn closer(&self) -> Option<u8> {
@@ -45,31 +51,27 @@ impl Outline {
             return Err((at, "more than 10000 levels of nesting"));
         }
         // In ASCII, each closing bracket comes two places after its opening one.
-        self.open.push(Open {
-            start: at as u32,
-            first_inside: self.extents.len() as u32,
-            closer: opener + 2,
-        });
+        self.open.push(Open { position: self.extents.len() as u32, closer: opener + 2 });
+        self.extents.push(Extent { start: at as u32, end: 0 });
         Ok(())
     }
 
     /// Returns the start of the container that ends just before `end`.
     #[inline(always)]
     pub fn close(&mut self, end: usize) -> usize {
-        let Open { start, first_inside, .. } = self.open.pop().expect("a container is open");
-        let length = end - start as usize;
-        if length >= RECORDED {
-            if length < BUILT_WHOLE {
-                self.extents.truncate(first_inside as usize);
-            }
-            self.extents.push(Extent { start, end: end as u32 });
+        let position = self.open.pop().expect("a container is open").position as usize;
+        let extent = &mut self.extents[position];
+        extent.end = end as u32;
+        let start = extent.start as usize;
+        if end - start < RECORDED {
+            self.extents.truncate(position);
+        } else if end - start < self.built_whole {
+            self.extents.truncate(position + 1);
         }
-        start as usize
+        start
     }
 
-    pub fn into_extents(mut self) -> Vec<Extent> {
-        // They are mostly in order, which this sort exploits.
-        self.extents.sort_by_key(|extent| extent.start);
+    pub fn into_extents(self) -> Vec<Extent> {
         self.extents
     }
 }

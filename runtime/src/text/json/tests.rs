@@ -7,7 +7,7 @@ use crate::platform::WideVectors;
 fn check(text: &str) {
     let is_container = text.trim_start().starts_with(['{', '[']);
     let applies = is_container && WideVectors::with(|_| ()).is_some();
-    for rules in [Rules::Grammar, Rules::ParseJson] {
+    for rules in [Rules::Grammar, Rules::ParseJson, Rules::InPlace] {
         let expected = bytewise::validate(text, rules).ok().filter(|_| applies);
         assert_eq!(blockwise::validate(text, rules), expected, "{text:?}");
     }

@@ -18,4 +18,4 @@ pub use evaluate::Evaluation;
 pub use runtime::{COST_LIMIT, Failure};
 pub use tree::Program;
 pub use types::Type;
-pub use value::{List, Map, Path, Step, Value};
+pub use value::{List, Map, Path, Step, Value, is_same_name};

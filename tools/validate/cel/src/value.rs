@@ -69,6 +69,24 @@ impl<'a> Value<'a> {
     }
 }
 
+/// `==` for names, which are mostly too short to be worth a call of `memcmp`.
+#[inline(always)]
+pub fn is_same_name(left: &str, right: &str) -> bool {
+    #[inline(always)]
+    fn same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
+        left.first_chunk::<N>() == right.first_chunk()
+            && left.last_chunk::<N>() == right.last_chunk()
+    }
+    let (left, right) = (left.as_bytes(), right.as_bytes());
+    left.len() == right.len()
+        && match left.len() {
+            4..8 => same_ends::<4>(left, right),
+            8..16 => same_ends::<8>(left, right),
+            16..=32 => same_ends::<16>(left, right),
+            _ => left == right,
+        }
+}
+
 /// A host's list need not find its items until they are asked for.
 pub trait List {
     fn items(&self) -> &[Value<'_>];

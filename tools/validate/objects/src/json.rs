@@ -29,7 +29,7 @@ pub struct Unreadable<'a> {
 
 impl<'a> Checked<'a> {
     pub fn new(text: Cow<'a, str>) -> Result<Checked<'a>, Unreadable<'a>> {
-        match validate(&text, Rules::ParseJson) {
+        match validate(&text, Rules::InPlace) {
             Ok(extents) => Ok(Checked { text, extents }),
             Err((offset, message)) => Err(Unreadable { text, offset, message }),
         }

@@ -137,15 +137,10 @@ impl<'a> Creation<'a> {
 
     fn draft(self, view: View<'a>) -> Draft<'a> {
         let mut root = Draft::root(self.arena.alloc(view), self.json, self.kind.schema);
-        root.edit("metadata", |metadata| match self.kind.is_namespaced {
-            true if matches!(metadata.get("namespace"), Value::String(own) if !own.is_empty()) => {}
-            true => metadata.set("namespace", Value::String(self.namespace)),
-            false => metadata.remove("namespace"),
-        });
         if self.drops_status() {
             root.remove("status");
         }
-        builtin::prepare(self.kind, &mut root);
+        builtin::prepare(self.kind, self.namespace, &mut root);
         root
     }
 }

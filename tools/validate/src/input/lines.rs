@@ -9,7 +9,7 @@ use super::source::Source;
 use super::text::{Text, cannot_read};
 
 /// Enough work for one thread to take at a time.
-const PIECE_BYTES: u64 = 128 << 10;
+const PIECE_BYTES: u64 = 64 << 10;
 const LONGEST_LINE_MEBIBYTES: u64 = 256;
 
 pub struct Lines {

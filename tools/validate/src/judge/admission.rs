@@ -56,9 +56,13 @@ impl<'a, 'c: 'l, 'l: 'a> Admission<'a, 'c, 'l> {
         }
     }
 
-    pub fn apply(&mut self, Enforced { policy, parameters }: &'c Enforced) {
+    /// `taken` is the position of the version that the policy takes, if that is known already.
+    pub fn apply(&mut self, Enforced { policy, parameters }: &'c Enforced, taken: Option<usize>) {
         let selected = self.selects(&policy.matching);
-        let taken = policy.matching.version_taken(self.versions, Some(self.name));
+        let taken = match taken {
+            Some(position) => self.versions.get(position),
+            None => policy.matching.version_taken(self.versions, Some(self.name)),
+        };
         let Some(taken) = taken.filter(|_| selected != Answer::No) else { return };
         if let Some(Parameters::Unserved(kind)) = parameters {
             let cause = format!("failed to find resource referenced by paramKind: '{kind}'");

@@ -27,7 +27,8 @@ pub struct Judge<'c, 'l> {
 struct Candidates<'c> {
     /// Those of the kind, with the object's own first.
     versions: Vec<Kind>,
-    policies: Vec<&'c Enforced>,
+    /// Each with the position of the version that it takes, unless that depends on an object's name.
+    policies: Vec<(&'c Enforced, Option<usize>)>,
 }
 
 /// The server keeps from policies what could lock an administrator out.
@@ -99,7 +100,10 @@ impl<'c: 'l, 'l> Judge<'c, 'l> {
         if !candidates.policies.is_empty() {
             let mut admission =
                 Admission::new(&self.views, creation, object, &candidates.versions, remarks);
-            candidates.policies.iter().for_each(|enforced| admission.apply(enforced));
+            candidates
+                .policies
+                .iter()
+                .for_each(|&(enforced, taken)| admission.apply(enforced, taken));
         }
     }
 
@@ -110,9 +114,13 @@ impl<'c: 'l, 'l> Judge<'c, 'l> {
         let others =
             self.scope.catalog.versions(&kind.group, &kind.name).filter(|other| *other != kind);
         let versions: Vec<_> = [kind].into_iter().chain(others).cloned().collect();
-        let could_take =
-            |one: &&Enforced| one.policy.matching.version_taken(&versions, None).is_some();
-        let policies = self.scope.cluster.policies.iter().filter(could_take).collect();
+        let candidate = |enforced: &'c Enforced| {
+            let matching = &enforced.policy.matching;
+            let taken = matching.version_taken(&versions, None)?;
+            let position = versions.iter().position(|version| version == taken);
+            Some((enforced, position.filter(|_| matching.goes_by_kind_alone())))
+        };
+        let policies = self.scope.cluster.policies.iter().filter_map(candidate).collect();
         self.kinds.push(Rc::new(Candidates { versions, policies }));
         self.kinds[self.kinds.len() - 1].clone()
     }

@@ -64,6 +64,13 @@ impl Rule {
 }
 
 impl MatchResources {
+    /// Whether [`Self::version_taken`] gives the same with any name as with none.
+    pub fn goes_by_kind_alone(&self) -> bool {
+        let has_names = |rule: &Rule| rule.resource_names.is_some();
+        self.exclude_resource_rules.is_none()
+            && !self.resource_rules.iter().flatten().any(has_names)
+    }
+
     /// The version in which the rules take an object. `versions` are those of its kind, its own first.
     ///
     /// With no `name` it is whether they could take some object of the kind.

@@ -3,7 +3,7 @@
 mod note;
 mod tally;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use jitsonnet_launcher::files::StandardOutput;
@@ -11,8 +11,8 @@ use jitsonnet_launcher::process::{self, print_to_stderr};
 use jitsonnet_launcher::report::{self, FOUND, Finding, Format, Severity};
 use jitsonnet_objects::Faults;
 use jitsonnet_runtime::Error;
-use note::{Note, Style};
-use rayon::prelude::*;
+pub use note::Style;
+use note::{Note, Written};
 pub use tally::{Tally, count};
 
 use crate::input::Source;
@@ -30,19 +30,18 @@ pub struct Strictness {
 
 /// What has come of some objects that follow one another.
 #[derive(Default)]
-pub struct Judged<'c> {
-    /// Their documents count from the first of these objects.
-    notes: Vec<Note<'c>>,
+pub struct Judged {
+    findings: Written,
     pub(crate) tally: Tally,
     pub(crate) errors: Vec<Error>,
 }
 
-impl<'c> Judged<'c> {
+impl Judged {
     /// Each of `remarks` has the position of its object in `source`.
-    pub(crate) fn add(&mut self, source: &Source, remarks: Vec<(usize, Remark<'c>)>) {
+    pub(crate) fn add(&mut self, source: &Source, remarks: Vec<(usize, Remark)>, style: Style) {
         let first = self.tally.objects;
         self.tally.add(source, &remarks);
-        self.notes.extend(Note::all(source, remarks, first));
+        Note::all(source, remarks, first).for_each(|note| note.write(style, &mut self.findings));
     }
 }
 
@@ -68,14 +67,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(is_the_output: bool, strictness: Strictness, max_trace: usize) -> Report {
-        let is_terminal =
-            if is_the_output { io::stdout().is_terminal() } else { io::stderr().is_terminal() };
-        let style = Style {
-            format: Format::chosen(),
-            colour: is_terminal && report::wants_colour(),
-            strictness,
-        };
+    pub fn new(is_the_output: bool, style: Style, max_trace: usize) -> Report {
         let tally = Tally::default();
         Report {
             is_the_output,
@@ -90,17 +82,9 @@ impl Report {
 
     /// `batch` follows all that has been added.
     pub fn add(&mut self, batch: Vec<Judged>) {
-        let mut numbered = Vec::new();
-        for Judged { notes, tally, errors } in batch {
-            numbered.push((self.tally.objects, notes, errors));
+        for Judged { findings, tally, errors } in batch {
+            self.write_findings(&findings.numbered_from(self.tally.objects));
             self.tally.merge(tally);
-        }
-        let style = self.style;
-        let written = numbered.into_par_iter().map(|(first, notes, errors)| {
-            (notes.into_iter().map(|note| note.written(first, style)).collect::<String>(), errors)
-        });
-        for (text, errors) in written.collect::<Vec<_>>() {
-            self.write_findings(&text);
             for error in errors.iter().take(MOST_ERRORS_SHOWN.saturating_sub(self.failures)) {
                 process::report(error, self.max_trace);
             }

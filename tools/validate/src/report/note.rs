@@ -1,9 +1,10 @@
 //! A remark with its object and its place, and the forms in which it is written.
 
 use std::fmt::Write;
+use std::io::IsTerminal;
 use std::sync::Arc;
 
-use jitsonnet_launcher::report::{Finding, Format, Severity};
+use jitsonnet_launcher::report::{Finding, Format, Severity, wants_colour};
 use jitsonnet_objects::Json;
 use jitsonnet_runtime::Place;
 use jitsonnet_runtime::json::quoted;
@@ -17,6 +18,40 @@ pub struct Style {
     pub format: Format,
     pub colour: bool,
     pub strictness: Strictness,
+}
+
+impl Style {
+    pub fn new(stream: impl IsTerminal, strictness: Strictness) -> Style {
+        Style {
+            format: Format::chosen(),
+            colour: stream.is_terminal() && wants_colour(),
+            strictness,
+        }
+    }
+}
+
+/// Findings as text. They are written where they are made, because the allocator does not give a thread
+/// back the small blocks that another has freed.
+#[derive(Default)]
+pub struct Written {
+    text: String,
+    /// Where the number of a document belongs, and that number if the first were 0.
+    gaps: Vec<(usize, usize)>,
+}
+
+impl Written {
+    /// `first` is the number of the first document.
+    pub fn numbered_from(self, first: usize) -> String {
+        if self.gaps.is_empty() {
+            return self.text;
+        }
+        let (mut whole, mut copied) = (String::with_capacity(self.text.len() * 17 / 16), 0);
+        for (gap, document) in self.gaps {
+            _ = write!(whole, "{}{}", &self.text[copied..gap], first + document);
+            copied = gap;
+        }
+        whole + &self.text[copied..]
+    }
 }
 
 /// An object, as it names itself.
@@ -96,16 +131,19 @@ impl<'c> Note<'c> {
         Finding { rule: "bad-policy", ..self.finding(message, Strictness::default()) }
     }
 
-    /// With a separator before it. `first` is added to its document.
-    pub fn written(self, first: usize, Style { format, colour, strictness }: Style) -> String {
+    /// Puts a separator before it.
+    pub fn write(self, Style { format, colour, strictness }: Style, out: &mut Written) {
         if format == Format::Json {
-            let (message, more) = (self.for_programs(), self.more_members(first));
-            return format!(",{}", self.finding(message, strictness).as_json(&more));
+            let (message, more) = (self.for_programs(), self.more_members());
+            let document = self.subject.document;
+            out.text.extend([",", &self.finding(message, strictness).as_json(&more)]);
+            return out.gaps.push((out.text.len() - "}".len(), document));
         }
         let message = self.for_people();
+        let finding = self.finding(message, strictness);
         match format {
-            Format::GitHub => self.finding(message, strictness).as_annotation(),
-            _ => format!("\n{}", self.finding(message, strictness).as_text(colour)),
+            Format::GitHub => out.text += &finding.as_annotation(),
+            _ => out.text.extend(["\n", &finding.as_text(colour)]),
         }
     }
 
@@ -152,11 +190,11 @@ impl<'c> Note<'c> {
         on_one_line(&text)
     }
 
-    fn more_members(&self, first: usize) -> String {
-        let (Subject { document, input, kind, namespace, name }, remark) =
-            (&*self.subject, &self.remark);
+    /// The last of them lacks its value.
+    fn more_members(&self) -> String {
+        let (Subject { input, kind, namespace, name, .. }, remark) = (&*self.subject, &self.remark);
         let path = Some(&remark.path).filter(|path| !path.0.is_empty()).map(ToString::to_string);
-        let mut members = format!(r#","document":{}"#, first + document);
+        let mut members = String::with_capacity(256);
         for (member, text) in [
             ("input", Some(&**input)),
             ("kind", kind.as_deref()),
@@ -166,8 +204,8 @@ impl<'c> Note<'c> {
             ("policy", remark.author.map(|author| author.policy)),
             ("binding", remark.author.and_then(|author| author.binding)),
         ] {
-            _ = write!(members, r#","{member}":{}"#, text.map_or("null".to_owned(), quoted));
+            members.extend([",\"", member, "\":", text.map(quoted).as_deref().unwrap_or("null")]);
         }
-        members
+        members + r#","document":"#
     }
 }

@@ -4,7 +4,10 @@ use super::Evaluation;
 use crate::library::cost;
 use crate::runtime::{Cause, Fault, Outcome};
 use crate::tree::{Among, Constant, Node, string_rank};
-use crate::value::Value;
+use crate::value::{Value, is_same_name};
+
+/// More constants than this are bisected.
+const SEARCHED_IN_ORDER: usize = 16;
 
 /// The failure of `||`, `&&`, `all` or `exists`, if no later term decides the result.
 #[derive(Default)]
@@ -61,6 +64,9 @@ impl<'a> Evaluation<'a> {
         let (left, right) = (self.value(left)?, self.value(right)?);
         self.cx.cost += cost::comparison(&[left, right]);
         match (left, right) {
+            (Value::String(left), Value::String(right)) => {
+                Ok(self.cx.equal_strings(left, right)? != is_negated)
+            }
             // Kubernetes' own types refuse to be equal to any other, though they agree to be unequal.
             (
                 Value::Quantity(_)
@@ -83,6 +89,9 @@ impl<'a> Evaluation<'a> {
     fn among(&mut self, Among { item, strings, others }: &'a Among) -> Outcome<'a, bool> {
         let item = self.value(item)?;
         if let Value::String(text) = item {
+            if strings.len() <= SEARCHED_IN_ORDER {
+                return Ok(strings.iter().any(|known| is_same_name(known, text)));
+            }
             return Ok(strings
                 .binary_search_by_key(&string_rank(text), |known| string_rank(known))
                 .is_ok());

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Context, Outcome};
-use crate::value::{List, Map, Value};
+use crate::value::{List, Map, Value, is_same_name};
 
 /// `None` for values that have no order between them, which includes NaN.
 pub fn order(left: Value, right: Value) -> Option<Ordering> {
@@ -42,10 +42,10 @@ impl<'a> Context<'a> {
     pub fn equal(&mut self, left: Value<'a>, right: Value<'a>) -> Outcome<'a, bool> {
         self.exert(1)?;
         Ok(match (left, right) {
-            (Value::String(left), Value::String(right)) => {
-                self.equal_bytes(left.as_bytes(), right.as_bytes())?
+            (Value::String(left), Value::String(right)) => self.equal_strings(left, right)?,
+            (Value::Bytes(left), Value::Bytes(right)) => {
+                self.scan(left.len().min(right.len()) / 4).map(|()| left == right)?
             }
-            (Value::Bytes(left), Value::Bytes(right)) => self.equal_bytes(left, right)?,
             (Value::Null, Value::Null) | (Value::Optional(None), Value::Optional(None)) => true,
             (Value::List(left), Value::List(right)) => {
                 self.descend(|cx| cx.equal_lists(left, right))?
@@ -71,12 +71,13 @@ impl<'a> Context<'a> {
         })
     }
 
-    fn equal_bytes(&mut self, left: &[u8], right: &[u8]) -> Outcome<'a, bool> {
+    #[inline]
+    pub fn equal_strings(&mut self, left: &str, right: &str) -> Outcome<'a, bool> {
         if left.len() != right.len() {
             return Ok(false);
         }
         self.scan(left.len() / 4)?;
-        Ok(left == right)
+        Ok(is_same_name(left, right))
     }
 
     /// As on the server, only the list on the left says whether order matters.

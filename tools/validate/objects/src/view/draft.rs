@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
-use jitsonnet_cel::{Path, Step, Value};
+use jitsonnet_cel::{Path, Step, Value, is_same_name};
 
 use super::node::{ArrayNode, Entry, ObjectNode, Source, name_of, put_in_order};
 use crate::json::Json;
@@ -113,7 +113,7 @@ impl<'a> Draft<'a> {
     }
 
     fn position(&self, name: &str) -> Option<usize> {
-        self.entries.iter().position(|entry| name_of(entry) == name)
+        self.entries.iter().position(|entry| is_same_name(name_of(entry), name))
     }
 
     fn path_of(&self, name: &'a str) -> Path<'a> {
@@ -156,7 +156,9 @@ impl<'a> Draft<'a> {
     }
 
     pub fn remove(&mut self, name: &str) {
-        self.entries.retain(|entry| name_of(entry) != name);
+        if let Some(position) = self.position(name) {
+            self.entries.remove(position);
+        }
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = (&'a str, &mut Value<'a>)> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use bumpalo::collections::Vec;
-use jitsonnet_cel::{List, Map, Path, Step, Value};
+use jitsonnet_cel::{List, Map, Path, Step, Value, is_same_name};
 
 use super::{Draft, View};
 use crate::json::Json;
@@ -65,7 +65,17 @@ pub fn put_in_order(entries: &mut [Entry]) {
     }
 }
 
+#[inline(always)]
+fn find<'a>(entries: &[Entry<'a>], name: &str) -> Option<Value<'a>> {
+    let found = match entries.len() {
+        ..=SEARCHED_IN_ORDER => entries.iter().find(|entry| is_same_name(name_of(entry), name)),
+        _ => entries.binary_search_by_key(&name, name_of).ok().map(|found| &entries[found]),
+    };
+    found.map(|entry| entry.1)
+}
+
 /// A rule writes the field `a-b` as `a__dash__b`, and `in` as `__in__`.
+#[cold]
 fn unescaped(name: &str) -> Cow<'_, str> {
     let mut plain = String::new();
     for (index, part) in name.split("__").enumerate() {
@@ -86,14 +96,11 @@ impl Map for ObjectNode<'_> {
     }
 
     fn field(&self, name: &str) -> Option<Value<'_>> {
-        let (Source { view, id, .. }, entries) = (self.0, self.entries());
-        let find = |name: &str| match entries.len() {
-            ..=SEARCHED_IN_ORDER => entries.iter().find(|entry| name_of(entry) == name),
-            _ => entries.binary_search_by_key(&name, name_of).ok().map(|found| &entries[found]),
-        };
-        let is_escaped =
-            view.retype.is_some() && name.contains("__") && view.schemas[id].inner.is_none();
-        if is_escaped { find(&unescaped(name)) } else { find(name) }.map(|entry| entry.1)
+        let (Source { view, id, .. }, entries) = (&self.0, self.entries());
+        if view.retype.is_some() && name.contains("__") && view.schemas[*id].inner.is_none() {
+            return find(entries, &unescaped(name));
+        }
+        find(entries, name)
     }
 
     fn path(&self) -> Option<&Path<'_>> {

@@ -32,10 +32,14 @@ pub fn defaults_for(go_type: &str) -> Option<Defaults> {
         .find_map(|of| of(go_type))
 }
 
-/// What a create changes in an object of any kind. Its namespace has been settled.
-pub fn prepare(kind: &Kind, root: &mut Draft) {
+/// What a create changes in an object of any kind. `namespace` is for one that names none.
+pub fn prepare<'a>(kind: &Kind, namespace: &'a str, root: &mut Draft<'a>) {
     let is_built_in = kind.origin == Origin::BuiltIn;
     root.edit("metadata", |metadata| {
+        match kind.is_namespaced {
+            true => metadata.replace_blank("namespace", Text(namespace)),
+            false => metadata.remove("namespace"),
+        }
         identify(metadata);
         if !is_built_in || counts_generations(&kind.name) {
             metadata.set("generation", Int(1));
