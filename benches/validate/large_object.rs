@@ -10,7 +10,7 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use crate::ours::{self, Work};
-use crate::peer::Peer;
+use crate::peer::{Giving, Peer};
 use crate::timing;
 
 /// One of the fields comes after nearly all of the text, and only that one fails.
@@ -61,7 +61,7 @@ pub fn measure(scratch: &Path) -> Result<()> {
         &mut || _ = black_box(serde_json::from_str::<IgnoredAny>(black_box(&text))),
         &mut || findings.0 = ours::judge(&cluster, &[&text], Work::Policies),
         &mut || findings.1 = ours::judge(&cluster, &[&text], Work::SchemasAndPolicies),
-        &mut || findings.2 = peer.judge(&[&text]),
+        &mut || findings.2 = peer.judge(&[&text], Giving::Once),
     ]);
     ensure!(findings == (1, 1, 1), "each should have one finding, but they have {findings:?}");
     let names = [

@@ -1,7 +1,6 @@
 //! Policies on the `cel` crate's own evaluator, with each object converted to its values.
 //!
-//! It is spared all that it can be. Expressions, patterns and parameters are prepared once, and an
-//! object is converted once for all policies. It applies no defaults, so some of its verdicts are wrong.
+//! Expressions and patterns are compiled once. It applies no defaults, so some of its verdicts are wrong.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -18,14 +17,25 @@ use serde_json::Value as Json;
 type Text = Arc<String>;
 
 struct Policy {
+    has_parameter: bool,
     resources: Vec<String>,
     variables: Vec<(String, Program)>,
     /// Each with its message expression.
     validations: Vec<(Program, Option<Program>)>,
 }
 
+/// When the object and the parameters are given to the crate, which copies each into a tree of its own.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Giving {
+    /// As a program does that evaluates one policy at a time.
+    ForEachPolicy,
+    /// The object once for all policies, and the parameters once for all objects.
+    Once,
+}
+
 pub struct Peer {
     context: Context<'static, 'static>,
+    parameter: Value,
     policies: Vec<Policy>,
 }
 
@@ -99,6 +109,7 @@ impl Policy {
             Ok((compile(&own["expression"])?, message))
         });
         Ok(Policy {
+            has_parameter: spec.get("paramKind").is_some(),
             resources: resources.map(|resource| text(resource).to_owned()).collect(),
             variables: variables.collect::<Result<_>>()?,
             validations: validations.collect::<Result<_>>()?,
@@ -133,25 +144,35 @@ impl Peer {
         add_functions(&mut context)?;
         let parameter = of_kind("ValidatingAdmissionPolicy")
             .find_map(|policy| of_kind(policy["spec"]["paramKind"]["kind"].as_str()?).next());
-        context.add_variable_from_value("params", convert(parameter.cloned().unwrap_or_default()));
-        Ok(Peer { context, policies })
+        let parameter = convert(parameter.cloned().unwrap_or_default());
+        context.add_variable_from_value("params", parameter.clone());
+        Ok(Peer { context, parameter, policies })
     }
 
     /// Counts the findings.
-    pub fn judge(&self, objects: &[&str]) -> usize {
-        objects.iter().map(|object| self.judge_one(object)).sum()
+    pub fn judge(&self, objects: &[&str], giving: Giving) -> usize {
+        objects.iter().map(|object| self.judge_one(object, giving)).sum()
     }
 
-    fn judge_one(&self, object: &str) -> usize {
+    fn judge_one(&self, object: &str, giving: Giving) -> usize {
         let object: Json = serde_json::from_str(object).expect("each object is JSON");
         let resource = plural(text(&object["kind"]));
         let takes = |own: &&Policy| own.resources.iter().any(|it| it == "*" || *it == resource);
         let mut policies = self.policies.iter().filter(takes).peekable();
+        let object = if policies.peek().is_some() { convert(object) } else { Value::Null };
         let mut context = self.context.new_inner_scope();
-        if policies.peek().is_some() {
-            context.add_variable_from_value("object", convert(object));
+        if giving == Giving::Once {
+            context.add_variable_from_value("object", object);
+            return policies.map(|policy| policy.failures(&context)).sum();
         }
-        policies.map(|policy| policy.failures(&context)).sum()
+        let failures = |policy: &Policy| {
+            context.add_variable_from_value("object", object.clone());
+            if policy.has_parameter {
+                context.add_variable_from_value("params", self.parameter.clone());
+            }
+            policy.failures(&context)
+        };
+        policies.map(failures).sum()
     }
 }
 

@@ -45,6 +45,7 @@ fn code_unit(text: &[u8], at: usize) -> Option<u32> {
 }
 
 /// The character of the escape at `at`, which is `None` for a lone surrogate, and its length.
+#[inline]
 pub(super) fn escape(text: &[u8], at: usize) -> Option<(Option<char>, usize)> {
     let simple = match *text.get(at + 1)? {
         byte @ (b'"' | b'\\' | b'/') => char::from(byte),
@@ -67,7 +68,8 @@ pub(super) fn escape(text: &[u8], at: usize) -> Option<(Option<char>, usize)> {
 
 /// Appends the contents of a valid string whose quotes are left out.
 pub fn unescape(mut raw: &str, out: &mut String) {
-    while let Some(at) = memchr::memchr(b'\\', raw.as_bytes()) {
+    // Nothing but a backslash is special there, and they come too often to call `memchr` for each.
+    while let Some(at) = Some(next_special(raw.as_bytes(), 0)).filter(|&at| at < raw.len()) {
         let (character, length) = escape(raw.as_bytes(), at).expect("the text was validated");
         out.push_str(&raw[..at]);
         out.push(character.unwrap_or(char::REPLACEMENT_CHARACTER));

@@ -28,6 +28,11 @@ impl Environment {
         self.declarations.unknown_fields.extend(position.map(|position| (position, field)));
     }
 
+    /// Names the field that is the same in all evaluations that share a [`Memo`](crate::Memo).
+    pub fn declare_steady_field(&mut self, input: &str, field: &'static str) {
+        self.declarations.steady_field = self.declarations.input(input).zip(Some(field));
+    }
+
     /// Defines `variables.NAME`, which is evaluated when it is first read. It sees the earlier variables.
     pub fn define_variable(&mut self, name: &str, expression: &str) -> Result<(), CompileError> {
         let program = Arc::new(self.compile(expression)?);

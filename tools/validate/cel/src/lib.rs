@@ -14,7 +14,7 @@ mod value;
 
 pub use compile::CompileError;
 pub use environment::Environment;
-pub use evaluate::Evaluation;
+pub use evaluate::{Evaluation, Memo};
 pub use runtime::{COST_LIMIT, Failure};
 pub use tree::Program;
 pub use types::Type;

@@ -40,6 +40,8 @@ pub enum Node {
     Map(Box<Literal<(Node, Node)>>),
     /// A constant list or map in a loop, which is built on the first round.
     Once(Slot, Box<Node>),
+    /// A test that reads only the steady field.
+    Steady(Box<Node>),
     Not(Box<Node>),
     /// `||` if the verdict that decides it is true, and `&&` if it is false.
     Logic {

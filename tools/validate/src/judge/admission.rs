@@ -1,9 +1,10 @@
 //! One valid object before each policy: which bindings take it, with which parameters, and what follows.
 
-use jitsonnet_cel::Value;
+use jitsonnet_cel::{Memo, Value};
 use jitsonnet_launcher::value_path::ValuePath;
 use jitsonnet_objects::{Creation, Kind, Origin, owned_path};
 
+use super::Candidates;
 use super::stored::{Namespace, Views};
 use crate::cluster::{Enforced, Parameters, Stored};
 use crate::policy::{
@@ -17,6 +18,7 @@ pub struct Admission<'a, 'c, 'l> {
     creation: Creation<'a>,
     object: Value<'a>,
     versions: &'a [Kind],
+    memo: &'a Memo,
     name: &'a str,
     /// That of the request, which for a namespace is its own name.
     namespace_name: Option<&'a str>,
@@ -32,12 +34,11 @@ fn is_secret(kind: &Kind) -> bool {
 }
 
 impl<'a, 'c: 'l, 'l: 'a> Admission<'a, 'c, 'l> {
-    /// `versions` are those of the object's kind, with its own first.
     pub fn new(
         views: &'a Views<'l>,
         creation: Creation<'a>,
         object: Value<'a>,
-        versions: &'a [Kind],
+        Candidates { versions, memo, .. }: &'a Candidates,
         remarks: &'a mut Vec<Remark<'c>>,
     ) -> Self {
         let name = text_at(object, &["metadata", "name"]).unwrap_or_default();
@@ -47,6 +48,7 @@ impl<'a, 'c: 'l, 'l: 'a> Admission<'a, 'c, 'l> {
             creation,
             object,
             versions,
+            memo,
             name,
             namespace_name: if creation.kind.is("", "Namespace") { Some(name) } else { own },
             namespace: own.map(|name| views.namespace(name)),
@@ -165,6 +167,7 @@ impl<'a, 'c: 'l, 'l: 'a> Admission<'a, 'c, 'l> {
             namespace: self.namespace.map_or(Value::Null, |namespace| namespace.value),
             knows_namespace: self.namespace.is_none_or(|namespace| namespace.is_known),
             disguised,
+            memo: self.memo,
         };
         let mut decisions = std::mem::take(&mut self.decisions);
         policy.evaluate(inputs, self.creation.arena, &mut decisions);

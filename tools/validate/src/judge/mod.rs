@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use admission::Admission;
 use bumpalo::Bump;
-use jitsonnet_cel::Value;
+use jitsonnet_cel::{Memo, Value};
 use jitsonnet_objects::{Creation, Json, Kind, Origin};
 use stored::Views;
 
@@ -29,6 +29,7 @@ struct Candidates<'c> {
     versions: Vec<Kind>,
     /// Each with the position of the version that it takes, unless that depends on an object's name.
     policies: Vec<(&'c Enforced, Option<usize>)>,
+    memo: Memo,
 }
 
 /// The server keeps from policies what could lock an administrator out.
@@ -98,8 +99,7 @@ impl<'c: 'l, 'l> Judge<'c, 'l> {
         }
         let candidates = self.candidates(creation.kind);
         if !candidates.policies.is_empty() {
-            let mut admission =
-                Admission::new(&self.views, creation, object, &candidates.versions, remarks);
+            let mut admission = Admission::new(&self.views, creation, object, &candidates, remarks);
             candidates
                 .policies
                 .iter()
@@ -121,7 +121,7 @@ impl<'c: 'l, 'l> Judge<'c, 'l> {
             Some((enforced, position.filter(|_| matching.goes_by_kind_alone())))
         };
         let policies = self.scope.cluster.policies.iter().filter_map(candidate).collect();
-        self.kinds.push(Rc::new(Candidates { versions, policies }));
+        self.kinds.push(Rc::new(Candidates { versions, policies, memo: Memo::default() }));
         self.kinds[self.kinds.len() - 1].clone()
     }
 }

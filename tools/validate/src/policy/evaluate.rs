@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use bumpalo::Bump;
-use jitsonnet_cel::{Evaluation, Failure, Path, Program, Value};
+use jitsonnet_cel::{Evaluation, Failure, Memo, Path, Program, Value};
 use jitsonnet_objects::expression::{COST_BUDGET, message_of};
 
 use super::compile::{Expressions, Policy, Validation};
@@ -21,6 +21,8 @@ pub struct Inputs<'a> {
     pub knows_namespace: bool,
     /// If `object` or `params` is a Secret, both with other values. A message must read the same with those.
     pub disguised: Option<[Value<'a>; 2]>,
+    /// That of the object's kind.
+    pub memo: &'a Memo,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,6 +76,7 @@ impl<'a> Run<'a, '_> {
         let all = [object, Value::Null, self.inputs.request, namespace, params];
         let declared = all.len() - usize::from(self.policy.param_kind.is_none());
         Evaluation::new(&self.expressions.environment, self.arena, &all[..declared])
+            .with_memo(self.inputs.memo)
     }
 
     fn usual_evaluation(&self) -> Evaluation<'a> {

@@ -66,6 +66,7 @@ pub fn environment(has_params: bool, knows_namespace: bool) -> Environment {
     if has_params {
         environment.declare("params", Type::Dyn);
     }
+    environment.declare_steady_field("object", "kind");
     environment.declare_authorizer();
     environment.declare_unknown_field("request", "userInfo");
     if !knows_namespace {

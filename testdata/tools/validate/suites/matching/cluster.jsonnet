@@ -37,6 +37,11 @@ local withParameters(name, reference, matching={}) = fails(
   fails('failure-ignored', conditions(['object.data.size == "big"']) { failurePolicy: 'Ignore' }),
   fails('false-beats-failure', conditions(['object.absent == 1', 'false'])),
   fails('request', resources=['namespaces', 'clusterroles'], shown='request.?namespace.orValue("no namespace")'),
+  fails('by-kind', shown=|||
+    (['ConfigMap', 'Secret'].all(kind, object.kind != kind) ? 'other, ' : 'data, ')
+    + ['first', 'Namespace'].filter(word, word == object.kind || word == object.metadata.name).join()
+    + '.'
+  |||),
   fails('blank-message', resources=['namespaces'], shown='" "'),
   fails('variables', { variables: [
     { name: 'unread', expression: 'object.absent' },

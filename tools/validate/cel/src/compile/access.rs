@@ -82,6 +82,10 @@ impl<'c> Checker<'c> {
             return type_constant(name)
                 .ok_or_else(|| self.error(place, format_args!("`{name}` is not defined")));
         };
+        match base {
+            Base::Local(slot) => self.reads.lowest_slot = self.reads.lowest_slot.min(slot),
+            _ => self.reads.all += 1,
+        }
         Ok((Node::access(base, 1), of_type))
     }
 
@@ -104,6 +108,7 @@ impl<'c> Checker<'c> {
     fn variable(&mut self, position: usize, cost: u64) -> Checked {
         let variable = &self.declarations.variables[position];
         self.reach(variable.program.depth)?;
+        self.reads.all += 1;
         self.note_inputs(&variable.program.inputs);
         Ok((Node::access(Base::Variable(position), cost), variable.of_type.clone()))
     }

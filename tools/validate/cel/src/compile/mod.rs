@@ -6,6 +6,7 @@ mod inference;
 mod literals;
 mod macros;
 mod overloads;
+mod steady;
 mod syntax;
 
 use std::fmt;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use cel::common::ast::{Expr, IdedExpr};
 
 use self::inference::Solver;
+use self::steady::Reads;
 use crate::tree::{Node, Program, Slot};
 use crate::types::Type;
 
@@ -51,6 +53,7 @@ pub struct Declarations {
     pub has_authorizer: bool,
     /// Each with the position of its input.
     pub unknown_fields: Vec<(usize, &'static str)>,
+    pub steady_field: Option<(usize, &'static str)>,
     pub variables: Vec<Variable>,
 }
 
@@ -86,6 +89,8 @@ struct Checker<'c> {
     depth: usize,
     greatest_depth: usize,
     inputs: Vec<Arc<str>>,
+    /// So far, of the present expression.
+    reads: Reads,
     /// The types of each literal's items, keys or values, which must be one type once all is inferred.
     uniform: Vec<(Place, Vec<Type>)>,
     /// Anywhere inside a call of `format`, literals may mix types.
@@ -104,6 +109,7 @@ pub fn compile(declarations: &Declarations, source: &str) -> Result<Program, Com
         depth: 0,
         greatest_depth: 0,
         inputs: Vec::new(),
+        reads: Reads::NONE,
         uniform: Vec::new(),
         is_in_format: false,
     };
@@ -132,6 +138,7 @@ impl<'c> Checker<'c> {
     fn check(&mut self, expression: &'c IdedExpr) -> Checked {
         self.depth += 1;
         self.reach(0)?;
+        let before = (std::mem::replace(&mut self.reads, Reads::NONE), self.slots);
         let (node, of_type) = match &expression.expr {
             Expr::Literal(literal) => Ok(literals::constant(literal)),
             Expr::Ident(name) => self.name(name),
@@ -143,7 +150,8 @@ impl<'c> Checker<'c> {
             Expr::Struct(_) | Expr::Unspecified => Err(self.unsupported(&expression.expr)),
         }?;
         self.depth -= 1;
-        Ok((node, self.solver.resolve(&of_type)))
+        let of_type = self.solver.resolve(&of_type);
+        Ok((self.mark_if_steady((node, &of_type), before), of_type))
     }
 
     #[cold]

@@ -34,6 +34,7 @@ impl<'a> Pending<'a> {
 impl<'a> Evaluation<'a> {
     pub(super) fn test(&mut self, node: &'a Node) -> Outcome<'a, bool> {
         match node {
+            Node::Steady(test) => self.steady(test),
             Node::Not(operand) => {
                 self.cx.cost += 1;
                 Ok(!self.test(operand)?)

@@ -3,11 +3,13 @@
 mod access;
 mod logic;
 mod loops;
+mod memo;
 mod nodes;
 
 use std::mem::{replace, take};
 
 use bumpalo::Bump;
+pub use memo::Memo;
 
 use crate::compile::Declarations;
 use crate::environment::Environment;
@@ -30,6 +32,7 @@ pub struct Evaluation<'a> {
     /// Of the expressions and variables that have finished.
     cost: u64,
     last_read: Read<'a>,
+    memo: Option<&'a Memo>,
 }
 
 impl<'a> Evaluation<'a> {
@@ -42,6 +45,7 @@ impl<'a> Evaluation<'a> {
             variables: &mut [],
             cost: 0,
             last_read: None,
+            memo: None,
         }
     }
 

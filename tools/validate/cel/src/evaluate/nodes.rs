@@ -24,9 +24,11 @@ impl<'a> Evaluation<'a> {
         match node {
             Node::Constant(constant) => Ok(constant.value()),
             Node::Access(access) => self.access(access),
-            Node::Not(_) | Node::Logic { .. } | Node::Equal { .. } | Node::Among(_) => {
-                self.test(node).map(Value::Bool)
-            }
+            Node::Steady(_)
+            | Node::Not(_)
+            | Node::Logic { .. }
+            | Node::Equal { .. }
+            | Node::Among(_) => self.test(node).map(Value::Bool),
             Node::List(list) => self.list(list),
             Node::Map(map) => self.map(map),
             Node::Once(slot, literal) => {

@@ -19,6 +19,7 @@ pub(super) fn size(mut value: Value) -> u64 {
         value = *inside;
     }
     match value {
+        Value::String(text) if text.is_ascii() => text.len() as u64,
         Value::String(text) => text.chars().count() as u64,
         Value::Bytes(bytes) => bytes.len() as u64,
         Value::List(list) => list.items().len() as u64,

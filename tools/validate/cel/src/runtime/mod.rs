@@ -35,6 +35,16 @@ pub struct Context<'a> {
     depth: u32,
 }
 
+/// How much of each limit has been used.
+#[derive(Clone, Copy)]
+pub struct Spent(u64, u64, usize);
+
+impl Spent {
+    pub fn since(self, before: Spent) -> Spent {
+        Spent(self.0 - before.0, self.1 - before.1, self.2 - before.2)
+    }
+}
+
 impl<'a> Context<'a> {
     pub fn new(arena: &'a Bump) -> Self {
         Context { arena, cost: 0, effort: 0, memory: 0, depth: 0 }
@@ -55,6 +65,16 @@ impl<'a> Context<'a> {
     pub fn exert(&mut self, effort: u64) -> Outcome<'a, ()> {
         self.effort = self.effort.saturating_add(effort);
         if self.effort > EFFORT_LIMIT { Err(TOO_COSTLY) } else { Ok(()) }
+    }
+
+    pub fn spent(&self) -> Spent {
+        Spent(self.cost, self.effort, self.memory)
+    }
+
+    #[inline]
+    pub fn spend(&mut self, Spent(cost, effort, memory): Spent) -> Outcome<'a, ()> {
+        self.cost += cost;
+        self.exert(effort).and(self.reserve(memory))
     }
 
     /// The effort of reading so many bytes.

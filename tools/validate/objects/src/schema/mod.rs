@@ -7,9 +7,13 @@ mod written;
 use std::ops::{Index, IndexMut};
 
 pub use constraints::{Constraints, Uniqueness};
+use jitsonnet_cel::is_same_name;
 pub use read::Reader;
 use rustc_hash::FxHashMap;
 pub use written::{Additional, GroupVersionKind, Rule, Written};
+
+/// With more properties than this, hashing a name is quicker than comparing it with each.
+const SEARCHED_IN_ORDER: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct SchemaId(pub u32);
@@ -90,9 +94,13 @@ pub struct Schema {
 impl Schema {
     #[inline]
     pub fn position(&self, name: &str) -> Option<usize> {
+        if self.properties.len() <= SEARCHED_IN_ORDER {
+            return self.properties.iter().position(|own| is_same_name(&own.name, name));
+        }
         self.positions.get(name).copied()
     }
 
+    #[inline]
     pub fn property(&self, name: &str) -> Option<&Property> {
         self.position(name).map(|position| &self.properties[position])
     }

@@ -31,7 +31,8 @@ impl<'a> Draft<'a> {
     pub(super) fn open(source: Source<'a>) -> Draft<'a> {
         let Source { view, mut json, id, path } = source;
         let (schema, arena) = (&view.schemas[id], view.arena);
-        let mut draft = Draft { source, entries: Vec::with_capacity_in(8, arena) };
+        let room = if schema.properties.is_empty() { 4 } else { schema.properties.len().min(10) };
+        let mut draft = Draft { source, entries: Vec::with_capacity_in(room, arena) };
         json.token();
         while let Some(name) = json.next_name() {
             let name = in_arena(name.text(), arena);

@@ -67,11 +67,16 @@ pub fn put_in_order(entries: &mut [Entry]) {
 
 #[inline(always)]
 fn find<'a>(entries: &[Entry<'a>], name: &str) -> Option<Value<'a>> {
-    let found = match entries.len() {
-        ..=SEARCHED_IN_ORDER => entries.iter().find(|entry| is_same_name(name_of(entry), name)),
-        _ => entries.binary_search_by_key(&name, name_of).ok().map(|found| &entries[found]),
-    };
-    found.map(|entry| entry.1)
+    if entries.len() > SEARCHED_IN_ORDER {
+        return entries.binary_search_by_key(&name, name_of).ok().map(|found| entries[found].1);
+    }
+    // `Iterator::find` would not be inlined.
+    for entry in entries {
+        if is_same_name(name_of(entry), name) {
+            return Some(entry.1);
+        }
+    }
+    None
 }
 
 /// A rule writes the field `a-b` as `a__dash__b`, and `in` as `__in__`.
