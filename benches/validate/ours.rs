@@ -39,7 +39,7 @@ pub fn judge(cluster: &Cluster, objects: &[&str], work: Work) -> usize {
         let json = Checked::new(object.into()).ok().expect("each object is JSON");
         match work {
             Work::Policies => judge.apply_policies(json.root(), &arena, &mut remarks),
-            Work::SchemasAndPolicies => _ = judge.judge(json.root(), &arena, &mut remarks),
+            Work::SchemasAndPolicies => _ = judge.judge(json.root(), None, &arena, &mut remarks),
         }
         count += remarks.drain(..).count();
         arena.reset();

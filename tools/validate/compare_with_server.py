@@ -50,7 +50,8 @@ class Server:
             "127.0.0.1", self.port, timeout=PATIENCE_SECONDS, context=context
         )
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
-        connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
+        method, text = ("POST", json.dumps(body)) if body else ("GET", None)
+        connection.request(method, path, text, headers)
         reply = connection.getresponse()
         warnings = [
             json.loads(value.removeprefix("299 - ").encode("latin-1"))

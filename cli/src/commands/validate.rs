@@ -155,7 +155,9 @@ fn inputs_at<'a>(
 ) -> Result<Vec<Input>, Error> {
     // A library is there to be imported, and often cannot be printed.
     let form_in_folder = |file: &Path| {
-        Form::of_path(file).filter(|_| file.extension().is_some_and(|suffix| suffix != "libsonnet"))
+        Form::of_path(file).filter(|_| {
+            file.extension().is_some_and(|suffix| !suffix.eq_ignore_ascii_case("libsonnet"))
+        })
     };
     let mut inputs = Vec::new();
     for path in paths {
@@ -163,7 +165,9 @@ fn inputs_at<'a>(
             inputs.push(Input::StandardInput(form));
         } else if path.is_dir() {
             let found = sources::search(path, |entry| {
-                form_in_folder(entry.path()).is_some() && !entry.path().is_dir()
+                // A broken link is kept, to be reported.
+                let is_file = entry.path().metadata().map_or(true, |target| target.is_file());
+                form_in_folder(entry.path()).is_some() && is_file
             })?;
             let with_form =
                 |file: PathBuf| form_in_folder(&file).map(|form| Input::InFolder(file, form));

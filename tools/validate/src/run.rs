@@ -162,9 +162,9 @@ impl<'c> Court<'c, '_> {
         let (mut all, mut undefined, mut remarks) = (Vec::new(), Vec::new(), Vec::new());
         for position in positions {
             arena.reset();
-            if let Some(kind) =
-                judge.judge(source.json_of(&source.objects[position]), arena, &mut remarks)
-            {
+            let found = &source.objects[position];
+            let (json, namespace) = (source.json_of(found), found.namespace.as_deref());
+            if let Some(kind) = judge.judge(json, namespace, arena, &mut remarks) {
                 remarks.extend(self.style.strictness.unchecked.then(|| without_schema(&kind)));
                 undefined.push(kind);
             }

@@ -33,6 +33,9 @@ impl Marks {
     }
 }
 
+/// A start and an end in the YAML.
+type Span = [u32; 2];
+
 struct Writer<'a> {
     text: &'a str,
     tree: &'a Tree<'a>,
@@ -42,18 +45,30 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     /// The reader borrows what it can from the text, so an address tells the place.
-    fn mark(&mut self, part: &str) {
+    fn place_of(&self, part: &str) -> Option<Span> {
         let start = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
-        if start < self.text.len() {
-            self.marks.push([self.json.len(), start, start + part.len()].map(|at| at as u32));
+        (start < self.text.len()).then(|| [start as u32, (start + part.len()) as u32])
+    }
+
+    /// For the value that comes next. The first mark of an offset counts.
+    fn mark(&mut self, span: Option<Span>) {
+        let offset = self.json.len() as u32;
+        if self.marks.last().is_none_or(|last| last[0] != offset) {
+            self.marks.extend(span.map(|[start, end]| [offset, start, end]));
         }
     }
 
-    fn node(&mut self, index: usize, depth: usize) -> Result<(), String> {
+    /// `around` is the nearest key that leads to the node, which stands in for a place that is not known.
+    fn node(&mut self, index: usize, depth: usize, around: Option<Span>) -> Result<(), String> {
         if depth > DEEPEST {
             return Err(format!("nesting is deeper than the limit of {DEEPEST} levels"));
         }
         let tree = self.tree;
+        match &tree.nodes[index] {
+            Node::String(text) => self.mark(self.place_of(text).or(around)),
+            Node::Sequence(parts) | Node::Mapping(parts) if !parts.is_empty() => {}
+            _ => self.mark(around),
+        }
         match &tree.nodes[index] {
             Node::Null => self.json += "null",
             Node::Bool(value) => _ = write!(self.json, "{value}"),
@@ -62,15 +77,12 @@ impl Writer<'_> {
                 self.json += &i64::MAX.to_string()
             }
             Node::Number(number) => _ = write!(self.json, "{number}"),
-            Node::String(text) => {
-                self.mark(text);
-                self.json += &quoted(text);
-            }
+            Node::String(text) => self.json += &quoted(text),
             Node::Sequence(items) => {
                 self.json.push('[');
                 for (position, &item) in tree.items[items.clone()].iter().enumerate() {
                     self.json.extend((position > 0).then_some(','));
-                    self.node(item as usize, depth + 1)?;
+                    self.node(item as usize, depth + 1, around)?;
                 }
                 self.json.push(']');
             }
@@ -79,8 +91,9 @@ impl Writer<'_> {
                 for (position, (key, value)) in tree.entries[entries.clone()].iter().enumerate() {
                     self.json.extend((position > 0).then_some(','));
                     self.json.extend([&quoted(key), ":"]);
-                    self.mark(key);
-                    self.node(*value as usize, depth + 1)?;
+                    let place = self.place_of(key).or(around);
+                    self.mark(place);
+                    self.node(*value as usize, depth + 1, place)?;
                 }
                 self.json.push('}');
             }
@@ -107,7 +120,7 @@ pub fn read_manifests(text: &str) -> Result<Manifests, String> {
     let tree = documents::read_entirely(&text, &rare_breaks)
         .map_err(|fault| without_secrets(&text, *fault))?;
     let mut writer = Writer { text: &text, tree: &tree, json: String::new(), marks: Vec::new() };
-    writer.node(tree.nodes.len() - 1, 0)?;
+    writer.node(tree.nodes.len() - 1, 0, None)?;
     let Writer { json, marks, .. } = writer;
     Ok(Manifests { json, marks: Marks { text: Cow::into_owned(text), all: marks } })
 }

@@ -1,16 +1,16 @@
 //! Reading what the user has said of the cluster. Each fault in that is reported here, once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bumpalo::Bump;
 use jitsonnet_launcher::process::{self, print_to_stderr};
-use jitsonnet_objects::{Catalog, Creation, Faults, Json, Kind, Origin, split_api_version};
+use jitsonnet_objects::{Catalog, Creation, Fault, Faults, Json, Kind, Origin, split_api_version};
 use jitsonnet_runtime::Error;
 
 use super::parameters::{ByName, Parameters, Stored};
 use super::{Cluster, Description, Enforced, Namespaces, copy_of, is_definition, is_of_kind};
-use crate::input::{Found, Input, Opened, Reader, Source};
+use crate::input::{Input, Opened, Reader, Source};
 use crate::policy::{BINDING, Binding, GROUP, POLICY, ParamKind, Policy};
 use crate::report::{count, report_faults};
 
@@ -44,11 +44,8 @@ impl Cluster {
         }
         let sources = read(reader, &description.contents)?;
         let all = sources.iter().flat_map(|source| {
-            let given = move |(position, found): (usize, &Found)| Given {
-                source,
-                position,
-                json: source.json_of(found),
-            };
+            let given =
+                move |(position, found)| Given { source, position, json: source.json_of(found) };
             source.objects.iter().enumerate().map(given)
         });
         let namespace = &description.namespace;
@@ -86,7 +83,7 @@ impl<'a> Loader<'a> {
             let faults = self.catalog.add_definition(given.json);
             self.note(given, Err::<(), _>(faults));
         }
-        self.check_admission_kinds();
+        self.check_kinds();
         let (namespaces, policies) = (self.namespaces(), self.policies());
         if !self.faults.is_empty() {
             self.faults.sort_by_key(|(given, _)| (given.source.name.clone(), given.position));
@@ -104,6 +101,7 @@ impl<'a> Loader<'a> {
                 "the server would refuse {objects} of --policy, so nothing was validated"
             )));
         }
+        self.warn_of_unused(&policies);
         Ok(Cluster {
             catalog: self.catalog,
             policies,
@@ -128,24 +126,35 @@ impl<'a> Loader<'a> {
     }
 
     /// A misspelt policy must not be passed over, and neither must one that we cannot apply.
-    fn check_admission_kinds(&mut self) {
+    fn check_kinds(&mut self) {
         for given in self.all.clone() {
-            let (Some(api_version), Some(kind)) =
-                (given.json.text_of("apiVersion"), given.json.text_of("kind"))
-            else {
-                self.note(given, self.catalog.kind_of(given.json).map(drop).map_err(Faults::from));
-                continue;
-            };
-            let (is_ours, is_in_group) =
-                (kind == POLICY || kind == BINDING, split_api_version(&api_version).0 == GROUP);
-            if is_in_group
-                && (kind.starts_with("Mutating") || kind == "ValidatingWebhookConfiguration")
-            {
-                let name = given.json.metadata_text("name").unwrap_or_default();
+            let (kind, name) = (given.json.text_of("kind"), given.json.metadata_text("name"));
+            let (kind, name) = (kind.unwrap_or_default(), name.unwrap_or_default());
+            let is_foreign =
+                kind.starts_with("Mutating") || kind == "ValidatingWebhookConfiguration";
+            if is_foreign && is_in_group(given.json, GROUP, &kind) {
                 warn(&format!("the {kind} {name:?} is not applied"));
-            } else if is_ours != is_in_group {
-                self.note(given, self.catalog.kind_of(given.json).map(drop).map_err(Faults::from));
+                continue;
             }
+            let checked = self.catalog.kind_of(given.json).and_then(|own| {
+                match (own.name == POLICY || own.name == BINDING) && own.group != GROUP {
+                    true => Err(Fault::of_field("apiVersion", format!("must be {GROUP}/v1"))),
+                    false => Ok(()),
+                }
+            });
+            self.note(given, checked.map_err(Faults::from));
+        }
+    }
+
+    /// Such as the policies of another tool, which the user may believe to be applied.
+    fn warn_of_unused(&self, policies: &[Enforced]) {
+        let parameters = policies.iter().filter_map(|one| one.policy.param_kind.as_ref());
+        let mut used: BTreeSet<_> = parameters.map(|own| &*own.kind).collect();
+        used.extend(["CustomResourceDefinition", "Namespace"]);
+        let kinds = self.all.iter().filter_map(|given| self.catalog.kind_of(given.json).ok());
+        let unused = kinds.filter(|kind| kind.group != GROUP && !used.contains(&*kind.name));
+        for kind in unused.map(|kind| kind.name.clone()).collect::<BTreeSet<_>>() {
+            warn(&format!("--policy has objects of the kind {kind:?}, which no policy uses"));
         }
     }
 
@@ -162,7 +171,7 @@ impl<'a> Loader<'a> {
         namespaces
     }
 
-    /// Older versions of the two kinds have the same fields.
+    /// Older versions of the two kinds, which a cluster's OpenAPI may serve, have the same fields.
     fn read_each<T>(&mut self, kind: &str, read: fn(Json) -> Result<T, Faults>) -> Vec<T> {
         let api_version = format!("{GROUP}/v1");
         let all = self.select(|object| is_in_group(object, GROUP, kind));

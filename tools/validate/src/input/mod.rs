@@ -9,7 +9,6 @@ mod source;
 mod text;
 
 pub use files::{Form, Input, Opened, Reader};
-pub use find::Found;
 pub use lines::Piece;
 pub use places::Question;
 pub use source::Source;

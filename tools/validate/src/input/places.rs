@@ -25,8 +25,9 @@ impl Source<'_> {
         if questions.is_empty() {
             return Vec::new();
         }
-        let offsets =
-            questions.iter().map(|asked| self.json_of(asked.object).follow(asked.path).0.offset());
+        let offsets = questions
+            .iter()
+            .map(|asked| self.json.at(asked.object.offset).follow(asked.path).0.offset());
         let mut places = match &self.origin {
             Origin::Json(start) => return self.in_json(offsets, *start),
             Origin::Yaml(marks) => {
@@ -49,9 +50,10 @@ impl Source<'_> {
                 return places.into_iter().map(|place| place.map(without_line)).collect();
             }
         };
-        let secrets = Secrets::among(self.objects.iter().map(|found| self.json_of(found)));
+        let secrets = Secrets::among(self.objects.iter().map(|found| self.json_of(found)), &places);
         for (place, asked) in places.iter_mut().zip(questions) {
-            if is_secret(self.json_of(asked.object))
+            if self.hides_lines
+                || is_secret(self.json_of(asked.object))
                 || place.as_ref().is_some_and(|own| secrets.show_in(own))
             {
                 *place = place.take().map(without_line);

@@ -2,43 +2,46 @@
 
 use jitsonnet_objects::{Json, decode_base64};
 use jitsonnet_runtime::Place;
+use rustc_hash::FxHashSet;
 
-/// A line may be cut, or a value escaped, so this many characters from either end give one away.
-const TELLING: usize = 12;
+/// A password may be only a part of a value, so a line must not share this many bytes in a row with one.
+const TELLING: usize = 6;
 
+/// One whose `kind` is misspelt or missing may be a Secret too.
 pub fn is_secret(object: Json) -> bool {
-    object.text_of("kind").is_some_and(|kind| kind.eq_ignore_ascii_case("Secret"))
+    let may_be = object.text_of("kind").is_none_or(|kind| kind.eq_ignore_ascii_case("Secret"));
+    may_be || object.get("stringData").is_some()
 }
 
-/// Pieces of the values of some Secrets.
-pub struct Secrets(Vec<String>);
+/// The pieces of some lines that are in the value of a Secret too.
+pub struct Secrets(FxHashSet<Vec<u8>>);
+
+fn pieces(place: &Place) -> impl Iterator<Item = &[u8]> {
+    // Indentation gives nothing away.
+    let is_telling = |piece: &&[u8]| !piece.starts_with(b"  ") && !piece.ends_with(b"  ");
+    (1..=TELLING).flat_map(|length| place.line().as_bytes().windows(length)).filter(is_telling)
+}
 
 impl Secrets {
-    pub fn among<'a>(objects: impl Iterator<Item = Json<'a>>) -> Secrets {
-        let mut secrets = Secrets(Vec::new());
+    pub fn among<'a>(objects: impl Iterator<Item = Json<'a>>, places: &[Option<Place>]) -> Secrets {
+        let in_lines: FxHashSet<_> = places.iter().flatten().flat_map(pieces).collect();
+        let mut shared = FxHashSet::default();
+        let mut add = |value: &[u8]| {
+            let own = value.trim_ascii().windows(value.trim_ascii().len().clamp(1, TELLING));
+            shared.extend(own.filter(|piece| in_lines.contains(piece)).map(Vec::from));
+        };
         for secret in objects.filter(|&object| is_secret(object)) {
             let sections = ["data", "stringData"].into_iter().filter_map(|name| secret.get(name));
             for (_, value) in sections.flat_map(Json::members) {
                 let text = value.as_text().unwrap_or_else(|| value.source().into());
-                secrets.add(&text);
-                secrets.add(&String::from_utf8_lossy(&decode_base64(&text).unwrap_or_default()));
+                add(text.as_bytes());
+                add(&decode_base64(&text).unwrap_or_default());
             }
         }
-        secrets
-    }
-
-    fn add(&mut self, value: &str) {
-        // The short lines of a file are its punctuation.
-        let shortest = if value.trim().contains('\n') { TELLING / 2 } else { 1 };
-        for line in value.lines().map(str::trim).filter(|line| line.len() >= shortest) {
-            self.0.push(line[..line.ceil_char_boundary(TELLING)].to_owned());
-            self.0.push(
-                line[line.floor_char_boundary(line.len().saturating_sub(TELLING))..].to_owned(),
-            );
-        }
+        Secrets(shared)
     }
 
     pub fn show_in(&self, place: &Place) -> bool {
-        self.0.iter().any(|piece| place.line().contains(piece))
+        !self.0.is_empty() && pieces(place).any(|piece| self.0.contains(piece))
     }
 }

@@ -11,6 +11,7 @@ use jitsonnet_stdlib::yaml::{Marks, read_manifests};
 use serde::de::IgnoredAny;
 
 use super::find::{Found, Search};
+use super::secrets::is_secret;
 
 pub struct Source<'a> {
     pub name: Arc<str>,
@@ -19,6 +20,8 @@ pub struct Source<'a> {
     pub strays: Vec<Found>,
     pub(super) json: Checked<'a>,
     pub(super) origin: Origin<'a>,
+    /// Its program also makes YAML text with a Secret in it, which any of its lines could show.
+    pub(super) hides_lines: bool,
 }
 
 pub(super) enum Origin<'a> {
@@ -57,7 +60,8 @@ fn written_by_us(json: String, name: &str) -> Result<Checked<'static>, Error> {
 
 impl<'a> Source<'a> {
     fn new(name: Arc<str>, json: Checked<'a>, origin: Origin<'a>, search: Search) -> Source<'a> {
-        Source { name, json, origin, objects: search.objects, strays: search.strays }
+        let Search { objects, strays, .. } = search;
+        Source { name, json, origin, objects, strays, hides_lines: false }
     }
 
     /// One JSON value, which begins at `start` of its file. One that `is_named` must hold objects.
@@ -129,20 +133,44 @@ impl<'a> Source<'a> {
             found.path.0.splice(..0, path.0.iter().cloned());
         }
         let mut texts = Vec::new();
-        search.strays.retain(|Found { offset, path }| {
-            let text = json.at(*offset).as_text().filter(|text| text.contains("apiVersion"));
-            let source = text.and_then(|text| Source::of_yaml(&name, &text, false).ok());
-            let Some(source) = source.filter(|source| !source.objects.is_empty()) else {
-                return true;
-            };
-            texts.push(Source {
-                origin: Origin::ProgramText(rerun.clone(), path.clone()),
-                ..source
-            });
-            false
-        });
-        texts.insert(0, Source::new(name, json, Origin::Program(rerun.clone()), search));
+        for stray in std::mem::take(&mut search.strays) {
+            match Source::of_text_in_result(json.at(stray.offset), &stray.path, rerun)? {
+                Some(source) => texts.push(source),
+                None => search.strays.push(stray),
+            }
+        }
+        let has_secret = |text: &Source| text.objects.iter().any(|it| is_secret(text.json_of(it)));
+        let own = Source::new(name, json, Origin::Program(rerun.clone()), search);
+        texts.insert(0, Source { hides_lines: texts.iter().any(has_secret), ..own });
         Ok(texts)
+    }
+
+    /// Nothing unless `value` is YAML text with objects in it.
+    fn of_text_in_result(
+        value: Json,
+        path: &ValuePath,
+        rerun: &Rerun<'a>,
+    ) -> Result<Option<Source<'a>>, Error> {
+        let starts_with_key = |line: &str| {
+            let line = line.trim_start_matches([' ', '-', '{']);
+            line.starts_with("apiVersion:") || line.starts_with("\"apiVersion\":")
+        };
+        let Some(text) = value.as_text().filter(|text| text.contains("apiVersion")) else {
+            return Ok(None);
+        };
+        let name = Source::name_of(rerun);
+        let described = match path.0.is_empty() {
+            true => format!("the text that {name} makes"),
+            false => format!("the text at {path} of {name}"),
+        };
+        match Source::of_yaml(&described.into(), &text, false) {
+            Ok(source) if !source.objects.is_empty() => {
+                let origin = Origin::ProgramText(rerun.clone(), path.clone());
+                Ok(Some(Source { name, origin, ..source }))
+            }
+            Err(error) if text.lines().any(starts_with_key) => Err(error),
+            _ => Ok(None),
+        }
     }
 
     /// Objects that have been found in a program's result already, each with its path and its JSON.
@@ -154,7 +182,7 @@ impl<'a> Source<'a> {
             (Source::name_of(&rerun), "[".to_owned(), Search::default());
         for (path, text) in objects {
             json.extend((json.len() > 1).then_some(','));
-            search.objects.push(Found { offset: json.len(), path });
+            search.objects.push(Found::new(json.len(), path));
             json += &text;
         }
         let json = written_by_us(json + "]", &name)?;
@@ -165,7 +193,7 @@ impl<'a> Source<'a> {
         rerun.workspace.unit(rerun.entry).source.name.as_str().into()
     }
 
-    pub fn json_of(&self, found: &Found) -> Json<'_> {
-        self.json.at(found.offset)
+    pub fn json_of<'s>(&'s self, found: &'s Found) -> Json<'s> {
+        found.completed.as_ref().map_or_else(|| self.json.at(found.offset), Checked::root)
     }
 }

@@ -48,15 +48,18 @@ impl<'c: 'l, 'l> Judge<'c, 'l> {
     }
 
     /// Gives the object's kind if nothing defines that, and so only the policies have seen it.
+    /// `namespace` takes the place of the cluster's usual one.
     pub fn judge(
         &mut self,
         json: Json,
+        namespace: Option<&str>,
         arena: &Bump,
         remarks: &mut Vec<Remark<'c>>,
     ) -> Option<Kind> {
         let kind =
             self.scope.catalog.kind_of(json).map_err(|fault| remarks.push(fault.into())).ok()?;
         let creation = self.creation(&kind, json, arena);
+        let creation = Creation { namespace: namespace.unwrap_or(creation.namespace), ..creation };
         let checked = creation.check().and_then(|object| match kind.is(GROUP, POLICY) {
             true => Policy::compile(json).map(|_| object),
             false => Ok(object),

@@ -176,7 +176,7 @@ impl<'c> Note<'c> {
 
     fn for_people(&self) -> String {
         let mut text = self.subject.described();
-        if self.place.is_none() {
+        if self.place.as_ref().is_none_or(|place| place.file != self.subject.input) {
             _ = write!(text, " in {}", self.subject.input);
         }
         _ = write!(text, ": {}", self.with_path());

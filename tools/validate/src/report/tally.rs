@@ -21,11 +21,9 @@ pub struct Tally {
     doubtful: usize,
     without_schema: usize,
     undefined_kinds: BTreeSet<String>,
-    /// Values that stand among objects and are in none.
+    /// Values that are in no object.
     strays: usize,
     first_stray: Option<String>,
-    /// Files and programs that hold other things and no object.
-    unrelated: usize,
 }
 
 pub fn count(number: usize, noun: &str) -> String {
@@ -45,12 +43,11 @@ impl Tally {
             self.doubtful += has(|remark| remark.weight == Weight::Unchecked);
         }
         let Some(stray) = source.strays.first() else { return };
-        if source.objects.is_empty() {
-            self.unrelated += 1;
-        } else {
-            self.strays += source.strays.len();
-            self.first_stray.get_or_insert_with(|| format!("{} in {}", stray.path, source.name));
-        }
+        self.strays += source.strays.len();
+        self.first_stray.get_or_insert_with(|| match stray.path.0.is_empty() {
+            true => source.name.to_string(),
+            false => format!("{} in {}", stray.path, source.name),
+        });
     }
 
     pub fn add_undefined(&mut self, kind: &Kind) {
@@ -73,15 +70,13 @@ impl Tally {
         self.doubtful += later.doubtful;
         self.without_schema += later.without_schema;
         self.strays += later.strays;
-        self.unrelated += later.unrelated;
         self.first_stray = self.first_stray.take().or(later.first_stray);
         later.undefined_kinds.into_iter().for_each(|name| self.name_kind(name));
     }
 
     /// Whether something that may be meant for the cluster was not checked.
     pub fn has_gaps(&self) -> bool {
-        self.doubtful + self.without_schema + self.strays > 0
-            || (self.objects == 0 && self.unrelated > 0)
+        self.doubtful + self.without_schema + self.strays > 0 || self.objects == 0
     }
 
     pub fn fails(&self, strictness: Strictness) -> bool {
@@ -117,7 +112,6 @@ impl Tally {
                     count(self.strays, "value")
                 ),
             ),
-            (self.unrelated, format!("{} with no object", count(self.unrelated, "input"))),
             (failures, count(failures, "error")),
         ];
         parts.extend(others.into_iter().filter(|(number, _)| *number > 0).map(|(_, part)| part));

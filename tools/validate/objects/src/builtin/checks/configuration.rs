@@ -13,8 +13,8 @@ use crate::scalar::BASE64;
 const MOST_BYTES: usize = 1 << 20;
 
 pub const RULES: &[Row] = &[
-    ("ConfigMap Secret", "data", Keys(data_key)),
-    ("ConfigMap", "binaryData", Keys(data_key)),
+    ("ConfigMap", "data binaryData", Keys(data_key)),
+    ("Secret", "data", Each(secret_keys)),
     ("ConfigMap", "", Whole(config_map)),
     ("Secret", "", Whole(secret)),
 ];
@@ -36,6 +36,16 @@ fn config_map(map: Field) {
     }
     let size: usize = data.members().map(|(_, value)| value.text().len()).sum();
     fits(if data.is_set() { data } else { binary }, size + decoded_size(*binary));
+}
+
+/// A slip such as `{password:hunter2}` puts the value in the key, which must then not be shown.
+fn secret_keys(data: Field) {
+    match data.members().any(|(key, _)| key.contains([':', '=', ' '])) {
+        true => {
+            data.fault("has a key with ':', '=' or a space; has its value become a part of it?")
+        }
+        false => data.has_keys(data_key),
+    }
 }
 
 fn secret(secret: Field) {
