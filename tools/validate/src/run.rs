@@ -2,8 +2,10 @@
 
 use std::io;
 use std::process::ExitCode;
+use std::sync::Mutex;
 
 use bumpalo::Bump;
+use jitsonnet_launcher::process::lock;
 use jitsonnet_objects::Kind;
 use jitsonnet_runtime::Error;
 use rayon::prelude::*;
@@ -62,7 +64,7 @@ impl Validator {
     pub fn passes(&self, judged: Vec<Judged>) -> bool {
         let mut report =
             Report::new(false, Style::new(io::stderr(), self.strictness), self.max_trace);
-        report.add(judged);
+        judged.iter().for_each(|judged| report.add(judged));
         report.finish().is_ok_and(|status| status == ExitCode::SUCCESS)
     }
 
@@ -97,17 +99,30 @@ impl Validator {
         let court = Court { scope: &scope, style };
         let mut next_batch =
             || Vec::from_iter(tasks.by_ref().take(TASKS_PER_THREAD * rayon::current_num_threads()));
+        // The allocator keeps a small block for the thread that frees it. Memory would grow if that
+        // were not the thread that made it, so each result goes back once it has been written.
+        let spent = Vec::from_iter((0..rayon::current_num_threads()).map(|_| Mutex::new(vec![])));
+        let perform = |task| {
+            let own = &spent[rayon::current_thread_index().unwrap_or(0)];
+            lock(own).clear();
+            (court.perform(task), own)
+        };
+        let mut write = |all: Vec<(Judged, &Mutex<Vec<Judged>>)>| {
+            for (judged, maker) in all {
+                report.add(&judged);
+                lock(maker).push(judged);
+            }
+        };
         let (mut batch, mut judged) = (next_batch(), Vec::new());
         while !batch.is_empty() {
             let write_and_read = || {
-                report.add(judged);
+                write(judged);
                 next_batch()
             };
-            let judge =
-                || batch.into_par_iter().with_max_len(1).map(|task| court.perform(task)).collect();
+            let judge = || batch.into_par_iter().with_max_len(1).map(perform).collect();
             (batch, judged) = rayon::join(write_and_read, judge);
         }
-        report.add(judged);
+        write(judged);
     }
 }
 

@@ -48,11 +48,13 @@ pub fn read_entirely<'a>(text: &'a str, rare_breaks: &[usize]) -> Parsed<Tree<'a
             cursor.skip_blank()?;
         }
         if cursor.peek() != END {
-            let cause = match rare_breaks.binary_search(&cursor.at.wrapping_sub(1)) {
+            let at = cursor.at;
+            reader.check_leftover()?;
+            let cause = match rare_breaks.binary_search(&at.wrapping_sub(1)) {
                 Ok(_) => "end the lines with a line feed, and not with a lone carriage return",
                 Err(_) => "check the indentation, or start a new document with `---`",
             };
-            return fail(cursor.at, format!("kubectl would ignore the text from here on; {cause}"));
+            return fail(at, format!("kubectl would ignore the text from here on; {cause}"));
         }
     }
     Ok(reader.builder.finish(true))

@@ -80,16 +80,14 @@ impl Report {
         }
     }
 
-    /// `batch` follows all that has been added.
-    pub fn add(&mut self, batch: Vec<Judged>) {
-        for Judged { findings, tally, errors } in batch {
-            self.write_findings(&findings.numbered_from(self.tally.objects));
-            self.tally.merge(tally);
-            for error in errors.iter().take(MOST_ERRORS_SHOWN.saturating_sub(self.failures)) {
-                process::report(error, self.max_trace);
-            }
-            self.failures += errors.len();
+    /// Its objects follow all that have been added.
+    pub fn add(&mut self, Judged { findings, tally, errors }: &Judged) {
+        self.write_findings(&findings.numbered_from(self.tally.objects));
+        self.tally.merge(tally);
+        for error in errors.iter().take(MOST_ERRORS_SHOWN.saturating_sub(self.failures)) {
+            process::report(error, self.max_trace);
         }
+        self.failures += errors.len();
     }
 
     /// Each finding in `text` starts with its separator.

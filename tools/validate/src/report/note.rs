@@ -1,5 +1,6 @@
 //! A remark with its object and its place, and the forms in which it is written.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::io::IsTerminal;
 use std::sync::Arc;
@@ -30,8 +31,7 @@ impl Style {
     }
 }
 
-/// Findings as text. They are written where they are made, because the allocator does not give a thread
-/// back the small blocks that another has freed.
+/// Findings as text, which is made before it is known how many objects precede theirs.
 #[derive(Default)]
 pub struct Written {
     text: String,
@@ -41,16 +41,16 @@ pub struct Written {
 
 impl Written {
     /// `first` is the number of the first document.
-    pub fn numbered_from(self, first: usize) -> String {
+    pub fn numbered_from(&self, first: usize) -> Cow<'_, str> {
         if self.gaps.is_empty() {
-            return self.text;
+            return Cow::from(&self.text);
         }
         let (mut whole, mut copied) = (String::with_capacity(self.text.len() * 17 / 16), 0);
-        for (gap, document) in self.gaps {
+        for &(gap, document) in &self.gaps {
             _ = write!(whole, "{}{}", &self.text[copied..gap], first + document);
             copied = gap;
         }
-        whole + &self.text[copied..]
+        Cow::from(whole + &self.text[copied..])
     }
 }
 

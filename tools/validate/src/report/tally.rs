@@ -63,15 +63,15 @@ impl Tally {
         }
     }
 
-    pub fn merge(&mut self, later: Tally) {
+    pub fn merge(&mut self, later: &Tally) {
         self.objects += later.objects;
         self.refused += later.refused;
         self.warned += later.warned;
         self.doubtful += later.doubtful;
         self.without_schema += later.without_schema;
         self.strays += later.strays;
-        self.first_stray = self.first_stray.take().or(later.first_stray);
-        later.undefined_kinds.into_iter().for_each(|name| self.name_kind(name));
+        self.first_stray = self.first_stray.take().or_else(|| later.first_stray.clone());
+        later.undefined_kinds.iter().for_each(|name| self.name_kind(name.clone()));
     }
 
     /// Whether something that may be meant for the cluster was not checked.
