@@ -33,7 +33,10 @@ fn empty_documents() {
 
 #[test]
 fn text_after_a_marker() {
-    compare("1\n--- 2", [Ok(json!([1, 2])), Err("line 2, column 1: kubecfg"), Ok(json!([1, 2]))]);
+    compare(
+        "1\n--- 2",
+        [Ok(json!([1, 2])), Err("line 2, column 1: Kubernetes"), Ok(json!([1, 2]))],
+    );
     gives("a\n---# note\nb", [json!("a ---# note b"), json!(["a", "b"]), json!(["a ---# note b"])]);
     fails_as(Kubecfg, "a: 1\n----: 2", "only a comment");
     compare("...\n1", [Err("no document to end"), Err("no document"), Err("no document")]);
