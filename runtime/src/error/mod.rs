@@ -53,7 +53,7 @@ impl Error {
     }
 
     /// The same error, without the source lines that it would show.
-    pub(crate) fn without_excerpts(mut self) -> Error {
+    pub fn without_excerpts(mut self) -> Error {
         let places = self.frames.iter_mut().filter_map(|frame| frame.place.as_mut());
         places.for_each(|place| place.excerpt = None);
         self

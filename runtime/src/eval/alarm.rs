@@ -21,6 +21,8 @@ pub struct Stopping<'a> {
     /// Called from another thread, with the error, if the evaluation does not answer. A command can
     /// end its process here.
     pub on_stuck: Option<fn(&Error)>,
+    /// The host rings its bell often, so the evaluation needs no thread of its own to be stopped.
+    pub relies_on_bell: bool,
 }
 
 impl Stopping<'_> {
@@ -43,7 +45,8 @@ pub(crate) fn with_alarm<R>(
 ) -> Result<R, Error> {
     let _listening = settings.bell.map(|bell| bell.listen(stack));
     let (stopping, is_profiled) = (settings.stopping, settings.profile.is_some());
-    if !is_profiled && stopping.timeout.is_none() && stopping.flag.is_none() {
+    let may_stop = stopping.timeout.is_some() || stopping.flag.is_some();
+    if !is_profiled && (!may_stop || stopping.relies_on_bell) {
         return run();
     }
     let (running, finished) = channel::<()>();

@@ -24,10 +24,22 @@ impl<'v> Frame<'v> {
         let mut used: Vec<_> =
             (0..given.len()).rev().filter(|&at| seen.insert(&given[at].0)).collect();
         used.reverse();
-        let names = used.iter().map(|&at| given[at].0.as_str());
+        let offered = self.settings().offered_argument.as_ref();
+        let offered = offered.filter(|offered| function.has_parameter(&offered.name));
+        let count = used.len() + usize::from(offered.is_some());
+        let names = (0..count).map(|at| match offered {
+            Some(offered) if at == used.len() => offered.name.as_str(),
+            _ => given[used[at]].0.as_str(),
+        });
+        let argument = |cx: &Frame<'v>, at: usize| match offered {
+            Some(offered) if at == used.len() => {
+                crate::defer!(cx, "variable", move |cx| (offered.call)(cx, &[]))
+            }
+            _ => cx.variable(first + used[at]),
+        };
         static CALL: &str = "top-level function call";
         let called = self.in_native_frame(&CALL, function.definition(), 0, |cx| {
-            function.call_by_name(cx, used.len(), names, |at| cx.variable(first + used[at]), false)
+            function.call_by_name(cx, count, names, |at| argument(cx, at), false)
         });
         called.map_err(|raised| self.suggest(raised, self.mixed_up_flag(function)))
     }

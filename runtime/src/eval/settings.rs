@@ -70,6 +70,9 @@ pub struct Settings<'a> {
     pub natives: Vec<Native>,
     pub external_variables: Vec<(String, Variable)>,
     pub top_level_arguments: Vec<(String, Variable)>,
+    /// One more argument, which only a function with a parameter of that name gets. It is called when
+    /// the program first reads it.
+    pub offered_argument: Option<Native>,
     /// Picks out the import paths that mean something to another tool.
     pub special_import: Option<fn(&str) -> Option<SpecialImport>>,
     pub preserve_order: bool,

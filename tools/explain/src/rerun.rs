@@ -26,13 +26,17 @@ pub struct Rerun<'a> {
     pub options: &'a Options,
     /// What helm and kustomize answered then, so that they do not run again.
     pub calls: &'a Arc<Calls>,
+    /// Whatever else the first evaluation's settings had.
+    pub adjust: Option<&'a Adjust<'a>>,
 }
+
+type Adjust<'a> = dyn Fn(&mut Settings<'a>) + Sync + 'a;
 
 impl<'a> Rerun<'a> {
     pub fn of(program: &'a Rooted, options: &'a Options, calls: &'a Arc<Calls>) -> Rerun<'a> {
         let (workspace, entry) = (&program.workspace, program.entry());
         let search_paths = &workspace.configuration.search_paths;
-        Rerun { workspace, entry, search_paths, variable: None, options, calls }
+        Rerun { workspace, entry, search_paths, variable: None, options, calls, adjust: None }
     }
 
     pub(crate) fn ownership(&self) -> Ownership {
@@ -48,6 +52,7 @@ impl<'a> Rerun<'a> {
         let mut usual = self.options.settings(self.calls, None);
         let variable = self.variable.clone().map(|(name, value)| (name.to_owned(), value));
         usual.external_variables.extend(variable);
+        self.adjust.inspect(|adjust| adjust(&mut usual));
         let frames = usual.max_stack.unwrap_or(limits::DEFAULT_STACK_FRAMES);
         let settings = Settings {
             observer: Some(observer),

@@ -109,6 +109,7 @@ impl Environment {
             variable,
             options,
             calls,
+            adjust: None,
         })
     }
 

@@ -188,7 +188,7 @@ fn size(text: &str) -> Result<usize, &'static str> {
 }
 
 /// Seconds, unless `ms`, `s`, `m` or `h` follows the number.
-fn duration(text: &str) -> Result<Duration, &'static str> {
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
     let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let scale = match &text[number.len()..] {
         "ms" => Some(0.001),

@@ -6,8 +6,8 @@ mod options;
 mod variables;
 
 pub use arguments::{
-    arguments, chosen_arguments, jpath, option, parse, parse_sparingly, path, report_format,
-    search_paths, switch, try_parse,
+    arguments, chosen_arguments, duration, jpath, option, parse, parse_sparingly, path,
+    report_format, search_paths, switch, try_parse,
 };
 pub use given::Given;
 pub use options::{MULTI_SWITCH, Natives, Options};

@@ -86,6 +86,10 @@ impl Options {
         files.chain(&self.overridden_files)
     }
 
+    pub fn has_top_level_argument(&self, name: &str) -> bool {
+        self.top_level_arguments.iter().any(|(given, _)| given == name)
+    }
+
     fn variables(&self) -> impl Iterator<Item = &Variable> {
         self.external_variables
             .iter()
@@ -180,8 +184,8 @@ impl Options {
             on_notice: Some(process::print_notice),
             stopping: Stopping {
                 timeout: self.timeout,
-                flag: None,
                 on_stuck: Some(process::give_up),
+                ..Stopping::default()
             },
             ..Settings::default()
         }

@@ -66,7 +66,6 @@ fn digest(path: &Path) -> Option<[u8; 32]> {
 }
 
 impl Input {
-    /// Must come before the path is read, so that no edit falls in between.
     pub fn new(path: &Path) -> Input {
         let stamp = stamp(path);
         let is_fresh = stamp.as_ref().is_some_and(Stamp::is_fresh);

@@ -3,14 +3,14 @@
 //! A reader is a part of the work with inputs of its own, such as one entry.
 
 mod input;
+mod inputs;
 
 use std::convert::Infallible;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, Scope};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use jitsonnet_launcher::process::{lock, print_to_stderr, report};
 use jitsonnet_runtime::{Error, platform};
@@ -18,16 +18,10 @@ use rustc_hash::FxHashMap;
 
 use crate::Observer;
 use input::Input;
+pub use inputs::Inputs;
 
-const SHORTEST_PAUSE: Duration = Duration::from_millis(25);
-/// Polling takes at most this share of one core, however many files there are.
-const PAUSE_PER_POLL: u32 = 20;
-/// An editor may save in several steps.
-const SETTLING: Duration = Duration::from_millis(10);
 /// As much as the main thread has.
-const STACK_BYTES: usize = 8 << 20;
-
-type Inputs = Mutex<FxHashMap<OsString, Arc<Input>>>;
+pub const STACK_BYTES: usize = 8 << 20;
 
 #[derive(Default)]
 pub struct Watch {
@@ -63,8 +57,7 @@ impl Watch {
         let (all, own) = (self.inputs.clone(), new.inputs.clone());
         lock(&self.readers).insert(reader.to_owned(), new);
         Arc::new(move |path: &Path| {
-            let input =
-                lock(&all).entry(path.into()).or_insert_with(|| Arc::new(Input::new(path))).clone();
+            let input = all.add(path);
             lock(&own).push(input);
         })
     }
@@ -84,23 +77,6 @@ impl Watch {
             inputs.sort_unstable_by_key(Arc::as_ptr);
             inputs.dedup_by_key(|input| Arc::as_ptr(input));
             inputs.shrink_to_fit();
-        }
-    }
-
-    fn poll(&self) -> bool {
-        let inputs: Vec<_> = lock(&self.inputs).values().cloned().collect();
-        inputs.iter().filter(|input| input.poll()).count() > 0
-    }
-
-    fn wait_for_change(&self) {
-        let mut pause = SHORTEST_PAUSE;
-        loop {
-            thread::sleep(pause);
-            let started = Instant::now();
-            if self.poll() {
-                return;
-            }
-            pause = SHORTEST_PAUSE.max(started.elapsed() * PAUSE_PER_POLL);
         }
     }
 
@@ -127,14 +103,12 @@ impl Watch {
         self.stop.store(false, Relaxed);
         thread::scope(|threads| {
             spawn(threads, || self.work_and_tell(work, max_trace))?;
-            self.wait_for_change();
+            self.inputs.wait_for_change();
             self.stop.store(true, Relaxed);
             Ok::<_, Error>(())
         })?;
-        thread::sleep(SETTLING);
-        self.poll();
-        // An input that only this table holds has lost its last reader.
-        lock(&self.inputs).retain(|_, input| !input.has_changed() && Arc::strong_count(input) > 1);
+        self.inputs.has_changed_soon();
+        self.inputs.forget_stale();
         Ok(())
     }
 }

@@ -180,7 +180,8 @@ impl<'a> Reader<'a> {
             let made = finish(cx, result)?;
             json::write_line(cx, selected.select(cx, result)?, &mut text).map(|()| made)
         })?;
-        let rerun = Rerun { workspace, entry, search_paths, variable: None, options, calls };
+        let rerun =
+            Rerun { workspace, entry, search_paths, variable: None, options, calls, adjust: None };
         Ok((Source::of_result(text, &selected, &rerun)?, made))
     }
 }

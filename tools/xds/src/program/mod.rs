@@ -1,0 +1,60 @@
+//! The program: reading and compiling it, and evaluating it for a node.
+
+mod edition;
+mod history;
+mod workers;
+
+use std::sync::LazyLock;
+use std::thread;
+use std::time::Duration;
+
+use jitsonnet_driver::workspace::Configuration;
+use jitsonnet_launcher::flags::Options;
+use jitsonnet_runtime::{Bell, Error};
+
+use crate::encode::{Rules, Types};
+pub use edition::Edition;
+pub use history::{History, Outcome, watch};
+pub use workers::Workers;
+
+/// An evaluation overruns its time by up to this much.
+const BELL_INTERVAL: Duration = Duration::from_millis(50);
+
+/// One thread interrupts all evaluations, since starting one for each would cost more than they do.
+static BELL: LazyLock<Bell> = LazyLock::new(|| Bell::new(|| Ok(())));
+
+/// What stays the same from one edit to the next.
+pub struct Program {
+    pub path: String,
+    pub configuration: Configuration,
+    pub options: Options,
+    pub types: Types,
+    pub static_clusters: Vec<String>,
+    /// What is encoded is only printed, and holds no secret.
+    pub masks_secrets: bool,
+    /// An error inside a secret may be quoted in full.
+    pub shows_secrets: bool,
+}
+
+impl Program {
+    fn rules(&self) -> Rules<'_> {
+        let Program { types, static_clusters, masks_secrets, .. } = self;
+        Rules { types, static_clusters, masks_secrets: *masks_secrets }
+    }
+}
+
+/// Makes `--timeout` take effect.
+pub fn start_clock() -> Result<(), Error> {
+    spawn(|| {
+        loop {
+            thread::sleep(BELL_INTERVAL);
+            BELL.ring();
+        }
+    })
+}
+
+fn spawn(work: impl FnOnce() + Send + 'static) -> Result<(), Error> {
+    let builder = thread::Builder::new().stack_size(jitsonnet_repository::watch::STACK_BYTES);
+    let started = builder.spawn(work).map(drop);
+    started.map_err(|cause| Error::io(format!("cannot start a thread: {cause}")))
+}

@@ -1,0 +1,104 @@
+//! Resources that the program no longer has, and that a proxy may still need.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::{Duration, Instant};
+
+use super::subscription::Subscription;
+use crate::resource::{Configuration, Kind, Name, Resource};
+
+#[derive(Default)]
+pub struct Leftovers {
+    pub sets: Configuration,
+    /// How long each stays, counted from when the change that released it is complete.
+    released: BTreeMap<(Kind, Name), Duration>,
+    lingering: BTreeMap<(Kind, Name), Instant>,
+}
+
+impl Leftovers {
+    pub fn is_empty(&self) -> bool {
+        Kind::ALL.iter().all(|&kind| self.sets[kind].is_empty())
+    }
+
+    /// Keeps whatever `new` lacks of what the proxy holds, and of what it may yet ask for of `old`. What
+    /// it refused is not kept, or no edit could take that back.
+    pub fn gather(&mut self, old: &Configuration, new: &Configuration, all: &[Subscription]) {
+        let mut held = Configuration::default();
+        for kind in Kind::ALL.into_iter().filter(|&kind| kind != Kind::Listeners) {
+            let of_kind = || all.iter().filter(|one| one.kind == kind);
+            let is_gone =
+                |resource: &&std::sync::Arc<Resource>| new[kind].get(&resource.name).is_none();
+            let is_refused = |name: &Name| {
+                of_kind()
+                    .filter_map(|one| one.refusal.as_ref())
+                    .any(|it| it.doubtful.contains(name))
+            };
+            let gone = of_kind().flat_map(|one| one.held.beyond(&new[kind])).filter(is_gone);
+            held[kind] = gone.cloned().collect();
+            let others = (old[kind].beyond(&new[kind]).chain(self.sets[kind].iter()))
+                .filter(|resource| is_gone(resource) && !is_refused(&resource.name));
+            self.sets[kind] = held[kind].iter().chain(others).cloned().collect();
+        }
+        let held = Kind::ALL.map(|kind| held[kind].iter().map(move |it| (kind, it.name.clone())));
+        self.retain_reachable(held.into_iter().flatten().collect(), all);
+    }
+
+    pub fn hold(&mut self, kind: Kind, name: Name, time: Duration) {
+        if !time.is_zero() {
+            let longest = self.released.entry((kind, name)).or_default();
+            *longest = time.max(*longest);
+        }
+    }
+
+    pub fn hold_all(&mut self, time: Duration) {
+        for kind in Kind::ALL {
+            let set = self.sets[kind].clone();
+            set.iter().for_each(|resource| self.hold(kind, resource.name.clone(), time));
+        }
+    }
+
+    /// Drops what nothing needs, once the proxy holds a whole configuration. Says whether there was any.
+    pub fn prune(&mut self, all: &[Subscription], now: Instant) -> bool {
+        for (key, time) in std::mem::take(&mut self.released) {
+            let until = self.lingering.entry(key).or_insert(now);
+            *until = (now + time).max(*until);
+        }
+        let is_held =
+            |kind, name: &str| all.iter().any(|it| it.kind == kind && it.held.get(name).is_some());
+        self.lingering.retain(|(kind, name), until| *until > now && is_held(*kind, name));
+        let count = |sets: &Configuration| Kind::ALL.map(|kind| sets[kind].items().len());
+        let before = count(&self.sets);
+        self.retain_reachable(self.lingering.keys().cloned().collect(), all);
+        count(&self.sets) != before
+    }
+
+    /// When [`Self::prune`] will next have something to drop.
+    pub fn deadline(&self) -> Option<Instant> {
+        let is_left = |(kind, name): &(Kind, Name)| self.sets[*kind].get(name).is_some();
+        self.lingering.iter().filter(|(key, _)| is_left(key)).map(|(_, &until)| until).min()
+    }
+
+    fn retain_reachable(&mut self, mut waiting: Vec<(Kind, Name)>, all: &[Subscription]) {
+        if self.is_empty() {
+            return;
+        }
+        for subscription in all {
+            // One leftover cluster keeps another only if it is needed itself, or a cycle would stay.
+            let counts = |kind| kind != Kind::Clusters || subscription.kind != Kind::Clusters;
+            let needed = (subscription.uses())
+                .filter(|used| counts(used.kind) && self.sets[used.kind].get(&used.name).is_some());
+            waiting.extend(needed.map(|used| (used.kind, used.name.clone())));
+        }
+        let mut reached = BTreeSet::new();
+        while let Some((kind, name)) = waiting.pop() {
+            if let Some(resource) = self.sets[kind].get(&name)
+                && reached.insert((kind, name))
+            {
+                waiting.extend(resource.uses.iter().map(|used| (used.kind, used.name.clone())));
+            }
+        }
+        for kind in Kind::ALL {
+            self.sets[kind] =
+                self.sets[kind].filter(|it| reached.contains(&(kind, it.name.clone())));
+        }
+    }
+}

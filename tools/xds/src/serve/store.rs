@@ -1,0 +1,183 @@
+//! The sets of clusters that proxies hold, on disk under their versions.
+//!
+//! In the state-of-the-world form, a response that leaves a cluster out deletes it, and a proxy that
+//! reconnects tells only its version. If the program has changed meanwhile, keeping the old clusters until
+//! the routes have moved takes their definitions. Nothing else needs this, so losing it is no error.
+
+use std::collections::HashMap;
+use std::fs::{self, DirBuilder, File};
+use std::io::{self, Write};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, Weak};
+use std::time::{Duration, SystemTime};
+
+use jitsonnet_launcher::process::lock;
+use prost::Message;
+use prost::bytes::Bytes;
+
+use crate::log;
+use crate::resource::{Resource, Set, Version};
+
+/// How long a file stays after its last proxy has gone.
+const LIFETIME: Duration = Duration::from_secs(24 * 3600);
+/// For the files that no proxy holds.
+const MOST_LEFT_BYTES: u64 = 1 << 30;
+const EXTENSION: &str = "clusters";
+
+pub struct Store(Option<Arc<Folder>>);
+
+struct Folder {
+    path: PathBuf,
+    /// A proxy that knew another's version could otherwise be sent its clusters.
+    is_by_node: bool,
+    in_use: Mutex<HashMap<PathBuf, Weak<Saved>>>,
+    left_bytes: AtomicU64,
+    has_warned: AtomicBool,
+}
+
+/// The file is removed with the last of these, unless a proxy that is away may need it.
+pub struct Saved {
+    folder: Arc<Folder>,
+    path: PathBuf,
+    pub version: Version,
+    bytes: u64,
+    stays: AtomicBool,
+}
+
+#[derive(Message)]
+struct Contents {
+    #[prost(bytes = "bytes", repeated, tag = "1")]
+    clusters: Vec<Bytes>,
+}
+
+/// As much of a cluster as has to be read.
+#[derive(Message)]
+struct Named {
+    #[prost(string, tag = "1")]
+    name: String,
+}
+
+impl Store {
+    pub fn new(path: Option<PathBuf>, is_by_node: bool) -> Store {
+        Store(path.map(|path| {
+            let (in_use, left_bytes, has_warned) = Default::default();
+            Arc::new(Folder { path, is_by_node, in_use, left_bytes, has_warned })
+        }))
+    }
+
+    /// A file that is damaged does not have its version, and counts as missing.
+    pub fn load(&self, node: &str, version: Version) -> Option<Set> {
+        let bytes = fs::read(self.0.as_ref()?.file(node, version)).ok()?;
+        let clusters =
+            Contents::decode(Bytes::from(bytes)).ok()?.clusters.into_iter().map(|body| {
+                let name = Named::decode(&*body).ok()?.name.into();
+                Some(Arc::new(Resource::stored(name, body[..].into())))
+            });
+        clusters.collect::<Option<Set>>().filter(|set| set.version() == version)
+    }
+
+    pub fn save(&self, node: &str, clusters: &Set) -> Option<Arc<Saved>> {
+        let (folder, version) = (self.0.as_ref()?, clusters.version());
+        let path = folder.file(node, version);
+        let mut in_use = lock(&folder.in_use);
+        if let Some(saved) = in_use.get(&path).and_then(Weak::upgrade) {
+            return Some(saved);
+        }
+        let mut bytes = Vec::with_capacity(clusters.iter().map(|it| it.body.len() + 4).sum());
+        for cluster in clusters.iter() {
+            prost::encoding::encode_key(1, prost::encoding::WireType::LengthDelimited, &mut bytes);
+            prost::encoding::encode_varint(cluster.body.len() as u64, &mut bytes);
+            bytes.extend_from_slice(&cluster.body);
+        }
+        let was_there = folder.write(&path, &bytes).unwrap_or_else(|cause| {
+            folder.warn(&cause);
+            false
+        });
+        let (bytes, stays) = (bytes.len() as u64, was_there.into());
+        let saved =
+            Arc::new(Saved { folder: folder.clone(), path: path.clone(), version, bytes, stays });
+        in_use.insert(path, Arc::downgrade(&saved));
+        Some(saved)
+    }
+
+    /// Renews the files that are in use, and removes those that have long been out of it.
+    pub fn sweep(&self) {
+        let Some(folder) = &self.0 else { return };
+        let files =
+            fs::read_dir(&folder.path).into_iter().flatten().flatten().map(|file| file.path());
+        let is_ours = |path: &PathBuf| path.extension().is_some_and(|it| it == EXTENSION);
+        let mut left_bytes = 0;
+        for path in files.filter(is_ours) {
+            let Ok(found) = path.metadata() else { continue };
+            let age = found.modified().ok().and_then(|time| time.elapsed().ok());
+            if lock(&folder.in_use).contains_key(&path) {
+                _ = File::open(&path).and_then(|file| file.set_modified(SystemTime::now()));
+            } else if age > Some(LIFETIME) {
+                _ = fs::remove_file(&path);
+            } else {
+                left_bytes += found.len();
+            }
+        }
+        folder.left_bytes.store(left_bytes, Relaxed);
+    }
+}
+
+impl Folder {
+    fn file(&self, node: &str, version: Version) -> PathBuf {
+        let name = match self.is_by_node {
+            true => Version::of(format!("{version}{node}").as_bytes()),
+            false => version,
+        };
+        self.path.join(format!("{name}.{EXTENSION}"))
+    }
+
+    /// Says whether the file was there already, and so may be another server's too.
+    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<bool> {
+        // A cluster can hold a key.
+        let open = |is_new| File::options().write(true).create_new(is_new).mode(0o600).open(path);
+        let (mut file, was_there) = match open(true) {
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => (open(false)?, true),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                DirBuilder::new().recursive(true).mode(0o700).create(&self.path)?;
+                (open(true)?, false)
+            }
+            file => (file?, false),
+        };
+        // Whoever else writes it writes the same bytes, and nothing was sent before a write had ended.
+        file.write_all(bytes).map(|()| was_there)
+    }
+
+    fn warn(&self, cause: &io::Error) {
+        if !self.has_warned.swap(true, Relaxed) {
+            log::entry(format!(
+                "cannot write to {}: {cause}. A state-of-the-world proxy that misses an edit while it is \
+                 disconnected can lose requests; choose another --state-dir",
+                self.path.display()
+            ));
+        }
+    }
+}
+
+impl Saved {
+    pub fn leave(&self) {
+        let left_bytes = &self.folder.left_bytes;
+        if left_bytes.load(Relaxed) < MOST_LEFT_BYTES && !self.stays.swap(true, Relaxed) {
+            left_bytes.fetch_add(self.bytes, Relaxed);
+        }
+    }
+}
+
+impl Drop for Saved {
+    fn drop(&mut self) {
+        let mut in_use = lock(&self.folder.in_use);
+        // Another may have taken its place since the last reference went.
+        if in_use.get(&self.path).is_some_and(|saved| saved.strong_count() == 0) {
+            in_use.remove(&self.path);
+            if !self.stays.load(Relaxed) {
+                _ = fs::remove_file(&self.path);
+            }
+        }
+    }
+}
