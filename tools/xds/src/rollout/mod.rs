@@ -15,6 +15,7 @@
 //! - A listener that was replaced still serves its connections while it drains, and a request that has
 //!   matched a route looks its cluster up a little later. So a cluster outlasts its last use for a while.
 
+mod expected;
 mod interest;
 mod leftovers;
 mod messages;
@@ -22,11 +23,11 @@ mod subscription;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::resource::{Configuration, Kind, Name, Source, Use};
+use crate::resource::{Configuration, Kind, Source, Use};
+use expected::Expected;
 pub use interest::MOST_NAME_BYTES;
 use leftovers::Leftovers;
 pub use messages::{Earlier, Names, Request, Response, StreamId};
@@ -59,8 +60,7 @@ pub struct Proxy {
     leftovers: Leftovers,
     /// The current configuration with the leftovers.
     offered: Configuration,
-    /// What the proxy is about to ask for, and until when later kinds wait for that. No name means any.
-    expected: BTreeMap<(Kind, Option<Name>), Instant>,
+    expected: Expected,
     /// Its leftovers come from an earlier stream, and nothing has yet shown how long it needs them.
     is_resuming: bool,
     is_settled: bool,
@@ -77,7 +77,7 @@ impl Proxy {
             next: None,
             leftovers: Leftovers::default(),
             offered: Configuration::default(),
-            expected: BTreeMap::new(),
+            expected: Expected::default(),
             is_resuming: false,
             is_settled: false,
             last_nonce: 0,
@@ -112,10 +112,11 @@ impl Proxy {
         });
         let subscription = &mut self.subscriptions[position];
         let learnt = subscription.receive(request, known.is_none());
-        self.expected.retain(|(awaited, name), _| {
-            *awaited != kind
-                || name.as_ref().is_some_and(|name| !subscription.interest.covers(name))
-        });
+        self.expected.meet(kind, None);
+        learnt.asked.iter().for_each(|name| self.expected.meet(kind, Some(name)));
+        if subscription.interest.is_wildcard() {
+            self.expected.meet_all(kind);
+        }
         let has_refused = learnt.has_refused;
         if (known.is_none() && subscription.is_resuming()) || has_refused {
             self.is_resuming |= !has_refused;
@@ -136,7 +137,7 @@ impl Proxy {
 
     /// The responses that are due. This must follow every other call, and come again at the deadline.
     pub fn advance(&mut self, now: Instant) -> Vec<Response> {
-        self.expected.retain(|_, until| *until > now);
+        self.expected.give_up(now);
         let mut responses = Vec::new();
         loop {
             self.is_settled = self.current.is_some() && self.send(&mut responses, now);
@@ -157,7 +158,7 @@ impl Proxy {
     pub fn deadline(&self) -> Option<Instant> {
         let stall = self.last_sent.filter(|_| self.next.is_some()).map(|sent| sent + STALL);
         let lingering = self.is_settled.then(|| self.leftovers.deadline()).flatten();
-        self.expected.values().copied().chain(stall).chain(lingering).min()
+        [self.expected.deadline(), stall, lingering].into_iter().flatten().min()
     }
 
     fn gather(&mut self, old: &Configuration, new: &Configuration) {
@@ -178,7 +179,7 @@ impl Proxy {
         let mut holds_earlier_kinds = true;
         for kind in Kind::ALL {
             self.aim(kind, now);
-            let awaits_earlier_kind = self.expected.keys().next().is_some_and(|key| key.0 < kind);
+            let awaits_earlier_kind = self.expected.earliest_kind().is_some_and(|it| it < kind);
             let mut is_settled = true;
             for position in 0..self.subscriptions.len() {
                 let subscription = &mut self.subscriptions[position];
@@ -195,13 +196,13 @@ impl Proxy {
                 is_settled &= subscription.is_settled();
                 if let Some(response) = response {
                     (self.last_nonce, self.last_sent) = (response.nonce, Some(now));
-                    self.owe_for_warming(position);
+                    self.prepare_warming(position, now);
                     responses.push(response);
                 }
             }
             holds_earlier_kinds &= is_settled;
         }
-        holds_earlier_kinds && self.expected.is_empty()
+        holds_earlier_kinds && self.expected.earliest_kind().is_none()
     }
 
     fn aim(&mut self, kind: Kind, now: Instant) {
@@ -226,29 +227,34 @@ impl Proxy {
             if !self.offered[root].is_empty()
                 && !self.subscriptions.iter().any(|it| it.kind == root)
             {
-                self.expected.entry((root, None)).or_insert(now + PATIENCE_ON_RESUMING);
+                self.expected.at_least_one(root, None, now + PATIENCE_ON_RESUMING);
             }
         }
         // It says nothing of clusters while one is warming, which may be for an answer that was lost.
         let subscription = &mut self.subscriptions[resumed];
-        if self.client.is_aggregated && self.expected.contains_key(&(Kind::Clusters, None)) {
+        if self.client.is_aggregated && self.expected.earliest_kind() == Some(Kind::Clusters) {
             let held = subscription.held.clone();
             held.iter().for_each(|resource| subscription.owe(&resource.name, true));
         }
     }
 
     /// A cluster or a listener that has just been sent is warm only once what it names follows it.
-    fn owe_for_warming(&mut self, sender: usize) {
+    fn prepare_warming(&mut self, sender: usize, now: Instant) {
         let Subscription { kind, held, pending: Some(pending), .. } = &self.subscriptions[sender]
         else {
             return;
         };
-        let is_urgent = self.client.is_envoy && self.client.is_aggregated;
+        let Client { is_envoy, is_aggregated, .. } = self.client;
         let changed = pending.set.beyond(held).filter(|_| kind.is_root());
         let uses = changed.flat_map(|resource| &resource.uses);
         for used in uses.filter(|used| self.is_asked_of_us(used)).cloned().collect::<Vec<_>>() {
+            if is_envoy && !is_aggregated && used.kind == Kind::Endpoints {
+                // Each cluster opens a stream of its own, even for a name that another has.
+                self.expected.one_more(used.kind, used.name, now + PATIENCE);
+                continue;
+            }
             let of_kind = self.subscriptions.iter_mut().filter(|one| one.kind == used.kind);
-            of_kind.for_each(|one| one.owe(&used.name, is_urgent));
+            of_kind.for_each(|one| one.owe(&used.name, is_envoy && is_aggregated));
         }
     }
 
@@ -271,7 +277,7 @@ impl Proxy {
                     |one: &Subscription| one.kind >= Kind::Listeners && !one.held.is_empty();
                 let is_bare = !self.client.is_envoy && !self.subscriptions.iter().any(has_routes);
                 let until = now + if is_bare { PATIENCE_AT_FIRST } else { patience };
-                self.expected.insert((used.kind, Some(used.name.clone())), until);
+                self.expected.at_least_one(used.kind, Some(used.name.clone()), until);
             }
         }
         if learnt.released_unknown {

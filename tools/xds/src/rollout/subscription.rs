@@ -56,6 +56,8 @@ pub struct Refusal {
 /// What a request or a new stream showed of the resources that a proxy holds.
 #[derive(Default)]
 pub struct Learnt {
+    /// The names that it has just subscribed to.
+    pub asked: Vec<String>,
     pub gained: Vec<Arc<Resource>>,
     /// What it may have used before, and no longer does.
     pub released: Vec<Use>,
@@ -111,11 +113,11 @@ impl Subscription {
             self.owed.retain(|name| self.interest.covers(name));
             self.wanted = None;
         }
-        let is_news = |name: &String| !is_first || self.held.get(name).is_none();
-        let asked: Vec<_> = change.asked.into_iter().filter(is_news).collect();
+        let is_news = |name: &&String| !is_first || self.held.get(name).is_none();
+        let asked: Vec<_> = change.asked.iter().filter(is_news).cloned().collect();
         self.is_urgent = !asked.is_empty() || (self.is_urgent && !self.owed.is_empty());
         self.owed.extend(asked);
-        learnt
+        Learnt { asked: change.asked, ..learnt }
     }
 
     fn accept(&mut self, set: Set, learnt: &mut Learnt) {
