@@ -1,7 +1,7 @@
 //! The recipes in `README.md` and `docs/*.md`, run from the pages themselves.
 //!
 //! Every block fenced as `sh`, `make` or `ninja` runs in an empty folder, with an empty home and
-//! `jitsonnet` on the `PATH`. Each command of an `sh` block must succeed. The other two are saved as
+//! our commands on the `PATH`. Each command of an `sh` block must succeed. The other two are saved as
 //! `Makefile` or `build.ninja`, and the tool must succeed and then find nothing more to do. A block
 //! with a `cargo` command is left out, since it would build this project again.
 //!
@@ -93,6 +93,8 @@ fn empty_project() -> Project {
     let project = Project::new(&[]);
     fs::create_dir(project.path("../home")).unwrap();
     project.link("../bin/jitsonnet", JITSONNET);
+    // Its package has a test of this name too, and so Cargo has built it.
+    project.link("../bin/jitsonnet-xds", &format!("{JITSONNET}-xds"));
     project
 }
 

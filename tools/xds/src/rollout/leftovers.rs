@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use super::subscription::Subscription;
-use crate::resource::{Configuration, Kind, Name, Resource};
+use crate::resource::{Configuration, Kind, Name, Set};
 
 #[derive(Default)]
 pub struct Leftovers {
@@ -19,27 +19,31 @@ impl Leftovers {
         Kind::ALL.iter().all(|&kind| self.sets[kind].is_empty())
     }
 
-    /// Keeps whatever `new` lacks of what the proxy holds, and of what it may yet ask for of `old`. What
-    /// it refused is not kept, or no edit could take that back.
+    /// Takes in what a proxy holds from an earlier stream. [`Self::gather`] must follow.
+    pub fn adopt(&mut self, kind: Kind, held: &Set) {
+        self.sets[kind] = self.sets[kind].union(held);
+    }
+
+    /// Of what the proxy was offered and `new` lacks, keeps what it holds and what it may yet ask for.
+    /// What it refused is not kept, or no edit could take that back.
     pub fn gather(&mut self, old: &Configuration, new: &Configuration, all: &[Subscription]) {
-        let mut held = Configuration::default();
-        for kind in Kind::ALL.into_iter().filter(|&kind| kind != Kind::Listeners) {
+        let mut roots = Vec::new();
+        for kind in Kind::ALL {
             let of_kind = || all.iter().filter(|one| one.kind == kind);
-            let is_gone =
-                |resource: &&std::sync::Arc<Resource>| new[kind].get(&resource.name).is_none();
-            let is_refused = |name: &Name| {
-                of_kind()
-                    .filter_map(|one| one.refusal.as_ref())
-                    .any(|it| it.doubtful.contains(name))
-            };
-            let gone = of_kind().flat_map(|one| one.held.beyond(&new[kind])).filter(is_gone);
-            held[kind] = gone.cloned().collect();
-            let others = (old[kind].beyond(&new[kind]).chain(self.sets[kind].iter()))
-                .filter(|resource| is_gone(resource) && !is_refused(&resource.name));
-            self.sets[kind] = held[kind].iter().chain(others).cloned().collect();
+            let refusals = || of_kind().filter_map(|one| one.refusal.as_ref());
+            let offered = old[kind].beyond(&new[kind]).chain(self.sets[kind].iter());
+            // A listener goes at once, since its address may be the next one's.
+            let gone =
+                offered.filter(|it| kind != Kind::Listeners && new[kind].get(&it.name).is_none());
+            let kept = gone.filter_map(|resource| {
+                let held = of_kind().find_map(|one| one.held.get(&resource.name));
+                roots.extend(held.map(|held| (kind, held.name.clone())));
+                let is_refused = refusals().any(|it| it.doubtful.contains(&resource.name));
+                held.or((!is_refused).then_some(resource))
+            });
+            self.sets[kind] = kept.cloned().collect();
         }
-        let held = Kind::ALL.map(|kind| held[kind].iter().map(move |it| (kind, it.name.clone())));
-        self.retain_reachable(held.into_iter().flatten().collect(), all);
+        self.retain_reachable(roots, all);
     }
 
     pub fn hold(&mut self, kind: Kind, name: Name, time: Duration) {

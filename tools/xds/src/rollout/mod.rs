@@ -118,8 +118,12 @@ impl Proxy {
             self.expected.meet_all(kind);
         }
         let has_refused = learnt.has_refused;
-        if (known.is_none() && subscription.is_resuming()) || has_refused {
-            self.is_resuming |= !has_refused;
+        let is_resuming = known.is_none() && subscription.is_resuming();
+        if is_resuming {
+            self.is_resuming = true;
+            self.leftovers.adopt(kind, &subscription.held);
+        }
+        if is_resuming || has_refused {
             self.current.clone().inspect(|current| self.gather(current, current));
         }
         self.learn(kind, learnt, PATIENCE, now);
@@ -206,33 +210,36 @@ impl Proxy {
     }
 
     fn aim(&mut self, kind: Kind, now: Instant) {
+        let is_envoy = self.client.is_envoy;
         for position in 0..self.subscriptions.len() {
             let subscription = &mut self.subscriptions[position];
             if subscription.kind == kind {
-                let is_resuming = subscription.is_resuming() && self.client.is_envoy;
-                let keeps_held = self.client.is_envoy && !kind.is_root();
-                let learnt = subscription.aim(&self.offered[kind], keeps_held);
+                let is_resuming = subscription.is_resuming() && is_envoy;
+                let learnt = subscription.aim(&self.offered[kind], is_envoy && !kind.is_root());
                 let patience = if is_resuming { PATIENCE_ON_RESUMING } else { PATIENCE };
                 self.learn(kind, learnt, patience, now);
                 if is_resuming {
-                    self.expect_roots(position, now);
+                    self.resume_envoy(position, now);
                 }
             }
         }
     }
 
     /// The kinds of an Envoy that reconnects come back one by one.
-    fn expect_roots(&mut self, resumed: usize, now: Instant) {
+    fn resume_envoy(&mut self, resumed: usize, now: Instant) {
+        let lacks = |root: Kind| !self.subscriptions.iter().any(|one| one.kind == root);
         for root in [Kind::Clusters, Kind::Listeners] {
-            if !self.offered[root].is_empty()
-                && !self.subscriptions.iter().any(|it| it.kind == root)
-            {
+            if lacks(root) && !self.offered[root].is_empty() {
                 self.expected.at_least_one(root, None, now + PATIENCE_ON_RESUMING);
             }
         }
-        // It says nothing of clusters while one is warming, which may be for an answer that was lost.
+        // Clusters may be warming: some that have just been sent, or else any, since Envoy says nothing
+        // of clusters while one is.
+        let is_sent = |one: &Subscription| one.kind == Kind::Clusters && one.pending.is_some();
+        let may_be_warming = lacks(Kind::Clusters) || self.subscriptions.iter().any(is_sent);
         let subscription = &mut self.subscriptions[resumed];
-        if self.client.is_aggregated && self.expected.earliest_kind() == Some(Kind::Clusters) {
+        let is_for_clusters = matches!(subscription.kind, Kind::Endpoints | Kind::Secrets);
+        if self.client.is_aggregated && may_be_warming && is_for_clusters {
             let held = subscription.held.clone();
             held.iter().for_each(|resource| subscription.owe(&resource.name, true));
         }
@@ -240,13 +247,8 @@ impl Proxy {
 
     /// A cluster or a listener that has just been sent is warm only once what it names follows it.
     fn prepare_warming(&mut self, sender: usize, now: Instant) {
-        let Subscription { kind, held, pending: Some(pending), .. } = &self.subscriptions[sender]
-        else {
-            return;
-        };
         let Client { is_envoy, is_aggregated, .. } = self.client;
-        let changed = pending.set.beyond(held).filter(|_| kind.is_root());
-        let uses = changed.flat_map(|resource| &resource.uses);
+        let uses = self.subscriptions[sender].unanswered().flat_map(|resource| &resource.uses);
         for used in uses.filter(|used| self.is_asked_of_us(used)).cloned().collect::<Vec<_>>() {
             if is_envoy && !is_aggregated && used.kind == Kind::Endpoints {
                 // Each cluster opens a stream of its own, even for a name that another has.

@@ -121,7 +121,7 @@ impl Subscription {
     }
 
     fn accept(&mut self, set: Set, learnt: &mut Learnt) {
-        learnt.gained.extend(set.beyond(&self.held).cloned());
+        learnt.gained.extend(self.news_in(&set).cloned());
         learnt.released.extend(released(&self.held, &set));
         learnt.released.extend(self.refusal.take().into_iter().flat_map(|refusal| refusal.uses));
         learnt.released_unknown = std::mem::take(&mut self.holds_strangers);
@@ -232,11 +232,23 @@ impl Subscription {
         Some(Response { stream: self.stream, kind: self.kind, nonce, version, resources, removed })
     }
 
+    /// What the pending response may change on the proxy.
+    pub fn unanswered(&self) -> impl Iterator<Item = &Arc<Resource>> {
+        self.pending.iter().flat_map(|pending| self.news_in(&pending.set))
+    }
+
+    fn news_in<'a>(&'a self, set: &'a Set) -> impl Iterator<Item = &'a Arc<Resource>> {
+        let doubtful = self.refusal.iter().flat_map(|refusal| &refusal.doubtful);
+        let is_as_held = |it: &&Arc<Resource>| {
+            self.held.get(&it.name).is_some_and(|held| held.version == it.version)
+        };
+        set.beyond(&self.held).chain(doubtful.filter_map(|name| set.get(name)).filter(is_as_held))
+    }
+
     /// What the resources that the proxy may hold need.
     pub fn uses(&self) -> impl Iterator<Item = &Use> {
-        let pending = self.pending.iter().flat_map(|pending| pending.set.beyond(&self.held));
         let refused = self.refusal.iter().flat_map(|refusal| &refusal.uses);
-        self.held.iter().chain(pending).flat_map(|resource| &resource.uses).chain(refused)
+        self.held.iter().chain(self.unanswered()).flat_map(|resource| &resource.uses).chain(refused)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Replays each `.transcript` under `testdata/tools`, in a copy of its folder.
+//! Replays each `.transcript` in a copy of its folder.
 //!
 //! A line that starts with `$ ` is a shell command. The lines up to the next one are what it prints on
 //! both streams, and then `[exit N]` unless it succeeds. `UPDATE_TESTDATA=1` rewrites them.
@@ -10,7 +10,7 @@ use std::{env, fs};
 use libtest_mimic::{Arguments, Failed, Trial};
 use walkdir::WalkDir;
 
-fn replay(transcript: &Path) -> Result<(), Failed> {
+fn replay(binary: &str, transcript: &Path) -> Result<(), Failed> {
     let (folder, root) = (transcript.parent().unwrap(), tempfile::tempdir()?);
     let project = root.path().join("project");
     for entry in WalkDir::new(folder) {
@@ -21,7 +21,7 @@ fn replay(transcript: &Path) -> Result<(), Failed> {
             false => _ = fs::copy(entry.path(), copy)?,
         }
     }
-    let binaries = Path::new(env!("CARGO_BIN_EXE_jitsonnet")).parent().unwrap();
+    let binaries = Path::new(binary).parent().unwrap();
     let expected = fs::read_to_string(transcript)?;
     let mut seen = String::new();
     for command in expected.lines().filter_map(|line| line.strip_prefix("$ ")) {
@@ -49,15 +49,16 @@ fn replay(transcript: &Path) -> Result<(), Failed> {
     }
 }
 
-fn main() -> ExitCode {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/tools");
-    let files = WalkDir::new(&root).sort_by_file_name().into_iter().map(Result::unwrap);
+/// `is_chosen` gets each path below `root`.
+pub fn all(binary: &'static str, root: &Path, is_chosen: fn(&Path) -> bool) -> ExitCode {
+    let files = WalkDir::new(root).sort_by_file_name().into_iter().map(Result::unwrap);
     let trials = files
         .map(walkdir::DirEntry::into_path)
         .filter(|file| file.extension().is_some_and(|extension| extension == "transcript"))
+        .filter(|file| is_chosen(file.strip_prefix(root).unwrap()))
         .map(|file| {
-            let name = file.strip_prefix(&root).unwrap().display().to_string();
-            Trial::test(name, move || replay(&file))
+            let name = file.strip_prefix(root).unwrap().display().to_string();
+            Trial::test(name, move || replay(binary, &file))
         });
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
 }

@@ -1,0 +1,119 @@
+//! `cargo bench --bench fleet`: how long an edit takes to reach many proxies, and memory over many edits.
+//!
+//! The `jitsonnet` beside `jitsonnet-xds` is the peer, so `cargo build --release` comes first.
+
+mod fleet;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/command/support/mod.rs"]
+mod support;
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use clap::{Arg, ArgAction, value_parser};
+
+use fleet::{Edit, Fleet};
+use support::client::{FORMS, Form};
+use support::process::Project;
+
+const ROUNDS: usize = 5;
+const EDITS: [(&str, fn(&mut Edit)); 3] = [
+    ("One cluster is renamed", |edit| edit.first += 1),
+    ("Every cluster's timeout changes", |edit| edit.timeout += 1),
+    ("Every cluster is renamed", |edit| (edit.first, edit.rest) = (edit.first + 1, edit.rest + 1)),
+];
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[tokio::main]
+async fn main() {
+    let count = |name, help| {
+        Arg::new(name)
+            .long(name)
+            .help(help)
+            .default_value("1000")
+            .value_parser(value_parser!(usize))
+    };
+    let matches = clap::Command::new("fleet")
+        .bin_name("cargo bench --bench fleet --")
+        .arg(count("proxies", "Simulate this many proxies"))
+        .arg(count("edits", "Follow memory over this many edits"))
+        // Cargo passes this to every benchmark.
+        .arg(Arg::new("bench").long("bench").action(ArgAction::SetTrue).hide(true))
+        .get_matches();
+    let [proxies, edits] =
+        ["proxies", "edits"].map(|name| *matches.get_one::<usize>(name).unwrap());
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+
+    println!(
+        "| Edit | Form | Served, s | `run` in turn, s | Ratio | `run` on every core, s | Ratio |"
+    );
+    println!("|---|---|---:|---:|---:|---:|---:|");
+    for form in FORMS {
+        let mut fleet = Fleet::start(form, proxies).await;
+        for (name, change) in EDITS {
+            let [served, in_turn, at_once] = compare(&mut fleet, change, proxies).await;
+            let (form, ratios) = (describe(form), [in_turn / served, at_once / served]);
+            println!(
+                "| {name} | {form} | {served:.2} | {in_turn:.2} | {:.1} | {at_once:.2} | {:.1} |",
+                ratios[0], ratios[1]
+            );
+        }
+    }
+    if edits > 0 {
+        follow_memory(proxies, edits).await;
+    }
+}
+
+fn describe(form: Form) -> &'static str {
+    if form == Form::Whole { "State of the world" } else { "Incremental" }
+}
+
+/// The median seconds of each. They take turns, so that noise falls on all alike.
+async fn compare(fleet: &mut Fleet, change: fn(&mut Edit), proxies: usize) -> [f64; 3] {
+    let (mut times, cores) =
+        ([const { Vec::new() }; 3], std::thread::available_parallelism().unwrap().get());
+    for _ in 0..ROUNDS {
+        times[0].push(fleet.edit(change).await);
+        fleet.wait_for_removals().await;
+        times[1].push(run_for_each(&fleet.project, proxies, 1));
+        times[2].push(run_for_each(&fleet.project, proxies, cores));
+    }
+    times.map(|mut times| {
+        times.sort();
+        times[ROUNDS / 2].as_secs_f64()
+    })
+}
+
+/// With a warm cache, and the output thrown away.
+fn run_for_each(project: &Project, proxies: usize, threads: usize) -> Duration {
+    let jitsonnet = Path::new(env!("CARGO_BIN_EXE_jitsonnet-xds")).with_file_name("jitsonnet");
+    let run = |id: usize| {
+        let mut command = Command::new(&jitsonnet);
+        command.arg("run").arg(project.path("mesh.jsonnet"));
+        command.args(["--tla-code", &format!(r#"node={{"id":"{id}"}}"#)]);
+        command.env("JITSONNET_CACHE_DIR", project.path("cache")).stdout(Stdio::null());
+        assert!(command.status().expect("cargo build --release must come first").success());
+    };
+    run(0);
+    let started = Instant::now();
+    std::thread::scope(|scope| {
+        for first in 0..threads {
+            scope.spawn(move || (first..proxies).step_by(threads).for_each(run));
+        }
+    });
+    started.elapsed()
+}
+
+async fn follow_memory(proxies: usize, edits: usize) {
+    println!("\n| Edits | Resident, MiB | State files |\n|---:|---:|---:|");
+    let mut fleet = Fleet::start(Form::Whole, proxies).await;
+    for done in 1..=edits {
+        fleet.edit(EDITS[0].1).await;
+        if done % edits.div_ceil(10) == 0 {
+            println!("| {done} | {:.0} | {} |", fleet.resident_mebibytes(), fleet.state_files());
+        }
+    }
+}
