@@ -24,11 +24,12 @@ const STACK_MARGIN: usize = 2 << 20;
 /// Stepping through a shape this often wastes about as much time as compiling it takes.
 const RUNS_BEFORE_COMPILING: u32 = 10_000;
 
-fn reserve_stack(frames: u32) -> Result<NativeStack, Error> {
+fn reserve_stack(frames: u32, spare: Option<NativeStack>) -> Result<NativeStack, Error> {
     let wanted = (frames as usize * STACK_PER_FRAME).clamp(LEAST_STACK, MOST_STACK);
     // A fixed share, and not all that can be had, so that a higher limit leaves more for the rest too.
     let share = platform::address_space_limit().map_or(wanted, |limit| limit / 2);
-    NativeStack::new(wanted.min(share).max(2 * STACK_MARGIN))
+    let bytes = wanted.min(share).max(2 * STACK_MARGIN);
+    (spare.filter(|spare| spare.size() == bytes).map_or_else(|| NativeStack::new(bytes), Ok))
         .map_err(|cause| Error::io(format!("cannot reserve a stack: {cause}")))
 }
 
@@ -71,7 +72,7 @@ pub fn evaluate<R>(
     finish: impl for<'v> FnOnce(&Frame<'v>, Value<'v>) -> Eval<R>,
 ) -> Result<R, Error> {
     let frames = settings.max_stack.unwrap_or(limits::DEFAULT_STACK_FRAMES);
-    let stack = reserve_stack(frames)?;
+    let mut stack = reserve_stack(frames, settings.spares.and_then(|spares| spares.stack.take()))?;
     let started = Instant::now();
     let evaluation = Evaluation {
         stack: StackBounds::new(stack.base().get(), stack.floor() + STACK_MARGIN),
@@ -104,12 +105,20 @@ pub fn evaluate<R>(
         enclosing_text: Cell::new(0),
         heap: Heap::new(stack.base().get(), settings.max_memory, settings.collect_always),
     };
+    if let Some(spare) = settings.spares.and_then(|spares| spares.heap.take()) {
+        evaluation.heap.start_with(spare);
+    }
     let run = || {
-        corosensei::on_stack(stack, || {
+        corosensei::on_stack(&mut stack, || {
             let cx = &Frame::root(&evaluation, frames);
             let result = cx.contain(|| finish(cx, cx.run_program(entry)?));
             result.map_err(|_| cx.take_error())
         })
     };
-    platform::running_code(|| with_alarm(settings, &evaluation.stack, started, run))
+    let result = platform::running_code(|| with_alarm(settings, &evaluation.stack, started, run));
+    if let Some(spares) = settings.spares {
+        spares.heap.set(evaluation.heap.finish());
+        spares.stack.set(Some(stack));
+    }
+    result
 }

@@ -30,7 +30,7 @@ pub use error::{
 };
 pub use eval::{
     Bell, Builtin, Content, Eval, Frame, ImportKind, Loader, Native, Observer, Profile, Raised,
-    Settings, Source, SpecialImport, Stopping, Variable,
+    Settings, Source, Spares, SpecialImport, Stopping, Variable,
 };
 pub use evaluate::evaluate;
 pub use object::{Field, Fields, Object, ObjectBuilder, Selection, Visibility};

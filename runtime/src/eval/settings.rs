@@ -1,6 +1,6 @@
 //! What the caller of an evaluation chooses, and the native functions that it supplies.
 
-use super::{Bell, Eval, Frame, Observer, Profile, Stopping};
+use super::{Bell, Eval, Frame, Observer, Profile, Spares, Stopping};
 use crate::value::{Lazy, Value};
 
 /// An external variable or a top-level argument.
@@ -89,6 +89,7 @@ pub struct Settings<'a> {
     /// Receives a remark about a run that is taking long.
     pub on_notice: Option<fn(&str)>,
     pub bell: Option<&'a Bell>,
+    pub spares: Option<&'a Spares>,
     pub profile: Option<&'a Profile>,
     pub observer: Option<&'a dyn Observer>,
     pub stopping: Stopping<'a>,

@@ -10,6 +10,7 @@ use std::ops::Range;
 use crate::platform::{self, HUGE_PAGE};
 use classes::{BLOCK, LARGEST_CELL, SIZES, class_of};
 use collect::Marker;
+pub(crate) use space::SpareRegion;
 use space::{Space, Use};
 
 /// The allowance is a multiple of what survived, within these bounds. Past them it equals it.
@@ -87,6 +88,16 @@ impl Heap {
         let allowance = within_address_space(*USUAL_ALLOWANCE.start());
         let books = RefCell::new(Books { reusable, allowance, ..Books::default() });
         Heap { cursors, books, stack_top, limit: limit.unwrap_or(usize::MAX), collect_always }
+    }
+
+    /// Must come before any allocation.
+    pub fn start_with(&self, spare: SpareRegion) {
+        self.books.borrow_mut().space.start_with(spare);
+    }
+
+    /// No cell may be used afterwards.
+    pub fn finish(&self) -> Option<SpareRegion> {
+        self.books.take().space.finish()
     }
 
     /// The address of a new cell, if there is one at hand.

@@ -9,6 +9,7 @@ use super::classes::{BLOCK, MOST_CELLS};
 use crate::platform::{self, HUGE_PAGE, Mapping, SMALL_PAGES};
 
 const REGION: usize = 128 << 20;
+const LARGEST_SPARE: usize = 32 << 20;
 const POPULATE_STEP: usize = 128 << 10;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,9 +69,14 @@ pub struct Region {
     pub memory: Mapping,
     pub base: usize,
     capacity: usize,
-    /// The blocks handed out so far. Memory past them is untouched, and so is zero.
+    /// The blocks handed out so far. Memory past them and past `soiled` is untouched, and so is zero.
     pub blocks: Vec<Block>,
+    /// How much earlier heaps used.
+    soiled: usize,
 }
+
+/// The first region of a heap that has ended.
+pub(crate) struct SpareRegion(Region);
 
 impl Region {
     fn map(capacity: usize, is_first: bool) -> Option<Region> {
@@ -78,7 +84,13 @@ impl Region {
         let small_pages = if is_first { SMALL_PAGES } else { 0 };
         let huge_start = (memory.address() + small_pages).next_multiple_of(HUGE_PAGE);
         platform::prefer_huge_pages(huge_start, capacity - small_pages);
-        Some(Region { memory, base: huge_start - small_pages, capacity, blocks: Vec::new() })
+        Some(Region {
+            memory,
+            base: huge_start - small_pages,
+            capacity,
+            blocks: Vec::new(),
+            soiled: 0,
+        })
     }
 
     #[inline(always)]
@@ -105,6 +117,18 @@ pub struct Space {
 }
 
 impl Space {
+    pub fn start_with(&mut self, SpareRegion(region): SpareRegion) {
+        self.regions.push(region);
+    }
+
+    /// Gives nothing if the heap was large, since its work then outweighed the mapping.
+    pub fn finish(self) -> Option<SpareRegion> {
+        let mut region = self.regions.into_iter().next()?;
+        region.soiled = region.soiled.max(region.used());
+        region.blocks.clear();
+        (region.soiled <= LARGEST_SPARE).then_some(SpareRegion(region))
+    }
+
     /// The region that `address` is in, and the index of its block there.
     #[inline]
     pub fn find(&self, address: usize) -> Option<(&Region, usize)> {
@@ -163,12 +187,15 @@ impl Space {
         let region = self.regions.iter_mut().find(|region| has_room(region))?;
         let used = region.used();
         // The first blocks are one for each size class, and a small program barely touches them.
-        if count == 1 && used >= SMALL_PAGES && used.is_multiple_of(POPULATE_STEP) {
+        if count == 1
+            && used >= SMALL_PAGES.max(region.soiled)
+            && used.is_multiple_of(POPULATE_STEP)
+        {
             platform::populate(region.base + used, POPULATE_STEP.min(region.capacity - used));
         }
         let unused = Block { usage: Use::Free, contents: Contents::Bytes, marks: Marks::default() };
         region.blocks.resize(region.blocks.len() + count, unused);
-        Some(Claim { address: region.base + used, is_zeroed: true })
+        Some(Claim { address: region.base + used, is_zeroed: used >= region.soiled })
     }
 
     /// Joins neighbouring free blocks, and unmaps the regions that hold nothing.

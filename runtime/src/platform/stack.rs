@@ -23,6 +23,10 @@ impl NativeStack {
         Ok(NativeStack { whole, base, bytes })
     }
 
+    pub fn size(&self) -> usize {
+        self.bytes
+    }
+
     /// The lowest address to use. The room above it does not depend on where the mapping fell.
     pub fn floor(&self) -> usize {
         self.base.get() - self.bytes

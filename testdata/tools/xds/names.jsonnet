@@ -2,8 +2,6 @@ local envoy = import 'envoy.libsonnet';
 {
   clusters: [
     envoy.cluster('shop'),
-    envoy.cluster('cart'),
-    envoy.cluster('shop'),
     { type: 'STATIC' },
     { name: '*' },
     null,

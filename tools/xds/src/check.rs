@@ -22,9 +22,7 @@ fn load(program: &Arc<Program>) -> Result<Edition, Vec<Error>> {
 /// With no node, one whose fields are all empty is tried.
 fn evaluate(edition: &Edition, node: Option<&Node>) -> Result<Configuration, Vec<Error>> {
     let node = node.cloned().unwrap_or_default();
-    edition
-        .evaluate(&node, &Configuration::default())
-        .map_err(|failure| edition.errors(&node, failure))
+    edition.evaluate(&node, None).map_err(|failure| edition.errors(&node, failure))
 }
 
 pub fn check(program: &Arc<Program>, nodes: &[Node]) -> Result<(), Vec<Error>> {
@@ -67,8 +65,8 @@ pub fn print(program: &Arc<Program>, nodes: &[Node]) -> Result<(), Vec<Error>> {
 
 /// What is printed is read back from the very bytes that a proxy would get.
 fn decode(types: &Types, kind: Kind, resource: &Resource) -> Result<Json, Error> {
-    let fail = |cause: String| Error::io(format!("cannot print {:?}: {cause}", resource.name));
-    let message = DynamicMessage::decode(types.descriptor(kind).clone(), &*resource.body);
+    let fail = |cause: String| Error::io(format!("cannot print {:?}: {cause}", resource.name()));
+    let message = DynamicMessage::decode(types.descriptor(kind).clone(), resource.body());
     let options = SerializeOptions::new().use_proto_field_name(true);
     (message.map_err(|cause| fail(cause.to_string()))?)
         .serialize_with_options(serde_json::value::Serializer, &options)

@@ -33,7 +33,7 @@ pub fn shortened(text: &str) -> &str {
 pub fn without_secrets(reason: &str, refused: &Set) -> String {
     use base64::Engine;
     let mut text = shortened(reason).to_owned();
-    let secrets = || refused.iter().flat_map(|resource| &resource.secrets);
+    let secrets = || refused.iter().flat_map(|resource| resource.secrets());
     if secrets().next().is_none() {
         return text;
     }

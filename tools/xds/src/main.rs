@@ -40,13 +40,14 @@ fn main() -> ExitCode {
 }
 
 fn run(matches: &ArgMatches) -> Result<(), Vec<Error>> {
-    let started = program::start_clock().and_then(|()| flags::program(matches));
-    let (program, nodes) = (Arc::new(started.map_err(|it| vec![it])?), flags::all(matches, "node"));
+    let workers = program::start_clock().map_err(|error| vec![error])?;
+    let program = Arc::new(flags::program(matches).map_err(|error| vec![error])?);
+    let nodes = flags::all(matches, "node");
     if matches.get_flag("check") {
         check::check(&program, &nodes)
     } else if matches.get_flag("print") {
         check::print(&program, &nodes)
     } else {
-        serve::run(program, flags::settings(matches).map_err(|error| vec![error])?)
+        serve::run(program, workers, flags::settings(matches).map_err(|error| vec![error])?)
     }
 }

@@ -2,32 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use envoy_types::pb::envoy::config::cluster::v3::Cluster;
-use envoy_types::pb::envoy::config::core::v3::Node;
-use prost::Message;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
-use crate::support::client::{CLUSTERS, ENDPOINTS, Form, Stream, Type, node};
+use crate::proxy::{self, Edit, Progress};
+use crate::support::client::Form;
 use crate::support::process::{PATIENCE, Project, Server};
-use crate::support::proxy::Proxy;
 
-const CLUSTER_COUNT: usize = 100;
-
-/// The contents of `edit.json`.
-#[derive(Clone, Copy, Default, PartialEq, serde::Serialize)]
-pub struct Edit {
-    pub first: u32,
-    pub rest: u32,
-    pub timeout: i64,
-}
-
-/// What a proxy serves with.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Progress {
-    edit: Edit,
-    has_leftovers: bool,
-}
+pub type Change = fn(&mut Edit);
 
 pub struct Fleet {
     // These end first, so that none sees the server go.
@@ -45,20 +27,9 @@ impl Fleet {
         project.write("edit.json", &serde_json::to_string(&edit).unwrap());
         let (server, mut proxies, mut progress) = (project.serve(&[]), JoinSet::new(), Vec::new());
         for id in 0..count {
-            let node = Node { user_agent_name: "envoy".to_owned(), ..node(&id.to_string()) };
-            let mut proxy =
-                Proxy::start(Stream::aggregated(server.connect().await, form, node).await);
             let (sender, receiver) = watch::channel(Progress::default());
             progress.push(receiver);
-            proxies.spawn(async move {
-                while let Ok(update) = proxy.stream.try_next().await {
-                    let kind = proxy.take(update);
-                    proxy.acknowledge(kind);
-                    let old = *sender.borrow();
-                    let new = observe(&proxy, kind, old).unwrap_or_default();
-                    sender.send_if_modified(|old| std::mem::replace(old, new) != new);
-                }
-            });
+            proxies.spawn(proxy::run(server.connect().await, form, id, sender));
         }
         let mut fleet = Fleet { _proxies: proxies, server, project, edit, progress };
         fleet.wait_for_removals().await;
@@ -66,7 +37,7 @@ impl Fleet {
     }
 
     /// The time from saving the file until the last proxy has what changed, and its routes have moved.
-    pub async fn edit(&mut self, change: fn(&mut Edit)) -> Duration {
+    pub async fn edit(&mut self, change: Change) -> Duration {
         change(&mut self.edit);
         let (started, edit) = (Instant::now(), self.edit);
         self.project.write("edit.json", &serde_json::to_string(&edit).unwrap());
@@ -96,18 +67,4 @@ impl Fleet {
     pub fn state_files(&self) -> usize {
         self.project.path("home/.local/state/jitsonnet-xds").read_dir().unwrap().count()
     }
-}
-
-/// A changed cluster counts only once endpoints have followed it, since it is warming until then.
-fn observe(proxy: &Proxy, received: Type, old: Progress) -> Option<Progress> {
-    let version =
-        |name: &String| name.split('-').find_map(|part| part.strip_prefix('v')?.parse().ok());
-    let (first, last) = (proxy.destinations.first()?, proxy.destinations.last()?);
-    let clusters = &proxy.stream.memory[CLUSTERS].held;
-    let timeout = match received == ENDPOINTS || old.edit.timeout == 0 {
-        true => Cluster::decode(&*clusters[last].body).unwrap().connect_timeout?.seconds,
-        false => old.edit.timeout,
-    };
-    let edit = Edit { first: version(first)?, rest: version(last)?, timeout };
-    Some(Progress { edit, has_leftovers: clusters.len() > CLUSTER_COUNT })
 }

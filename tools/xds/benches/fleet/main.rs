@@ -3,22 +3,22 @@
 //! The `jitsonnet` beside `jitsonnet-xds` is the peer, so `cargo build --release` comes first.
 
 mod fleet;
+mod proxy;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/command/support/mod.rs"]
 mod support;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use clap::{Arg, ArgAction, value_parser};
 
-use fleet::{Edit, Fleet};
+use fleet::{Change, Fleet};
 use support::client::{FORMS, Form};
-use support::process::Project;
 
 const ROUNDS: usize = 5;
-const EDITS: [(&str, fn(&mut Edit)); 3] = [
+const EDITS: [(&str, Change); 3] = [
     ("One cluster is renamed", |edit| edit.first += 1),
     ("Every cluster's timeout changes", |edit| edit.timeout += 1),
     ("Every cluster is renamed", |edit| (edit.first, edit.rest) = (edit.first + 1, edit.rest + 1)),
@@ -40,11 +40,18 @@ async fn main() {
         .bin_name("cargo bench --bench fleet --")
         .arg(count("proxies", "Simulate this many proxies"))
         .arg(count("edits", "Follow memory over this many edits"))
+        .arg(Arg::new("run-in").long("run-in").value_parser(value_parser!(PathBuf)).hide(true))
         // Cargo passes this to every benchmark.
         .arg(Arg::new("bench").long("bench").action(ArgAction::SetTrue).hide(true))
         .get_matches();
     let [proxies, edits] =
         ["proxies", "edits"].map(|name| *matches.get_one::<usize>(name).unwrap());
+    if let Some(folder) = matches.get_one::<PathBuf>("run-in") {
+        let cores = std::thread::available_parallelism().unwrap().get();
+        return [1, cores]
+            .into_iter()
+            .for_each(|threads| println!("{}", run_for_each(folder, proxies, threads)));
+    }
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
 
     println!(
@@ -72,29 +79,35 @@ fn describe(form: Form) -> &'static str {
 }
 
 /// The median seconds of each. They take turns, so that noise falls on all alike.
-async fn compare(fleet: &mut Fleet, change: fn(&mut Edit), proxies: usize) -> [f64; 3] {
-    let (mut times, cores) =
-        ([const { Vec::new() }; 3], std::thread::available_parallelism().unwrap().get());
+async fn compare(fleet: &mut Fleet, change: Change, proxies: usize) -> [f64; 3] {
+    let mut times = [const { Vec::new() }; 3];
     for _ in 0..ROUNDS {
-        times[0].push(fleet.edit(change).await);
+        times[0].push(fleet.edit(change).await.as_secs_f64());
         fleet.wait_for_removals().await;
-        times[1].push(run_for_each(&fleet.project, proxies, 1));
-        times[2].push(run_for_each(&fleet.project, proxies, cores));
+        // From this process, each run would also pay for closing a socket for every proxy.
+        let mut peer = Command::new(std::env::current_exe().unwrap());
+        peer.args(["--proxies", &proxies.to_string(), "--run-in"]).arg(fleet.project.path(""));
+        let printed =
+            String::from_utf8(peer.stderr(Stdio::inherit()).output().unwrap().stdout).unwrap();
+        times[1..]
+            .iter_mut()
+            .zip(printed.lines())
+            .for_each(|(times, line)| times.push(line.parse().unwrap()));
     }
     times.map(|mut times| {
-        times.sort();
-        times[ROUNDS / 2].as_secs_f64()
+        times.sort_by(f64::total_cmp);
+        times[ROUNDS / 2]
     })
 }
 
-/// With a warm cache, and the output thrown away.
-fn run_for_each(project: &Project, proxies: usize, threads: usize) -> Duration {
+/// In seconds, with a warm cache, and with the output thrown away.
+fn run_for_each(folder: &Path, proxies: usize, threads: usize) -> f64 {
     let jitsonnet = Path::new(env!("CARGO_BIN_EXE_jitsonnet-xds")).with_file_name("jitsonnet");
     let run = |id: usize| {
         let mut command = Command::new(&jitsonnet);
-        command.arg("run").arg(project.path("mesh.jsonnet"));
+        command.arg("run").arg(folder.join("mesh.jsonnet"));
         command.args(["--tla-code", &format!(r#"node={{"id":"{id}"}}"#)]);
-        command.env("JITSONNET_CACHE_DIR", project.path("cache")).stdout(Stdio::null());
+        command.env("JITSONNET_CACHE_DIR", folder.join("cache")).stdout(Stdio::null());
         assert!(command.status().expect("cargo build --release must come first").success());
     };
     run(0);
@@ -104,7 +117,7 @@ fn run_for_each(project: &Project, proxies: usize, threads: usize) -> Duration {
             scope.spawn(move || (first..proxies).step_by(threads).for_each(run));
         }
     });
-    started.elapsed()
+    started.elapsed().as_secs_f64()
 }
 
 async fn follow_memory(proxies: usize, edits: usize) {

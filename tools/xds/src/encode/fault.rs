@@ -55,6 +55,11 @@ impl Stop {
     }
 
     #[cold]
+    pub fn too_large(cx: &Frame) -> Stop {
+        cx.error(format!("the resources take more than {} MiB", super::MOST_BYTES >> 20)).into()
+    }
+
+    #[cold]
     pub fn in_field(self, cx: &Frame, name: &str) -> Stop {
         match self {
             Stop::Raised(raised) => cx.in_field(raised, name).into(),

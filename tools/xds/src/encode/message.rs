@@ -3,7 +3,9 @@
 //! Versions are hashes of these bytes, so they depend on nothing but the content: fields are written in
 //! order of name, whichever way they are spelt, and so are the keys of maps.
 
-use jitsonnet_runtime::{Array, Frame, Object, Selection, Value, closest_name};
+use std::cell::Cell;
+
+use jitsonnet_runtime::{Array, Frame, Object, Selection, Str, Value, closest_name};
 use prost::encoding::{WireType, encode_key, encode_varint, encoded_len_varint};
 use prost_reflect::Kind as Scalar;
 
@@ -14,6 +16,7 @@ use super::scalar::{self, Word};
 use super::types::{Count, Field, Message, Type};
 use super::{MOST_BYTES, Rules};
 use crate::log::REDACTED;
+use crate::resource::{Builder, Kind, Version};
 
 /// Protobuf's readers refuse more.
 const MOST_DEPTH: usize = 100;
@@ -23,17 +26,44 @@ pub struct Encoder<'a, 'v> {
     pub rules: Rules<'a>,
     pub out: Vec<u8>,
     /// The size of the resources that are finished.
-    pub bytes_before: usize,
-    pub references: References<'a>,
-    pub secrets: Vec<Box<[u8]>>,
-    /// A failure leaves this as it was at that moment.
-    pub is_in_secret: bool,
-    pub depth: usize,
+    bytes_before: usize,
+    references: References<'a>,
+    secrets: Vec<Box<[u8]>>,
+    /// Inside a sensitive field. A failure leaves this as it was at that moment.
+    is_in_secret: &'a Cell<bool>,
+    depth: usize,
     /// For the fields of each open message, the position in its type and the start in `out`.
-    pub written: Vec<(usize, usize)>,
+    written: Vec<(usize, usize)>,
 }
 
-impl<'v> Encoder<'_, 'v> {
+impl<'a, 'v> Encoder<'a, 'v> {
+    pub fn new(
+        cx: &'a Frame<'v>,
+        rules: Rules<'a>,
+        references: References<'a>,
+        is_in_secret: &'a Cell<bool>,
+    ) -> Self {
+        let (out, bytes_before, secrets, depth, written) = Default::default();
+        Encoder { cx, rules, out, bytes_before, references, secrets, is_in_secret, depth, written }
+    }
+
+    pub fn resource(
+        &mut self,
+        kind: Kind,
+        name: &'a str,
+        value: Value<'v>,
+        set: &mut Builder,
+    ) -> Encoded {
+        (self.bytes_before, self.depth) = (self.bytes_before + self.out.len(), 0);
+        self.out.clear();
+        self.written.clear();
+        self.secrets.clear();
+        self.references.start(name);
+        self.fields(self.rules.types.of_kind(kind), value, Some(kind.type_url()))?;
+        set.add(name, Version::of(&self.out), &self.out, self.references.finish(), &self.secrets);
+        Ok(())
+    }
+
     /// Writes a field whose length is known only afterwards.
     pub fn nested(&mut self, number: u32, write: impl FnOnce(&mut Self) -> Encoded) -> Encoded {
         if self.depth == MOST_DEPTH {
@@ -70,7 +100,7 @@ impl<'v> Encoder<'_, 'v> {
 
     /// As [`Self::bytes`], for a value that may be a secret.
     pub fn content(&mut self, number: u32, mut bytes: &[u8]) {
-        if self.is_in_secret {
+        if self.is_in_secret.get() {
             self.secrets.push(bytes.into());
             if self.rules.masks_secrets {
                 bytes = REDACTED.as_bytes();
@@ -83,8 +113,7 @@ impl<'v> Encoder<'_, 'v> {
     pub fn check_size(&self) -> Encoded {
         self.cx.poll()?;
         if self.bytes_before + self.out.len() > MOST_BYTES {
-            let limit = MOST_BYTES >> 20;
-            return Err(self.cx.error(format!("the resources take more than {limit} MiB")).into());
+            return Err(Stop::too_large(self.cx));
         }
         Ok(())
     }
@@ -139,15 +168,15 @@ impl<'v> Encoder<'_, 'v> {
                 let is_same = given.read(this.cx)?.as_string().is_some_and(|it| it.text() == url);
                 return if is_same { Ok(()) } else { Err(Stop::invalid(url)) };
             };
-            let (field, was_in_secret) = (&message.fields[position], this.is_in_secret);
-            this.is_in_secret |= field.is_sensitive;
+            let (field, was_in_secret) = (&message.fields[position], this.is_in_secret.get());
+            this.is_in_secret.set(was_in_secret || field.is_sensitive);
             let value = given.read(this.cx)?;
             if !value.is_null() || this.takes_null(field) {
                 this.check_clash(message, position, first)?;
                 this.written.push((position, this.out.len()));
                 this.field(field, value)?;
             }
-            this.is_in_secret = was_in_secret;
+            this.is_in_secret.set(was_in_secret);
             Ok(())
         })?;
         if !self.written[first..].is_sorted() {
@@ -266,6 +295,13 @@ impl<'v> Encoder<'_, 'v> {
         }
         Ok(())
     }
+}
+
+/// The value of a visible field.
+pub fn read_field<'v>(cx: &Frame<'v>, object: Value<'v>, name: &str) -> Encoded<Option<Value<'v>>> {
+    let object = object.as_object().ok_or_else(|| Stop::expected("an object", object))?;
+    let value = object.field_named(cx, Str::new(cx, name)?, false)?.map(|field| field.read(cx));
+    Ok(value.transpose().map_err(|raised| cx.in_field(raised, name))?)
 }
 
 fn word_of(holds: &Type, value: Value) -> Encoded<Word> {

@@ -2,21 +2,22 @@
 
 mod fault;
 mod message;
+mod names;
 mod references;
 mod roles;
 mod scalar;
 mod types;
 mod well_known;
 
-use std::sync::Arc;
+use std::cell::Cell;
 
-use jitsonnet_runtime::json::quoted;
-use jitsonnet_runtime::{Error, Frame, Str, Value, closest_name};
+use jitsonnet_runtime::{Error, Frame, Selection, Value, closest_name};
 
-use crate::resource::{Configuration, Kind, Name, PerKind, Resource, Set, Version};
+use crate::resource::{Builder, Configuration, Kind, PerKind};
 pub use fault::Fault;
 use fault::{Encoded, Stop};
 use message::Encoder;
+use names::Names;
 use references::References;
 pub use types::Types;
 
@@ -37,144 +38,67 @@ pub enum Failure {
     Evaluation { error: Error, is_in_secret: bool },
 }
 
-/// A resource that is the same as in `previous` is shared with it.
 pub fn encode<'v>(
     cx: &Frame<'v>,
     result: Value<'v>,
     rules: Rules,
-    previous: &Configuration,
 ) -> Result<Configuration, Failure> {
-    let mut encoder = Encoder {
-        cx,
-        rules,
-        out: Vec::new(),
-        bytes_before: 0,
-        references: References::new(rules.static_clusters),
-        secrets: Vec::new(),
-        is_in_secret: false,
-        depth: 0,
-        written: Vec::new(),
-    };
-    let (mut resources, mut faults) = (PerKind::<Vec<_>>::default(), Vec::new());
-    // All names come first, so that a reference can be checked where it is written.
-    let mut names = PerKind::<Vec<Name>>::default();
-    encoder.each_resource(result, &mut faults, |encoder, kind, index, value| {
-        names[kind].push(encoder.name(kind, index, value)?);
-        Ok(())
+    let (mut names, is_in_secret) = (Names::default(), &Cell::new(false));
+    each_resource(cx, result, is_in_secret, |kind, _, value| names.add(cx, kind, value))?;
+    let references = References::new(names.positions()?, rules.static_clusters);
+    let mut encoder = Encoder::new(cx, rules, references, is_in_secret);
+    let mut builders = PerKind::<Builder>::default();
+    each_resource(cx, result, is_in_secret, |kind, index, value| {
+        encoder.resource(kind, names.get(kind, index), value, &mut builders[kind])
     })?;
-    encoder.each_resource(result, &mut faults, |encoder, kind, index, value| {
-        resources[kind].push(encoder.resource(
-            kind,
-            &names[kind][index],
-            value,
-            &previous[kind],
-        )?);
-        Ok(())
-    })?;
-    let mut configuration = Configuration::default();
-    for kind in Kind::ALL {
-        configuration[kind] = resources[kind].drain(..).collect();
-    }
-    Ok(configuration)
+    Ok(builders.map(Builder::finish))
 }
 
-impl<'v> Encoder<'_, 'v> {
-    /// A fault in one resource does not hide those of the next.
-    fn each_resource(
-        &mut self,
-        result: Value<'v>,
-        faults: &mut Vec<Fault>,
-        mut visit: impl FnMut(&mut Self, Kind, usize, Value<'v>) -> Encoded,
-    ) -> Result<(), Failure> {
-        let cx = self.cx;
-        let mut visit_array = |this: &mut Self, field: jitsonnet_runtime::Field<'v>| {
-            let kind = kind_named(&field.name)?;
-            this.is_in_secret = kind == Kind::Secrets;
-            let value = field.read(cx)?;
-            if value.is_null() {
-                return Ok(());
-            }
-            let array = value.as_array().ok_or_else(|| Stop::expected("an array", value))?;
-            for (index, element) in array.elements().iter().enumerate() {
-                this.is_in_secret = kind == Kind::Secrets;
-                let element = element.force(cx).map_err(Stop::from);
-                let visited = element.and_then(|element| visit(this, kind, index, element));
-                match visited.map_err(|stop| stop.in_element(cx, index)) {
-                    Err(fault @ Stop::Fault(_)) if faults.len() + 1 < MOST_FAULTS => {
-                        faults.extend(fault.in_field(cx, kind.name()).into_fault())
-                    }
-                    Err(raised @ Stop::Raised(_)) => {
-                        this.is_in_secret |= kind == Kind::Secrets;
-                        return Err(raised);
-                    }
-                    visited => visited?,
-                }
-            }
-            this.is_in_secret = false;
-            Ok(())
-        };
-        let object = result.as_object().ok_or_else(|| Stop::expected("an object", result));
-        match object.and_then(|object| self.each_field(object, &mut visit_array)) {
-            Err(Stop::Raised(_)) => {
-                let (error, is_in_secret) = (cx.take_error(), self.is_in_secret);
-                return Err(Failure::Evaluation { error, is_in_secret });
-            }
-            Err(Stop::Fault(fault)) => faults.push(*fault),
-            Ok(()) => {}
+/// A fault in one resource does not hide those of the next.
+fn each_resource<'v>(
+    cx: &Frame<'v>,
+    result: Value<'v>,
+    is_in_secret: &Cell<bool>,
+    mut visit: impl FnMut(Kind, usize, Value<'v>) -> Encoded,
+) -> Result<(), Failure> {
+    let (mut faults, mut is_in_secrets) = (Vec::new(), false);
+    let mut visit_array = |field: jitsonnet_runtime::Field<'v>| {
+        let kind = kind_named(&field.name)?;
+        is_in_secrets = kind == Kind::Secrets;
+        let value = field.read(cx)?;
+        if value.is_null() {
+            return Ok(());
         }
-        if faults.is_empty() { Ok(()) } else { Err(Failure::Faults(std::mem::take(faults))) }
-    }
-
-    fn name(&mut self, kind: Kind, index: usize, resource: Value<'v>) -> Encoded<Name> {
-        let spellings: &[&str] =
-            if kind == Kind::Endpoints { &["cluster_name", "clusterName"] } else { &["name"] };
-        for &spelling in spellings {
-            let Some(name) = self.read(resource, Str::new(self.cx, spelling)?)? else { continue };
-            let fault = match name.as_string().map(|name| Name::from(name.text())) {
-                None if name.is_null() => continue,
-                None => Stop::expected("a string", name),
-                Some(name) if matches!(&*name, "" | "*") => {
-                    Stop::invalid("a name that is neither empty nor *")
+        let array = value.as_array().ok_or_else(|| Stop::expected("an array", value))?;
+        for (index, element) in array.elements().iter().enumerate() {
+            let visited =
+                element.force(cx).map_err(Stop::from).and_then(|it| visit(kind, index, it));
+            match visited.map_err(|stop| stop.in_element(cx, index)) {
+                Err(fault @ Stop::Fault(_)) if faults.len() + 1 < MOST_FAULTS => {
+                    faults.extend(fault.in_field(cx, kind.name()).into_fault());
+                    is_in_secret.set(false);
                 }
-                Some(name) => match self.references.positions[kind].insert(name.clone(), index) {
-                    None => return Ok(name),
-                    Some(other) => Stop::at_value(
-                        format!("{}[{other}] is also named {}", kind.name(), quoted(&name)),
-                        None,
-                    ),
-                },
-            };
-            return Err(fault.in_field(self.cx, spelling));
+                visited => visited?,
+            }
         }
-        Err(Stop::invalid(&format!("a field `{}`", spellings[0])))
+        Ok(())
+    };
+    let visited =
+        result.as_object().ok_or_else(|| Stop::expected("an object", result)).and_then(|object| {
+            object.check_asserts(cx)?;
+            (object.fields(cx, Selection::Visible)?).try_for_each(|field| {
+                visit_array(field).map_err(|stop: Stop| stop.in_field(cx, &field.name))
+            })
+        });
+    match visited {
+        Err(Stop::Raised(_)) => {
+            let is_in_secret = is_in_secrets || is_in_secret.get();
+            return Err(Failure::Evaluation { error: cx.take_error(), is_in_secret });
+        }
+        Err(Stop::Fault(fault)) => faults.push(*fault),
+        Ok(()) => {}
     }
-
-    fn resource(
-        &mut self,
-        kind: Kind,
-        name: &Name,
-        value: Value<'v>,
-        previous: &Set,
-    ) -> Encoded<Arc<Resource>> {
-        // Of a secret, only the fields that are marked sensitive are masked.
-        (self.is_in_secret, self.depth) = (false, 0);
-        self.written.clear();
-        self.secrets.clear();
-        self.references.start(name.clone());
-        self.bytes_before += self.out.len();
-        self.out.clear();
-        self.fields(self.rules.types.of_kind(kind), value, Some(kind.type_url()))?;
-        Ok(match previous.get(name) {
-            Some(same) if *same.body == *self.out => same.clone(),
-            _ => Arc::new(Resource {
-                name: name.clone(),
-                version: Version::of(&self.out),
-                body: self.out.as_slice().into(),
-                uses: self.references.finish(),
-                secrets: self.secrets.drain(..).collect(),
-            }),
-        })
-    }
+    if faults.is_empty() { Ok(()) } else { Err(Failure::Faults(faults)) }
 }
 
 fn kind_named(name: &str) -> Encoded<Kind> {

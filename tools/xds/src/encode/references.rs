@@ -1,46 +1,44 @@
 //! Noting which resources the one being written needs, and checking that they exist.
 
+use std::borrow::Cow;
+
 use jitsonnet_runtime::closest_name;
 use jitsonnet_runtime::json::quoted;
 use rustc_hash::FxHashMap;
 
 use super::fault::{Encoded, Stop};
 use super::roles::Role;
-use crate::resource::{Kind, Name, PerKind, Source, Use};
+use crate::resource::{Kind, PerKind, Source, Use};
+
+/// The position of each resource of the result in its array.
+pub type Positions<'a> = PerKind<FxHashMap<&'a str, usize>>;
 
 pub struct References<'a> {
-    /// The position of each resource of the result in its array.
-    pub positions: PerKind<FxHashMap<Name, usize>>,
+    positions: Positions<'a>,
     static_clusters: &'a [String],
     /// The name of the resource being written.
-    owner: Name,
-    uses: Vec<Use>,
+    owner: &'a str,
+    uses: Vec<(Kind, Cow<'a, str>, Source)>,
     /// The parts of the reference being written. None holds another.
-    name: Option<Name>,
+    name: Option<String>,
     source: Source,
 }
 
 impl<'a> References<'a> {
-    pub fn new(static_clusters: &'a [String]) -> References<'a> {
-        References {
-            positions: PerKind::default(),
-            static_clusters,
-            owner: Name::default(),
-            uses: Vec::new(),
-            name: None,
-            source: Source::Elsewhere,
-        }
+    pub fn new(positions: Positions<'a>, static_clusters: &'a [String]) -> References<'a> {
+        let (uses, source) = (Vec::new(), Source::Elsewhere);
+        References { positions, static_clusters, owner: "", uses, name: None, source }
     }
 
-    pub fn start(&mut self, owner: Name) {
+    pub fn start(&mut self, owner: &'a str) {
         self.owner = owner;
         self.uses.clear();
     }
 
-    pub fn finish(&mut self) -> Box<[Use]> {
+    pub fn finish(&mut self) -> impl Iterator<Item = Use<'_>> {
         self.uses.sort_unstable();
         self.uses.dedup();
-        self.uses.drain(..).collect()
+        self.uses.iter().map(|(kind, name, source)| Use { kind: *kind, name, source: *source })
     }
 
     pub fn open(&mut self) {
@@ -64,12 +62,13 @@ impl<'a> References<'a> {
     }
 
     pub fn close(&mut self, kind: Kind) -> Encoded {
-        let default = (kind == Kind::Endpoints).then(|| self.owner.clone());
-        let (name, source) = (self.name.take().or(default).unwrap_or_default(), self.source);
+        let (given, source) = (self.name.take(), self.source);
+        let name =
+            given.as_deref().unwrap_or(if kind == Kind::Endpoints { self.owner } else { "" });
         match source {
             Source::Elsewhere => Ok(()),
-            Source::OwnStream => self.add(kind, &name, source, false),
-            Source::Aggregated | Source::Same => self.add(kind, &name, source, true),
+            Source::OwnStream => self.add(kind, name, source, false),
+            Source::Aggregated | Source::Same => self.add(kind, name, source, true),
         }
     }
 
@@ -77,21 +76,19 @@ impl<'a> References<'a> {
         let is_static =
             || kind == Kind::Clusters && self.static_clusters.iter().any(|it| it == name);
         let name = match self.positions[kind].get_key_value(name) {
-            Some((name, _)) => name.clone(),
+            Some((&name, _)) => name.into(),
             None if must_exist && !is_static() => return Err(self.missing(kind, name)),
-            None => name.into(),
+            None => name.to_owned().into(),
         };
-        self.uses.push(Use { kind, name, source });
+        self.uses.push((kind, name, source));
         Ok(())
     }
 
     #[cold]
     fn missing(&self, kind: Kind, name: &str) -> Stop {
-        let mut known: Vec<_> = self.positions[kind].keys().map(|known| &**known).collect();
-        known.sort_unstable();
         let advice = "if the proxy's bootstrap has it, name it with --static-cluster";
-        let help =
-            closest_name(name, known).or((kind == Kind::Clusters).then(|| advice.to_owned()));
+        let help = closest_name(name, self.positions[kind].keys().copied())
+            .or((kind == Kind::Clusters).then(|| advice.to_owned()));
         Stop::at_value(format!("there is no {} among the {}", quoted(name), kind.name()), help)
     }
 }

@@ -1,11 +1,11 @@
 //! Protobuf's well-known types, which JSON writes in ways of their own.
 
 use jitsonnet_runtime::json::quoted;
-use jitsonnet_runtime::{Str, Value, View, closest_name};
+use jitsonnet_runtime::{Value, View, closest_name};
 use prost_reflect::prost_types::Timestamp;
 
 use super::fault::{Encoded, Stop};
-use super::message::Encoder;
+use super::message::{Encoder, read_field};
 use super::roles::Special;
 use super::scalar::{self, Word};
 use super::types::Message;
@@ -50,16 +50,9 @@ impl<'v> Encoder<'_, 'v> {
         Ok(())
     }
 
-    /// The value of a visible field.
-    pub fn read(&self, object: Value<'v>, name: Str<'v>) -> Encoded<Option<Value<'v>>> {
-        let object = object.as_object().ok_or_else(|| Stop::expected("an object", object))?;
-        let value = object.field_named(self.cx, name, false)?.map(|field| field.read(self.cx));
-        Ok(value.transpose().map_err(|raised| self.cx.in_field(raised, &name))?)
-    }
-
     fn any(&mut self, value: Value<'v>) -> Encoded {
         let (cx, types) = (self.cx, self.rules.types);
-        let Some(url) = self.read(value, Str::new(cx, "@type")?)? else {
+        let Some(url) = read_field(cx, value, "@type")? else {
             let object = value.as_object().expect("reading a field checked that");
             return self.each_field(object, |_, _| {
                 Err(Stop::at_name("an extension needs an '@type' beside this".to_owned(), None))

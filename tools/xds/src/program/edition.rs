@@ -11,7 +11,7 @@ use jitsonnet_launcher::imports;
 use jitsonnet_launcher::programs::Calls;
 use jitsonnet_repository::watch::Inputs;
 use jitsonnet_runtime::json::{self, quoted};
-use jitsonnet_runtime::{Error, Native, Settings, TraceFrame};
+use jitsonnet_runtime::{Error, Native, Settings, Spares, TraceFrame};
 use jitsonnet_syntax::SourceFile;
 
 use super::{BELL, Program};
@@ -49,12 +49,8 @@ impl Edition {
         Ok(Edition { program: program.clone(), workspace, entry, calls: Arc::default() })
     }
 
-    pub fn evaluate(
-        &self,
-        node: &Node,
-        previous: &Configuration,
-    ) -> Result<Configuration, Failure> {
-        self.run(&argument(node), previous)
+    pub fn evaluate(&self, node: &Node, spares: Option<&Spares>) -> Result<Configuration, Failure> {
+        self.run(&argument(node), spares)
     }
 
     /// The outcome for every node, if the program reaches it without reading its node.
@@ -65,17 +61,17 @@ impl Edition {
             note.store(true, Relaxed);
             cx.fail("there is no node")
         });
-        let outcome = self.run(&absent, &Configuration::default());
+        let outcome = self.run(&absent, None);
         (!is_read.load(Relaxed)).then_some(outcome)
     }
 
-    fn run(&self, node: &Native, previous: &Configuration) -> Result<Configuration, Failure> {
+    fn run(&self, node: &Native, spares: Option<&Spares>) -> Result<Configuration, Failure> {
         let Program { configuration, options, .. } = &*self.program;
-        let mut settings = options.settings(&self.calls, None);
+        let mut settings = Settings { spares, ..options.settings(&self.calls, None) };
         adjust(&mut settings, node);
         let search = Search { paths: &configuration.search_paths, observer: None };
         let outcome = self.workspace.evaluate(self.entry, search, &settings, |cx, result| {
-            Ok(encode::encode(cx, result, self.program.rules(), previous))
+            Ok(encode::encode(cx, result, self.program.rules()))
         });
         outcome.unwrap_or_else(|error| Err(Failure::Evaluation { error, is_in_secret: false }))
     }

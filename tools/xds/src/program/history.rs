@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use jitsonnet_launcher::process::lock;
 use jitsonnet_repository::watch::Inputs;
-use jitsonnet_runtime::Error;
+use jitsonnet_runtime::{Error, Spares};
 use rustc_hash::FxHashSet;
 use tokio::sync::watch;
 
@@ -41,8 +41,9 @@ enum Content {
 }
 
 /// What came of the editions that a node had not yet been tried on.
-#[derive(Default)]
 pub struct Outcome {
+    /// The number of the newest.
+    pub edition: u64,
     pub configuration: Option<Arc<Configuration>>,
     /// Why the newest failed.
     pub failure: Option<String>,
@@ -55,31 +56,29 @@ impl History {
     }
 
     /// The newest edition's result, if it is the same for every node.
-    pub fn shared(&self) -> Option<Arc<Configuration>> {
+    pub fn shared(&self) -> Option<Outcome> {
         match &self.0.first()?.content {
-            Content::Shared(configuration) => Some(configuration.clone()),
+            Content::Shared(shared) => Some(Outcome {
+                edition: self.newest(),
+                configuration: Some(shared.clone()),
+                failure: None,
+            }),
             Content::ForEachNode(_) => None,
         }
     }
 
     /// Tries the editions after the one numbered `tried`.
-    pub fn evaluate(
-        &self,
-        node: &Node,
-        tried: u64,
-        previous: &Configuration,
-        metrics: &Metrics,
-    ) -> Outcome {
-        let mut failure = None;
+    pub fn evaluate(&self, node: &Node, tried: u64, spares: &Spares, metrics: &Metrics) -> Outcome {
+        let (edition, mut failure) = (self.newest(), None);
         for entry in self.0.iter().take_while(|entry| entry.number > tried) {
-            match entry.evaluate(node, previous, metrics) {
+            match entry.evaluate(node, spares, metrics) {
                 Ok(configuration) => {
-                    return Outcome { configuration: Some(configuration), failure };
+                    return Outcome { edition, configuration: Some(configuration), failure };
                 }
                 Err(reason) => _ = failure.get_or_insert(reason),
             }
         }
-        Outcome { configuration: None, failure }
+        Outcome { edition, configuration: None, failure }
     }
 
     fn with(&self, content: Content) -> History {
@@ -98,14 +97,14 @@ impl Entry {
     fn evaluate(
         &self,
         node: &Node,
-        previous: &Configuration,
+        spares: &Spares,
         metrics: &Metrics,
     ) -> Result<Arc<Configuration>, String> {
         let edition = match &self.content {
             Content::Shared(configuration) => return Ok(configuration.clone()),
             Content::ForEachNode(edition) => edition,
         };
-        let outcome = metrics.time_evaluation(|| edition.evaluate(node, previous));
+        let outcome = metrics.time_evaluation(|| edition.evaluate(node, Some(spares)));
         self.has_worked.fetch_or(outcome.is_ok(), Relaxed);
         outcome.map(Arc::new).map_err(|failure| {
             let reason = match &failure {

@@ -6,7 +6,6 @@ mod workers;
 
 use std::sync::LazyLock;
 use std::thread;
-use std::time::Duration;
 
 use jitsonnet_driver::workspace::Configuration;
 use jitsonnet_launcher::flags::Options;
@@ -16,9 +15,6 @@ use crate::encode::{Rules, Types};
 pub use edition::Edition;
 pub use history::{History, Outcome, watch};
 pub use workers::Workers;
-
-/// An evaluation overruns its time by up to this much.
-const BELL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// One thread interrupts all evaluations, since starting one for each would cost more than they do.
 static BELL: LazyLock<Bell> = LazyLock::new(|| Bell::new(|| Ok(())));
@@ -43,14 +39,18 @@ impl Program {
     }
 }
 
-/// Makes `--timeout` take effect.
-pub fn start_clock() -> Result<(), Error> {
-    spawn(|| {
+/// Makes `--timeout` take effect, and keeps slow jobs from holding up the workers that it gives.
+pub fn start_clock() -> Result<Workers, Error> {
+    let workers = Workers::new(jitsonnet_driver::threads::usual_count().max(1));
+    let supervised = workers.clone();
+    spawn(move || {
         loop {
-            thread::sleep(BELL_INTERVAL);
+            thread::sleep(workers::TURN);
             BELL.ring();
+            supervised.staff();
         }
-    })
+    })?;
+    Ok(workers)
 }
 
 fn spawn(work: impl FnOnce() + Send + 'static) -> Result<(), Error> {

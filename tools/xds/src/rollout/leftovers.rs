@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use super::subscription::Subscription;
-use crate::resource::{Configuration, Kind, Name, Set};
+use crate::resource::{Builder, Configuration, Key, Kind, Name, Set, Use};
 
 #[derive(Default)]
 pub struct Leftovers {
     pub sets: Configuration,
     /// How long each stays, counted from when the change that released it is complete.
-    released: BTreeMap<(Kind, Name), Duration>,
-    lingering: BTreeMap<(Kind, Name), Instant>,
+    released: BTreeMap<Key, Duration>,
+    lingering: BTreeMap<Key, Instant>,
 }
 
 impl Leftovers {
@@ -31,17 +31,19 @@ impl Leftovers {
         for kind in Kind::ALL {
             let of_kind = || all.iter().filter(|one| one.kind == kind);
             let refusals = || of_kind().filter_map(|one| one.refusal.as_ref());
-            let offered = old[kind].beyond(&new[kind]).chain(self.sets[kind].iter());
+            let offered = old[kind].without(&new[kind]).chain(self.sets[kind].without(&new[kind]));
             // A listener goes at once, since its address may be the next one's.
-            let gone =
-                offered.filter(|it| kind != Kind::Listeners && new[kind].get(&it.name).is_none());
+            let gone = offered.filter(|_| kind != Kind::Listeners);
             let kept = gone.filter_map(|resource| {
-                let held = of_kind().find_map(|one| one.held.get(&resource.name));
-                roots.extend(held.map(|held| (kind, held.name.clone())));
-                let is_refused = refusals().any(|it| it.doubtful.contains(&resource.name));
+                let held = of_kind().find_map(|one| one.held.get(resource.name()));
+                roots.extend(held.map(|held| (kind, held.name().into())));
+                let is_refused = refusals().any(|it| it.doubtful.contains(resource.name()));
                 held.or((!is_refused).then_some(resource))
             });
-            self.sets[kind] = kept.cloned().collect();
+            // Copies do not keep the rest of an old configuration alive.
+            let mut copies = Builder::default();
+            kept.for_each(|resource| copies.copy(resource));
+            self.sets[kind] = copies.finish();
         }
         self.retain_reachable(roots, all);
     }
@@ -56,7 +58,7 @@ impl Leftovers {
     pub fn hold_all(&mut self, time: Duration) {
         for kind in Kind::ALL {
             let set = self.sets[kind].clone();
-            set.iter().for_each(|resource| self.hold(kind, resource.name.clone(), time));
+            set.iter().for_each(|resource| self.hold(kind, resource.name().into(), time));
         }
     }
 
@@ -77,32 +79,33 @@ impl Leftovers {
 
     /// When [`Self::prune`] will next have something to drop.
     pub fn deadline(&self) -> Option<Instant> {
-        let is_left = |(kind, name): &(Kind, Name)| self.sets[*kind].get(name).is_some();
+        let is_left = |(kind, name): &Key| self.sets[*kind].get(name).is_some();
         self.lingering.iter().filter(|(key, _)| is_left(key)).map(|(_, &until)| until).min()
     }
 
-    fn retain_reachable(&mut self, mut waiting: Vec<(Kind, Name)>, all: &[Subscription]) {
+    fn retain_reachable(&mut self, mut waiting: Vec<Key>, all: &[Subscription]) {
         if self.is_empty() {
             return;
         }
         for subscription in all {
             // One leftover cluster keeps another only if it is needed itself, or a cycle would stay.
             let counts = |kind| kind != Kind::Clusters || subscription.kind != Kind::Clusters;
-            let needed = (subscription.uses())
-                .filter(|used| counts(used.kind) && self.sets[used.kind].get(&used.name).is_some());
-            waiting.extend(needed.map(|used| (used.kind, used.name.clone())));
+            let needed = subscription
+                .uses()
+                .filter(|&(kind, name)| counts(kind) && self.sets[kind].get(name).is_some());
+            waiting.extend(needed.map(|(kind, name)| (kind, name.into())));
         }
         let mut reached = BTreeSet::new();
         while let Some((kind, name)) = waiting.pop() {
             if let Some(resource) = self.sets[kind].get(&name)
                 && reached.insert((kind, name))
             {
-                waiting.extend(resource.uses.iter().map(|used| (used.kind, used.name.clone())));
+                waiting.extend(resource.uses().map(Use::key));
             }
         }
         for kind in Kind::ALL {
             self.sets[kind] =
-                self.sets[kind].filter(|it| reached.contains(&(kind, it.name.clone())));
+                self.sets[kind].filter(|it| reached.contains(&(kind, it.name().into())));
         }
     }
 }

@@ -1,7 +1,5 @@
 //! Requests and responses, in the same terms for both forms of the protocol.
 
-use std::sync::Arc;
-
 use crate::resource::{Kind, Resource, Set, Version};
 
 pub type StreamId = u64;
@@ -37,6 +35,6 @@ pub struct Response {
     pub kind: Kind,
     pub nonce: u64,
     pub version: Version,
-    pub resources: Vec<Arc<Resource>>,
+    pub resources: Vec<Resource>,
     pub removed: Vec<String>,
 }

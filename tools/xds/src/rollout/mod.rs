@@ -26,7 +26,7 @@ mod tests;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::resource::{Configuration, Kind, Source, Use};
+use crate::resource::{Configuration, Kind, Resource, Source, Use};
 use expected::Expected;
 pub use interest::MOST_NAME_BYTES;
 use leftovers::Leftovers;
@@ -134,7 +134,10 @@ impl Proxy {
         let closed: Vec<_> =
             self.subscriptions.extract_if(.., |one| one.stream == stream).collect();
         for one in closed {
-            let learnt = Learnt { released: one.uses().cloned().collect(), ..Learnt::default() };
+            let learnt = Learnt {
+                released: one.uses().map(|(kind, name)| (kind, name.into())).collect(),
+                ..Learnt::default()
+            };
             self.learn(one.kind, learnt, PATIENCE, now);
         }
     }
@@ -195,8 +198,9 @@ impl Proxy {
                     Kind::Endpoints => holds_earlier_kinds || subscription.is_urgent,
                     Kind::Listeners | Kind::Routes => holds_earlier_kinds && !awaits_earlier_kind,
                 };
-                let response =
-                    may_send.then(|| subscription.respond(self.last_nonce + 1)).flatten();
+                let response = may_send
+                    .then(|| subscription.respond(self.last_nonce + 1, self.client.is_envoy))
+                    .flatten();
                 is_settled &= subscription.is_settled();
                 if let Some(response) = response {
                     (self.last_nonce, self.last_sent) = (response.nonce, Some(now));
@@ -241,52 +245,55 @@ impl Proxy {
         let is_for_clusters = matches!(subscription.kind, Kind::Endpoints | Kind::Secrets);
         if self.client.is_aggregated && may_be_warming && is_for_clusters {
             let held = subscription.held.clone();
-            held.iter().for_each(|resource| subscription.owe(&resource.name, true));
+            held.iter().for_each(|resource| subscription.owe(resource.name(), true));
         }
     }
 
     /// A cluster or a listener that has just been sent is warm only once what it names follows it.
     fn prepare_warming(&mut self, sender: usize, now: Instant) {
         let Client { is_envoy, is_aggregated, .. } = self.client;
-        let uses = self.subscriptions[sender].unanswered().flat_map(|resource| &resource.uses);
-        for used in uses.filter(|used| self.is_asked_of_us(used)).cloned().collect::<Vec<_>>() {
+        let sent: Vec<_> = self.subscriptions[sender].unanswered().cloned().collect();
+        for used in sent.iter().flat_map(Resource::uses) {
+            if !self.is_asked_of_us(used) {
+                continue;
+            }
             if is_envoy && !is_aggregated && used.kind == Kind::Endpoints {
                 // Each cluster opens a stream of its own, even for a name that another has.
-                self.expected.one_more(used.kind, used.name, now + PATIENCE);
+                self.expected.one_more(used.kind, used.name.into(), now + PATIENCE);
                 continue;
             }
             let of_kind = self.subscriptions.iter_mut().filter(|one| one.kind == used.kind);
-            of_kind.for_each(|one| one.owe(&used.name, is_envoy && is_aggregated));
+            of_kind.for_each(|one| one.owe(used.name, is_envoy && is_aggregated));
         }
     }
 
-    fn is_asked_of_us(&self, used: &Use) -> bool {
+    fn is_asked_of_us(&self, used: Use) -> bool {
         let is_ours = match used.source {
             Source::Aggregated => self.client.is_aggregated,
             Source::OwnStream => !self.client.is_aggregated,
             Source::Same => true,
             Source::Elsewhere => false,
         };
-        is_ours && self.offered[used.kind].get(&used.name).is_some()
+        is_ours && self.offered[used.kind].get(used.name).is_some()
     }
 
     fn learn(&mut self, kind: Kind, learnt: Learnt, patience: Duration, now: Instant) {
-        for used in learnt.gained.iter().flat_map(|resource| &resource.uses) {
+        for used in learnt.gained.iter().flat_map(Resource::uses) {
             let covers =
-                |one: &Subscription| one.kind == used.kind && one.interest.covers(&used.name);
+                |one: &Subscription| one.kind == used.kind && one.interest.covers(used.name);
             if !self.subscriptions.iter().any(covers) && self.is_asked_of_us(used) {
                 let has_routes =
                     |one: &Subscription| one.kind >= Kind::Listeners && !one.held.is_empty();
                 let is_bare = !self.client.is_envoy && !self.subscriptions.iter().any(has_routes);
                 let until = now + if is_bare { PATIENCE_AT_FIRST } else { patience };
-                self.expected.at_least_one(used.kind, Some(used.name.clone()), until);
+                self.expected.at_least_one(used.kind, Some(used.name.into()), until);
             }
         }
         if learnt.released_unknown {
             self.leftovers.hold_all(self.time_after_use(kind));
         }
-        for used in learnt.released.into_iter().filter(|used| used.kind == Kind::Clusters) {
-            self.leftovers.hold(used.kind, used.name, self.time_after_use(kind));
+        for (_, name) in learnt.released.into_iter().filter(|(used, _)| *used == Kind::Clusters) {
+            self.leftovers.hold(Kind::Clusters, name, self.time_after_use(kind));
         }
     }
 
@@ -317,7 +324,7 @@ impl Proxy {
 
     /// Whether a listener that was replaced on an earlier stream may still be using clusters.
     fn may_be_draining(&self) -> bool {
-        let mut uses = self.offered[Kind::Listeners].iter().flat_map(|listener| &listener.uses);
+        let mut uses = self.offered[Kind::Listeners].iter().flat_map(Resource::uses);
         let has_own_routes = uses.any(|used| used.kind == Kind::Clusters);
         let is_known =
             |name: &str| self.current.iter().any(|it| it[Kind::Routes].get(name).is_some());

@@ -3,12 +3,11 @@
 //! At most one response is unanswered at a time, so the proxy holds one of two known sets.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use super::interest::Interest;
 use super::messages::{Earlier, Names, Request, Response, StreamId};
 use crate::log;
-use crate::resource::{Kind, Name, Resource, Set, Use, Version};
+use crate::resource::{Key, Kind, Name, Resource, Set, Use, Version};
 
 pub struct Subscription {
     pub stream: StreamId,
@@ -50,7 +49,7 @@ pub struct Refusal {
     pub version: Version,
     pub reason: String,
     pub doubtful: BTreeSet<Name>,
-    uses: BTreeSet<Use>,
+    uses: BTreeSet<Key>,
 }
 
 /// What a request or a new stream showed of the resources that a proxy holds.
@@ -58,9 +57,9 @@ pub struct Refusal {
 pub struct Learnt {
     /// The names that it has just subscribed to.
     pub asked: Vec<String>,
-    pub gained: Vec<Arc<Resource>>,
+    pub gained: Vec<Resource>,
     /// What it may have used before, and no longer does.
-    pub released: Vec<Use>,
+    pub released: Vec<Key>,
     /// The same goes for anything at all.
     pub released_unknown: bool,
     pub has_refused: bool,
@@ -103,7 +102,7 @@ impl Subscription {
         }
         let change = self.interest.update(request.names, is_first);
         if change.is_different {
-            let is_covered = |resource: &Resource| self.interest.covers(&resource.name);
+            let is_covered = |resource: &Resource| self.interest.covers(resource.name());
             let held = self.held.filter(is_covered);
             learnt.released.extend(released(&self.held, &held));
             self.held = held;
@@ -136,8 +135,8 @@ impl Subscription {
         let refusal = self.refusal.get_or_insert_default();
         (refusal.version, refusal.reason) = (set.version(), log::without_secrets(reason, set));
         for resource in set.beyond(&self.held).chain(self.held.beyond(set)) {
-            refusal.doubtful.insert(resource.name.clone());
-            refusal.uses.extend(resource.uses.iter().cloned());
+            refusal.doubtful.insert(resource.name().into());
+            refusal.uses.extend(resource.uses().map(Use::key));
         }
         learnt.has_refused = true;
     }
@@ -160,7 +159,7 @@ impl Subscription {
         if self.wanted.is_some() || self.pending.is_some() {
             return learnt;
         }
-        let mut set = offered.filter(|resource| self.interest.covers(&resource.name));
+        let mut set = offered.filter(|resource| self.interest.covers(resource.name()));
         if let Some(claim) = self.claim.take() {
             self.resume(claim, &set, &mut learnt);
         }
@@ -189,8 +188,7 @@ impl Subscription {
             (self.owed, self.is_urgent) = Default::default();
         }
         // Ours take the place of those that are known only by their versions.
-        let ours =
-            |held: &Arc<Resource>| set.get(&held.name).filter(|it| it.version == held.version);
+        let ours = |held: &Resource| set.get(held.name()).filter(|it| it.version == held.version);
         learnt.gained.extend(self.held.iter().filter_map(ours).cloned());
         self.holds_strangers = learnt.gained.len() < self.held.items().len();
         self.held = self.held.iter().map(|held| ours(held).unwrap_or(held).clone()).collect();
@@ -212,50 +210,63 @@ impl Subscription {
         is_due.then_some(set)
     }
 
-    pub fn respond(&mut self, nonce: u64) -> Option<Response> {
-        let set = self.due()?.clone();
-        let mut again = std::mem::take(&mut self.owed);
-        let (mut resources, mut removed) = (set.items().to_vec(), Vec::new());
+    /// With `takes_parts`, a state-of-the-world client is sent only what changed, where the protocol allows.
+    pub fn respond(&mut self, nonce: u64, takes_parts: bool) -> Option<Response> {
+        let (set, owed) = (self.due()?.clone(), std::mem::take(&mut self.owed));
+        let none = BTreeSet::new();
+        let doubtful = self.refusal.as_ref().map_or(&none, |refusal| &refusal.doubtful);
+        let is_whole = !self.is_incremental && (self.kind.is_root() || !takes_parts);
+        let is_sent = |&(ours, held): &(&Resource, Option<&Resource>)| {
+            let is_news = is_whole || held.is_none_or(|held| held.version != ours.version);
+            (is_news || owed.contains(ours.name()) || doubtful.contains(ours.name()))
+                && !ours.body().is_empty()
+        };
+        let resources =
+            set.beside(&self.held).filter(is_sent).map(|(ours, _)| ours.clone()).collect();
+        let mut removed = BTreeSet::new();
         if self.is_incremental {
-            let doubtful = self.refusal.iter().flat_map(|refusal| &refusal.doubtful);
-            again.extend(doubtful.map(|name| name.to_string()));
-            let changed = set.beyond(&self.held).chain(self.held.beyond(&set));
-            again.extend(changed.map(|resource| resource.name.to_string()));
-            resources = again.iter().filter_map(|name| set.get(name)).cloned().collect();
-            let is_removed = |name: &String| set.get(name).is_none() && self.interest.covers(name);
-            removed = again.into_iter().filter(is_removed).collect();
+            let asked = owed.iter().map(String::as_str).chain(doubtful.iter().map(|name| &**name));
+            removed
+                .extend(asked.filter(|name| set.get(name).is_none() && self.interest.covers(name)));
+            removed.extend(self.held.without(&set).map(Resource::name));
         }
-        resources.retain(|resource| !resource.body.is_empty());
-        let version = set.version();
+        let (version, removed) = (set.version(), removed.into_iter().map(str::to_owned).collect());
         self.pending = Some(Pending { nonce, set });
         (self.has_answer, self.is_urgent) = (true, false);
         Some(Response { stream: self.stream, kind: self.kind, nonce, version, resources, removed })
     }
 
     /// What the pending response may change on the proxy.
-    pub fn unanswered(&self) -> impl Iterator<Item = &Arc<Resource>> {
+    pub fn unanswered(&self) -> impl Iterator<Item = &Resource> {
         self.pending.iter().flat_map(|pending| self.news_in(&pending.set))
     }
 
-    fn news_in<'a>(&'a self, set: &'a Set) -> impl Iterator<Item = &'a Arc<Resource>> {
+    fn news_in<'a>(&'a self, set: &'a Set) -> impl Iterator<Item = &'a Resource> {
         let doubtful = self.refusal.iter().flat_map(|refusal| &refusal.doubtful);
-        let is_as_held = |it: &&Arc<Resource>| {
-            self.held.get(&it.name).is_some_and(|held| held.version == it.version)
+        let is_as_held = |it: &&Resource| {
+            self.held.get(it.name()).is_some_and(|held| held.version == it.version)
         };
         set.beyond(&self.held).chain(doubtful.filter_map(|name| set.get(name)).filter(is_as_held))
     }
 
     /// What the resources that the proxy may hold need.
-    pub fn uses(&self) -> impl Iterator<Item = &Use> {
+    pub fn uses(&self) -> impl Iterator<Item = (Kind, &str)> {
+        let held = self.held.iter().chain(self.unanswered()).flat_map(Resource::uses);
         let refused = self.refusal.iter().flat_map(|refusal| &refusal.uses);
-        self.held.iter().chain(self.unanswered()).flat_map(|resource| &resource.uses).chain(refused)
+        held.map(|used| (used.kind, used.name)).chain(refused.map(|(kind, name)| (*kind, &**name)))
     }
 }
 
-/// The uses that resources lose in going from `old` to `new`.
-fn released<'a>(old: &'a Set, new: &'a Set) -> impl Iterator<Item = Use> {
-    old.beyond(new).flat_map(|resource| {
-        let remaining = new.get(&resource.name).map_or(&[][..], |new| &new.uses);
-        resource.uses.iter().filter(|used| remaining.binary_search(used).is_err()).cloned()
+/// The clusters that resources stop using in going from `old` to `new`.
+fn released<'a>(old: &'a Set, new: &'a Set) -> impl Iterator<Item = Key> {
+    let changed =
+        old.beside(new).filter(|(old, new)| new.is_none_or(|new| new.version != old.version));
+    changed.flat_map(|(old, new)| {
+        let mut remaining = new.into_iter().flat_map(Resource::uses).peekable();
+        let is_lost = move |used: &Use<'a>| {
+            while remaining.next_if(|next| next < used).is_some() {}
+            remaining.peek() != Some(used)
+        };
+        old.uses().filter(|used| used.kind == Kind::Clusters).filter(is_lost).map(Use::key)
     })
 }

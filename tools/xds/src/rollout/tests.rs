@@ -3,19 +3,25 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use super::*;
-use crate::resource::{Name, Resource, Set, Version};
+use crate::resource::{Builder, Name, PerKind, Set, Version};
 
-type Held = BTreeMap<Name, Arc<Resource>>;
+type Held = BTreeMap<Name, Resource>;
 
-fn resource(name: &str, content: &str, uses: &[(Kind, &str)]) -> Arc<Resource> {
-    let used = |&(kind, name): &(Kind, &str)| {
-        let source = if kind == Kind::Clusters { Source::Elsewhere } else { Source::Aggregated };
-        Use { kind, name: name.into(), source }
-    };
-    let uses: BTreeSet<_> = uses.iter().map(used).collect();
-    let names: Vec<_> = uses.iter().map(|used| &used.name).collect();
-    let body = format!("{name} {content} {names:?}").into_bytes().into();
-    Arc::new(Resource { uses: uses.into_iter().collect(), ..Resource::stored(name.into(), body) })
+fn resource(name: &str, content: &str, uses: &[(Kind, &str)]) -> Resource {
+    let source = |kind| if kind == Kind::Clusters { Source::Elsewhere } else { Source::Aggregated };
+    let (body, mut set) = (format!("{name} {content} {uses:?}").into_bytes(), Builder::default());
+    let uses = uses.iter().map(|&(kind, name)| Use { kind, name, source: source(kind) });
+    set.add(name, Version::of(&body), &body, uses, &[]);
+    set.finish().items()[0].clone()
+}
+
+/// As a server knows them from an earlier stream.
+fn without_uses<'a>(resources: impl Iterator<Item = &'a Resource>, has_bodies: bool) -> Earlier {
+    let mut set = Builder::default();
+    resources.for_each(|it| {
+        set.add(it.name(), it.version, if has_bodies { it.body() } else { &[] }, [], &[])
+    });
+    Earlier::Known(set.finish())
 }
 
 /// Names come from a small stock, so that old ones return.
@@ -47,11 +53,11 @@ fn configuration(random: &mut fastrand::Rng, may_be_bad: bool) -> Configuration 
 #[derive(Default)]
 struct Envoy {
     is_incremental: bool,
-    active: crate::resource::PerKind<Held>,
-    warming: crate::resource::PerKind<Held>,
-    names: crate::resource::PerKind<BTreeSet<String>>,
-    versions: crate::resource::PerKind<Option<Version>>,
-    nonces: crate::resource::PerKind<Option<u64>>,
+    active: PerKind<Held>,
+    warming: PerKind<Held>,
+    names: PerKind<BTreeSet<String>>,
+    versions: PerKind<Option<Version>>,
+    nonces: PerKind<Option<u64>>,
     /// Its request for clusters, which waits until none is warming.
     withheld: Option<Request>,
     requests: VecDeque<Request>,
@@ -79,14 +85,6 @@ impl Envoy {
 
     fn connect(&mut self, store: &HashMap<Version, Set>) {
         (self.requests, self.nonces) = Default::default();
-        let bare = |it: &Arc<Resource>, body: &[u8]| {
-            Arc::new(Resource {
-                name: it.name.clone(),
-                version: it.version,
-                body: body.into(),
-                ..Resource::default()
-            })
-        };
         for kind in Kind::ALL {
             if !kind.is_root() && self.names[kind].is_empty() {
                 continue;
@@ -94,10 +92,10 @@ impl Envoy {
             let held = self.warming[kind].values().chain(self.active[kind].values());
             let earlier = match self.versions[kind] {
                 None => Earlier::Nothing,
-                _ if self.is_incremental => Earlier::Known(held.map(|it| bare(it, &[])).collect()),
-                Some(version) => store.get(&version).map_or(Earlier::Version(version), |set| {
-                    Earlier::Known(set.iter().map(|it| bare(it, &it.body)).collect())
-                }),
+                _ if self.is_incremental => without_uses(held, false),
+                Some(version) => store
+                    .get(&version)
+                    .map_or(Earlier::Version(version), |set| without_uses(set.iter(), true)),
             };
             self.send(Request { earlier, ..self.request(kind, &BTreeSet::new(), None) });
         }
@@ -105,18 +103,18 @@ impl Envoy {
 
     fn apply(&mut self, response: Response) {
         let Response { kind, resources, .. } = response;
-        let is_bad = |resource: &Arc<Resource>| resource.body.windows(3).any(|it| it == b"bad");
+        let is_bad = |resource: &Resource| resource.body().windows(3).any(|it| it == b"bad");
         let refusal = resources.iter().any(is_bad).then(|| "bad".to_owned());
         let is_gone = |name: &Name| match self.is_incremental {
             true => response.removed.contains(&name.to_string()),
-            false => resources.iter().all(|resource| resource.name != *name),
+            false => resources.iter().all(|resource| resource.name() != &**name),
         };
         if kind.is_root() {
             self.active[kind].retain(|name, _| !is_gone(name));
             self.warming[kind].retain(|name, _| !is_gone(name));
         }
         for resource in resources.iter().filter(|resource| !is_bad(resource)) {
-            let name = resource.name.clone();
+            let name = Name::from(resource.name());
             let held = self.warming[kind].get(&name).or(self.active[kind].get(&name));
             if kind.is_root() && held.is_none_or(|held| held.version != resource.version) {
                 self.warming[kind].insert(name, resource.clone());
@@ -125,15 +123,15 @@ impl Envoy {
             }
         }
         // A listener can do with routes that it has, and a cluster needs its endpoints sent anew.
-        let is_answered = |used: &Use| match used.kind {
+        let is_answered = |used: Use| match used.kind {
             Kind::Endpoints => {
-                let is_sent = resources.iter().any(|resource| resource.name == used.name);
+                let is_sent = resources.iter().any(|resource| resource.name() == used.name);
                 kind == used.kind && (is_sent || response.removed.contains(&used.name.to_string()))
             }
-            _ => used.kind == Kind::Clusters || self.active[used.kind].contains_key(&used.name),
+            _ => used.kind == Kind::Clusters || self.active[used.kind].contains_key(used.name),
         };
         let warm = [Kind::Clusters, Kind::Listeners].map(|root| {
-            let warm = self.warming[root].extract_if(.., |_, it| it.uses.iter().all(is_answered));
+            let warm = self.warming[root].extract_if(.., |_, it| it.uses().all(is_answered));
             (root, warm.collect::<Held>())
         });
         warm.into_iter().for_each(|(root, warm)| self.active[root].extend(warm));
@@ -149,7 +147,7 @@ impl Envoy {
 
     fn subscribe(&mut self, root: Kind, kind: Kind) {
         let uses =
-            self.active[root].values().chain(self.warming[root].values()).flat_map(|it| &it.uses);
+            self.active[root].values().chain(self.warming[root].values()).flat_map(Resource::uses);
         let names =
             uses.filter(|used| used.kind == kind).map(|used| used.name.to_string()).collect();
         let old = std::mem::replace(&mut self.names[kind], names);
@@ -160,14 +158,14 @@ impl Envoy {
     }
 
     /// A cluster that a route leads to, and that cannot take a request.
-    fn dead_end(&self) -> Option<&Name> {
+    fn dead_end(&self) -> Option<&str> {
         let routes =
             self.active[Kind::Routes].values().chain(self.active[Kind::Listeners].values());
-        let has_endpoints = |cluster: &Arc<Resource>| {
-            self.active[Kind::Endpoints].contains_key(&cluster.uses[0].name)
+        let has_endpoints = |cluster: &Resource| {
+            self.active[Kind::Endpoints].contains_key(cluster.uses().next().unwrap().name)
         };
-        (routes.flat_map(|route| &route.uses).filter(|used| used.kind == Kind::Clusters))
-            .map(|used| &used.name)
+        (routes.flat_map(Resource::uses).filter(|used| used.kind == Kind::Clusters))
+            .map(|used| used.name)
             .find(|name| !self.active[Kind::Clusters].get(*name).is_some_and(has_endpoints))
     }
 
@@ -347,7 +345,7 @@ fn nothing_adds_up_for_a_proxy_that_has_stopped_answering() {
 #[test]
 fn the_clusters_of_a_replaced_listener_stay_while_it_drains() {
     let mut world = World::new(0);
-    let old = world.latest[Kind::Listeners].get("inline").unwrap().uses[0].name.clone();
+    let old = world.latest[Kind::Listeners].get("inline").unwrap().uses().next().unwrap().key().1;
     let mut next = Configuration::default();
     next[Kind::Listeners] = Set::from_iter([resource("inline", "", &[])]);
     world.proxy.offer(next.into());

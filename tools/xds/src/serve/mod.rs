@@ -79,7 +79,7 @@ impl Server {
 }
 
 /// Returns when a signal has stopped the server.
-pub fn run(program: Arc<Program>, settings: Settings) -> Result<(), Vec<Error>> {
+pub fn run(program: Arc<Program>, workers: Workers, settings: Settings) -> Result<(), Vec<Error>> {
     let mut builder = tonic::transport::Server::builder()
         .http2_keepalive_interval(Some(PING_INTERVAL))
         .max_concurrent_streams(u32::MAX >> 1);
@@ -89,12 +89,11 @@ pub fn run(program: Arc<Program>, settings: Settings) -> Result<(), Vec<Error>> 
     }
     // Each proxy takes a descriptor, and the usual soft limit is 1,024.
     _ = rlimit::increase_nofile_limit(u64::MAX);
-    let (metrics, cores) =
-        (Arc::<Metrics>::default(), jitsonnet_driver::threads::usual_count().max(1));
+    let metrics = Arc::<Metrics>::default();
     let server = Arc::new(Server {
         history: program::watch(program, metrics.clone())?,
         metrics,
-        workers: Workers::new(cores),
+        workers,
         store: Store::new(settings.state_folder.clone(), settings.ties_ids),
         streams: Arc::new(Semaphore::new(settings.max_streams)),
         sessions: Mutex::default(),
@@ -103,12 +102,10 @@ pub fn run(program: Arc<Program>, settings: Settings) -> Result<(), Vec<Error>> 
         settings,
     });
     let runtime = tokio::runtime::Builder::new_multi_thread()
-        .thread_stack_size(jitsonnet_repository::watch::STACK_BYTES)
         .enable_all()
         .build()
         .map_err(|cause| vec![failure("start threads", &cause)])?;
     let outcome = runtime.block_on(serve(server, builder));
-    // An evaluation may still be running.
     runtime.shutdown_background();
     outcome.map_err(|error| vec![error])
 }

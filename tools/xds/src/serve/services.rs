@@ -6,9 +6,8 @@ use axum::Router;
 use axum::routing::{MethodRouter, post};
 use envoy_types::pb::envoy::service::discovery::v3::{DeltaDiscoveryRequest, DiscoveryRequest};
 use tonic::server::Grpc;
-use tonic_prost::ProstCodec;
 
-use super::wire::Form;
+use super::wire::{Codec, Form};
 use super::{Server, stream};
 use crate::resource::Kind;
 
@@ -36,8 +35,7 @@ pub fn add(mut router: Router, server: &Arc<Server>) -> Router {
 fn method<F: Form>(server: Arc<Server>, kind: Option<Kind>) -> MethodRouter {
     post(async move |request: axum::extract::Request| {
         let open = |request| std::future::ready(stream::open::<F>(&server, kind, request));
-        let mut grpc =
-            Grpc::new(ProstCodec::default()).max_decoding_message_size(MOST_REQUEST_BYTES);
+        let mut grpc = Grpc::new(Codec::default()).max_decoding_message_size(MOST_REQUEST_BYTES);
         grpc.streaming(tower::service_fn(open), request).await
     })
 }

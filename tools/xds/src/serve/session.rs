@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use jitsonnet_launcher::process::lock;
 use serde_json::{Value as Json, json};
-use tokio::sync::{mpsc, watch};
+use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::AbortHandle;
 use tonic::Status;
 
@@ -16,7 +16,7 @@ use super::store::Saved;
 use crate::log;
 use crate::node::Node;
 use crate::program::Outcome;
-use crate::resource::{Configuration, Kind};
+use crate::resource::Kind;
 use crate::rollout::{Client, Earlier, MOST_NAME_BYTES, Proxy, Request, Response, StreamId};
 
 pub type Outbox = mpsc::Sender<Result<Response, Status>>;
@@ -226,44 +226,43 @@ impl Session {
     }
 
     async fn follow_edits(self: &Arc<Self>) {
-        let (mut history, mut previous) = (self.server.history.clone(), Arc::default());
-        let mut tried = 0;
-        while let Ok(shared) = history
-            .wait_for(|all| all.newest() > tried)
-            .await
-            .map(|all| all.shared().map(|configuration| (all.newest(), configuration)))
-        {
-            let outcome;
-            (tried, outcome) = match shared {
-                Some((edition, it)) => {
-                    (edition, Outcome { configuration: Some(it), failure: None })
-                }
-                None => self.evaluate(tried, Arc::clone(&previous)).await,
+        let mut history = self.server.history.clone();
+        loop {
+            let tried = *self.edition.borrow();
+            let Ok(newest) =
+                history.wait_for(|all| all.newest() > tried).await.map(|all| all.clone())
+            else {
+                return;
             };
-            self.update(|state, _| {
-                state.failure = outcome.failure;
-                if let Some(configuration) = outcome.configuration {
-                    previous = configuration.clone();
-                    state.proxy.offer(configuration);
+            if let Some(outcome) = newest.shared() {
+                self.take(outcome);
+                continue;
+            }
+            // The job takes the edition that is newest when its turn comes.
+            drop(newest);
+            let (session, (done, is_done)) = (self.clone(), oneshot::channel::<()>());
+            self.server.workers.add(move |spares| {
+                if !done.is_closed() {
+                    let history = session.server.history.borrow().clone();
+                    session.take(history.evaluate(
+                        &session.node,
+                        tried,
+                        spares,
+                        &session.server.metrics,
+                    ));
                 }
+                drop(done);
             });
-            self.edition.send_replace(tried);
+            _ = is_done.await;
         }
     }
 
-    /// Takes the newest edition only when its turn comes, and gives that edition's number.
-    async fn evaluate(
-        self: &Arc<Self>,
-        tried: u64,
-        previous: Arc<Configuration>,
-    ) -> (u64, Outcome) {
-        let session = self.clone();
-        let work = move || {
-            let Session { server, node, .. } = &*session;
-            let history = server.history.borrow().clone();
-            (history.newest(), history.evaluate(node, tried, &previous, &server.metrics))
-        };
-        self.server.workers.run(work).await
+    fn take(&self, Outcome { edition, configuration, failure }: Outcome) {
+        self.update(|state, _| {
+            state.failure = failure;
+            configuration.into_iter().for_each(|configuration| state.proxy.offer(configuration));
+        });
+        self.edition.send_replace(edition);
     }
 
     /// It holds the result of the newest edition.

@@ -17,8 +17,9 @@ use jitsonnet_launcher::process::lock;
 use prost::Message;
 use prost::bytes::Bytes;
 
+use super::wire::write_bytes;
 use crate::log;
-use crate::resource::{Resource, Set, Version};
+use crate::resource::{Builder, Set, Version};
 
 /// How long a file stays after its last proxy has gone.
 const LIFETIME: Duration = Duration::from_secs(24 * 3600);
@@ -70,12 +71,11 @@ impl Store {
     /// A file that is damaged does not have its version, and counts as missing.
     pub fn load(&self, node: &str, version: Version) -> Option<Set> {
         let bytes = fs::read(self.0.as_ref()?.file(node, version)).ok()?;
-        let clusters =
-            Contents::decode(Bytes::from(bytes)).ok()?.clusters.into_iter().map(|body| {
-                let name = Named::decode(&*body).ok()?.name.into();
-                Some(Arc::new(Resource::stored(name, body[..].into())))
-            });
-        clusters.collect::<Option<Set>>().filter(|set| set.version() == version)
+        let mut clusters = Builder::default();
+        for body in Contents::decode(Bytes::from(bytes)).ok()?.clusters {
+            clusters.add(&Named::decode(&*body).ok()?.name, Version::of(&body), &body, [], &[]);
+        }
+        Some(clusters.finish()).filter(|set| set.version() == version)
     }
 
     pub fn save(&self, node: &str, clusters: &Set) -> Option<Arc<Saved>> {
@@ -85,12 +85,8 @@ impl Store {
         if let Some(saved) = in_use.get(&path).and_then(Weak::upgrade) {
             return Some(saved);
         }
-        let mut bytes = Vec::with_capacity(clusters.iter().map(|it| it.body.len() + 4).sum());
-        for cluster in clusters.iter() {
-            prost::encoding::encode_key(1, prost::encoding::WireType::LengthDelimited, &mut bytes);
-            prost::encoding::encode_varint(cluster.body.len() as u64, &mut bytes);
-            bytes.extend_from_slice(&cluster.body);
-        }
+        let mut bytes = Vec::with_capacity(clusters.iter().map(|it| it.body().len() + 4).sum());
+        clusters.iter().for_each(|cluster| write_bytes(1, cluster.body(), &mut bytes));
         let was_there = folder.write(&path, &bytes).unwrap_or_else(|cause| {
             folder.warn(&cause);
             false

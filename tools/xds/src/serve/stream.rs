@@ -7,7 +7,6 @@ use std::time::Duration;
 use prost::Message;
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
-use tokio_stream::{Stream, StreamExt};
 use tonic::{Code, Status, Streaming};
 
 use super::session::{Membership, Outbox};
@@ -16,6 +15,7 @@ use super::{Server, tls};
 use crate::log;
 use crate::node::Node;
 use crate::resource::Kind;
+use crate::rollout::Response;
 
 const FIRST_REQUEST_TIME: Duration = Duration::from_secs(30);
 /// For what the program gets of a node.
@@ -40,7 +40,7 @@ pub fn open<F: Form>(
     server: &Arc<Server>,
     only: Option<Kind>,
     request: tonic::Request<Streaming<F>>,
-) -> Result<tonic::Response<impl Stream<Item = Result<F::Response, Status>> + use<F>>, Status> {
+) -> Result<tonic::Response<ReceiverStream<Result<Response, Status>>>, Status> {
     let address = request.remote_addr().expect("every connection is over TCP");
     let Ok(permit) = server.streams.clone().try_acquire_owned() else {
         let most = server.settings.max_streams;
@@ -69,7 +69,7 @@ pub fn open<F: Form>(
             _ = outbox.try_send(Err(status));
         }
     });
-    Ok(ReceiverStream::new(outgoing).map(|response| response.map(F::write)).into())
+    Ok(ReceiverStream::new(outgoing).into())
 }
 
 impl<F: Form> Conversation<F> {

@@ -1,31 +1,89 @@
 //! The messages of the two forms of the protocol, to and from those of a rollout.
+//!
+//! Responses are written directly, since the generated types would copy each resource twice more.
 
-use std::sync::Arc;
+use std::marker::PhantomData;
 
 use envoy_types::pb::envoy::config::core::v3::Node;
-use envoy_types::pb::envoy::service::discovery::v3 as discovery;
-use envoy_types::pb::google::protobuf::Any;
+use envoy_types::pb::envoy::service::discovery::v3::{DeltaDiscoveryRequest, DiscoveryRequest};
+use prost::bytes::BufMut;
+use prost::encoding::{WireType, encode_key, encode_varint, encoded_len_varint};
+use tonic::Status;
+use tonic::codec::{self, BufferSettings, EncodeBuf};
+use tonic_prost::ProstDecoder;
 
-use crate::resource::{Kind, Resource, Version};
+use crate::resource::{Builder, Kind, Resource, Version};
 use crate::rollout::{Earlier, Names, Request, Response};
 
 /// A request of one form.
 pub trait Form: prost::Message + Default + 'static {
-    type Response: prost::Message + 'static;
-
     fn take_node(&mut self) -> Option<Node>;
     fn type_url(&self) -> &str;
     fn read(self, kind: Kind) -> Request;
-    fn write(response: Response) -> Self::Response;
+    fn write_resources(response: &Response, out: &mut Vec<u8>);
 }
 
-fn any(kind: Kind, resource: &Resource) -> Any {
-    Any { type_url: kind.type_url().to_owned(), value: resource.body.to_vec() }
+#[derive(Default)]
+pub struct Codec<F>(PhantomData<F>);
+
+impl<F: Form> codec::Codec for Codec<F> {
+    type Encode = Response;
+    type Decode = F;
+    type Encoder = Self;
+    type Decoder = ProstDecoder<F>;
+
+    fn encoder(&mut self) -> Self {
+        Codec::default()
+    }
+
+    fn decoder(&mut self) -> ProstDecoder<F> {
+        ProstDecoder::new(BufferSettings::default())
+    }
 }
 
-impl Form for discovery::DiscoveryRequest {
-    type Response = discovery::DiscoveryResponse;
+impl<F: Form> codec::Encoder for Codec<F> {
+    type Item = Response;
+    type Error = Status;
 
+    /// The two kinds of response number these fields alike.
+    fn encode(&mut self, response: Response, buffer: &mut EncodeBuf) -> Result<(), Status> {
+        let mut out =
+            Vec::with_capacity(response.resources.iter().map(|it| it.body().len() + 200).sum());
+        write_bytes(1, response.version.to_string().as_bytes(), &mut out);
+        write_bytes(4, response.kind.type_url().as_bytes(), &mut out);
+        write_bytes(5, response.nonce.to_string().as_bytes(), &mut out);
+        F::write_resources(&response, &mut out);
+        buffer.put_slice(&out);
+        Ok(())
+    }
+}
+
+fn write_header(number: u32, length: usize, out: &mut Vec<u8>) {
+    encode_key(number, WireType::LengthDelimited, out);
+    encode_varint(length as u64, out);
+}
+
+pub fn write_bytes(number: u32, bytes: &[u8], out: &mut Vec<u8>) {
+    write_header(number, bytes.len(), out);
+    out.extend_from_slice(bytes);
+}
+
+/// The size of fields that have these lengths, and numbers below 16.
+fn size<const N: usize>(lengths: [usize; N]) -> usize {
+    lengths.into_iter().map(|length| 1 + encoded_len_varint(length as u64) + length).sum()
+}
+
+fn size_of_any(kind: Kind, resource: &Resource) -> usize {
+    size([kind.type_url().len(), resource.body().len()])
+}
+
+fn write_any(number: u32, kind: Kind, resource: &Resource, out: &mut Vec<u8>) {
+    write_header(number, size_of_any(kind, resource), out);
+    write_bytes(1, kind.type_url().as_bytes(), out);
+    write_bytes(2, resource.body(), out);
+}
+
+impl Form for DiscoveryRequest {
     fn take_node(&mut self) -> Option<Node> {
         self.node.take()
     }
@@ -47,20 +105,12 @@ impl Form for discovery::DiscoveryRequest {
         }
     }
 
-    fn write(Response { kind, nonce, version, resources, .. }: Response) -> Self::Response {
-        discovery::DiscoveryResponse {
-            version_info: version.to_string(),
-            resources: resources.iter().map(|resource| any(kind, resource)).collect(),
-            type_url: kind.type_url().to_owned(),
-            nonce: nonce.to_string(),
-            ..Default::default()
-        }
+    fn write_resources(response: &Response, out: &mut Vec<u8>) {
+        response.resources.iter().for_each(|resource| write_any(2, response.kind, resource, out));
     }
 }
 
-impl Form for discovery::DeltaDiscoveryRequest {
-    type Response = discovery::DeltaDiscoveryResponse;
-
+impl Form for DeltaDiscoveryRequest {
     fn take_node(&mut self) -> Option<Node> {
         self.node.take()
     }
@@ -70,38 +120,35 @@ impl Form for discovery::DeltaDiscoveryRequest {
     }
 
     fn read(self, kind: Kind) -> Request {
-        let held = self.initial_resource_versions.into_iter().map(|(name, version)| {
-            let version = Version::parse(&version).unwrap_or_default();
-            Arc::new(Resource { name: name.into(), version, ..Resource::default() })
-        });
+        let mut held = Builder::default();
+        for (name, version) in &self.initial_resource_versions {
+            held.add(name, Version::parse(version).unwrap_or_default(), &[], [], &[]);
+        }
         let (added, dropped) = (self.resource_names_subscribe, self.resource_names_unsubscribe);
         Request {
             kind,
             names: Names::Changes { added, dropped },
             nonce: self.response_nonce.parse().ok(),
             refusal: self.error_detail.map(|status| status.message),
-            earlier: if held.len() == 0 {
-                Earlier::Nothing
-            } else {
-                Earlier::Known(held.collect())
+            earlier: match self.initial_resource_versions.is_empty() {
+                true => Earlier::Nothing,
+                false => Earlier::Known(held.finish()),
             },
         }
     }
 
-    fn write(response: Response) -> Self::Response {
-        let resources = response.resources.iter().map(|resource| discovery::Resource {
-            name: resource.name.to_string(),
-            version: resource.version.to_string(),
-            resource: Some(any(response.kind, resource)),
-            ..Default::default()
-        });
-        discovery::DeltaDiscoveryResponse {
-            system_version_info: response.version.to_string(),
-            resources: resources.collect(),
-            type_url: response.kind.type_url().to_owned(),
-            removed_resources: response.removed,
-            nonce: response.nonce.to_string(),
-            ..Default::default()
+    fn write_resources(response: &Response, out: &mut Vec<u8>) {
+        for resource in &response.resources {
+            let (version, name) = (resource.version.digits(), resource.name());
+            write_header(
+                2,
+                size([version.len(), size_of_any(response.kind, resource), name.len()]),
+                out,
+            );
+            write_bytes(1, &version, out);
+            write_any(2, response.kind, resource, out);
+            write_bytes(3, name.as_bytes(), out);
         }
+        response.removed.iter().for_each(|name| write_bytes(6, name.as_bytes(), out));
     }
 }

@@ -71,9 +71,9 @@ pub struct Stream {
 
 /// Every kind of resource has its name in its first field.
 #[derive(Message)]
-struct Named {
-    #[prost(string, tag = "1")]
-    name: String,
+pub struct Named {
+    #[prost(bytes = "bytes", tag = "1")]
+    pub name: prost::bytes::Bytes,
 }
 
 pub fn node(id: &str) -> Node {
@@ -88,7 +88,7 @@ fn read_whole(response: discovery::DiscoveryResponse) -> Update {
     let resources = response.resources.into_iter().map(|any| {
         assert_eq!(any.type_url, response.type_url);
         (
-            Named::decode(&*any.value).unwrap().name,
+            String::from_utf8(Named::decode(&*any.value).unwrap().name.into()).unwrap(),
             Resource { version: String::new(), body: any.value },
         )
     });
