@@ -1,20 +1,34 @@
 //! Resources of one kind, in order of name.
 
+use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
+
+use hashbrown::{DefaultHashBuilder, HashTable};
 
 use super::{Resource, Version};
 
 /// A clone is cheap.
 #[derive(Clone, Default)]
-pub struct Set(Arc<(Vec<Resource>, OnceLock<Version>)>);
+pub struct Set(Arc<Contents>);
+
+#[derive(Default)]
+struct Contents {
+    items: Vec<Resource>,
+    version: OnceLock<Version>,
+    positions: OnceLock<HashTable<u32>>,
+    hasher: DefaultHashBuilder,
+}
+
+/// Up to this many, a search needs no table.
+const FEW: usize = 8;
 
 impl Set {
     fn sorted(items: Vec<Resource>) -> Set {
-        Set(Arc::new((items, OnceLock::new())))
+        Set(Arc::new(Contents { items, ..Contents::default() }))
     }
 
     pub fn items(&self) -> &[Resource] {
-        &self.0.0
+        &self.0.items
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Resource> {
@@ -31,18 +45,33 @@ impl Set {
     }
 
     pub fn get(&self, name: &str) -> Option<&Resource> {
-        let position = self.items().binary_search_by(|item| item.name().cmp(name));
-        position.ok().map(|position| &self.items()[position])
+        Some(&self.items()[self.position(name)?])
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        let Contents { items, positions, hasher, .. } = &*self.0;
+        if items.len() <= FEW {
+            return items.iter().position(|item| item.name() == name);
+        }
+        let name_at = |&position: &u32| items[position as usize].name();
+        let positions = positions.get_or_init(|| {
+            let (mut table, hash) =
+                (HashTable::with_capacity(items.len()), |at: &u32| hasher.hash_one(name_at(at)));
+            (0..items.len() as u32).for_each(|at| _ = table.insert_unique(hash(&at), at, hash));
+            table
+        });
+        positions.find(hasher.hash_one(name), |at| name_at(at) == name).map(|&at| at as usize)
     }
 
     pub fn version(&self) -> Version {
-        *self.0.1.get_or_init(|| {
+        *self.0.version.get_or_init(|| {
             let versions: Vec<_> = self.iter().map(|item| item.version.0).collect();
             Version::of(versions.as_flattened())
         })
     }
 
-    pub fn filter(&self, keep: impl Fn(&Resource) -> bool) -> Set {
+    /// `keep` is asked once about each, in order.
+    pub fn filter(&self, mut keep: impl FnMut(&Resource) -> bool) -> Set {
         let Some(first) = self.iter().position(|item| !keep(item)) else { return self.clone() };
         let (kept, rest) = (&self.items()[..first], &self.items()[first + 1..]);
         Set::sorted(kept.iter().chain(rest.iter().filter(|item| keep(item))).cloned().collect())

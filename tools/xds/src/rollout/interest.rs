@@ -1,6 +1,6 @@
 //! Which resources of a kind a proxy has asked for.
 
-use std::collections::HashSet;
+use hashbrown::HashSet;
 
 use super::messages::Names;
 
@@ -11,7 +11,6 @@ const BYTES_PER_NAME: usize = 32;
 
 #[derive(Default)]
 pub struct Interest {
-    /// A proxy chooses these, so the hash must be one that it cannot aim at.
     names: HashSet<String>,
     bytes: usize,
     is_wildcard: bool,

@@ -1,17 +1,20 @@
 //! Resources that the program no longer has, and that a proxy may still need.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
+use hashbrown::HashMap;
+
 use super::subscription::Subscription;
-use crate::resource::{Builder, Configuration, Key, Kind, Name, Set, Use};
+use crate::resource::{Builder, Configuration, Key, Kind, Name, PerKind, Set};
 
 #[derive(Default)]
 pub struct Leftovers {
     pub sets: Configuration,
     /// How long each stays, counted from when the change that released it is complete.
-    released: BTreeMap<Key, Duration>,
-    lingering: BTreeMap<Key, Instant>,
+    released: HashMap<Key, Duration>,
+    lingering: HashMap<Key, Instant>,
+    /// When [`Self::prune`] will next have something to drop.
+    pub deadline: Option<Instant>,
 }
 
 impl Leftovers {
@@ -36,14 +39,16 @@ impl Leftovers {
             let gone = offered.filter(|_| kind != Kind::Listeners);
             let kept = gone.filter_map(|resource| {
                 let held = of_kind().find_map(|one| one.held.get(resource.name()));
-                roots.extend(held.map(|held| (kind, held.name().into())));
-                let is_refused = refusals().any(|it| it.doubtful.contains(resource.name()));
-                held.or((!is_refused).then_some(resource))
+                let is_refused = || refusals().any(|it| it.doubtful.contains(resource.name()));
+                held.or_else(|| (!is_refused()).then_some(resource))
             });
             // Copies do not keep the rest of an old configuration alive.
             let mut copies = Builder::default();
             kept.for_each(|resource| copies.copy(resource));
             self.sets[kind] = copies.finish();
+            let held =
+                self.sets[kind].iter().enumerate().filter(|(_, it)| is_held(all, kind, it.name()));
+            roots.extend(held.map(|(position, _)| (kind, position)));
         }
         self.retain_reachable(roots, all);
     }
@@ -68,44 +73,47 @@ impl Leftovers {
             let until = self.lingering.entry(key).or_insert(now);
             *until = (now + time).max(*until);
         }
-        let is_held =
-            |kind, name: &str| all.iter().any(|it| it.kind == kind && it.held.get(name).is_some());
-        self.lingering.retain(|(kind, name), until| *until > now && is_held(*kind, name));
-        let count = |sets: &Configuration| Kind::ALL.map(|kind| sets[kind].items().len());
-        let before = count(&self.sets);
-        self.retain_reachable(self.lingering.keys().cloned().collect(), all);
-        count(&self.sets) != before
+        self.lingering.retain(|(kind, name), until| *until > now && is_held(all, *kind, name));
+        let left = self
+            .lingering
+            .iter()
+            .filter_map(|((kind, name), &until)| Some((self.find(*kind, name)?, until)));
+        let (roots, times): (_, Vec<_>) = left.unzip();
+        self.deadline = times.into_iter().min();
+        self.retain_reachable(roots, all)
     }
 
-    /// When [`Self::prune`] will next have something to drop.
-    pub fn deadline(&self) -> Option<Instant> {
-        let is_left = |(kind, name): &Key| self.sets[*kind].get(name).is_some();
-        self.lingering.iter().filter(|(key, _)| is_left(key)).map(|(_, &until)| until).min()
+    fn find(&self, kind: Kind, name: &str) -> Option<(Kind, usize)> {
+        Some((kind, self.sets[kind].position(name)?))
     }
 
-    fn retain_reachable(&mut self, mut waiting: Vec<Key>, all: &[Subscription]) {
+    /// Says whether that dropped any.
+    fn retain_reachable(&mut self, mut waiting: Vec<(Kind, usize)>, all: &[Subscription]) -> bool {
         if self.is_empty() {
-            return;
+            return false;
         }
         for subscription in all {
             // One leftover cluster keeps another only if it is needed itself, or a cycle would stay.
             let counts = |kind| kind != Kind::Clusters || subscription.kind != Kind::Clusters;
-            let needed = subscription
-                .uses()
-                .filter(|&(kind, name)| counts(kind) && self.sets[kind].get(name).is_some());
-            waiting.extend(needed.map(|(kind, name)| (kind, name.into())));
+            let uses = subscription.uses().filter(|&(kind, _)| counts(kind));
+            waiting.extend(uses.filter_map(|(kind, name)| self.find(kind, name)));
         }
-        let mut reached = BTreeSet::new();
-        while let Some((kind, name)) = waiting.pop() {
-            if let Some(resource) = self.sets[kind].get(&name)
-                && reached.insert((kind, name))
-            {
-                waiting.extend(resource.uses().map(Use::key));
+        let mut is_reached: PerKind<_> =
+            self.sets.clone().map(|set| vec![false; set.items().len()]);
+        while let Some((kind, position)) = waiting.pop() {
+            if !std::mem::replace(&mut is_reached[kind][position], true) {
+                let uses = self.sets[kind].items()[position].uses();
+                waiting.extend(uses.filter_map(|used| self.find(used.kind, used.name)));
             }
         }
         for kind in Kind::ALL {
-            self.sets[kind] =
-                self.sets[kind].filter(|it| reached.contains(&(kind, it.name().into())));
+            let mut is_reached = is_reached[kind].iter();
+            self.sets[kind] = self.sets[kind].filter(|_| is_reached.next() == Some(&true));
         }
+        Kind::ALL.iter().any(|&kind| is_reached[kind].contains(&false))
     }
+}
+
+fn is_held(all: &[Subscription], kind: Kind, name: &str) -> bool {
+    all.iter().any(|one| one.kind == kind && one.held.get(name).is_some())
 }

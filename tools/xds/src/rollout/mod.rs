@@ -164,7 +164,7 @@ impl Proxy {
 
     pub fn deadline(&self) -> Option<Instant> {
         let stall = self.last_sent.filter(|_| self.next.is_some()).map(|sent| sent + STALL);
-        let lingering = self.is_settled.then(|| self.leftovers.deadline()).flatten();
+        let lingering = self.leftovers.deadline.filter(|_| self.is_settled);
         [self.expected.deadline(), stall, lingering].into_iter().flatten().min()
     }
 

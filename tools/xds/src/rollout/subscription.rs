@@ -4,6 +4,8 @@
 
 use std::collections::BTreeSet;
 
+use hashbrown::HashSet;
+
 use super::interest::Interest;
 use super::messages::{Earlier, Names, Request, Response, StreamId};
 use crate::log;
@@ -24,7 +26,7 @@ pub struct Subscription {
     /// It holds resources of which the uses are not known.
     holds_strangers: bool,
     /// Names to send even if they have not changed.
-    owed: BTreeSet<String>,
+    owed: HashSet<String>,
     /// The proxy is waiting for an answer, and may withhold other acknowledgements until it has one.
     pub is_urgent: bool,
     has_answer: bool,
@@ -79,7 +81,7 @@ impl Subscription {
             refusal: None,
             claim: Some(earlier).filter(|earlier| !matches!(earlier, Earlier::Nothing)),
             holds_strangers: false,
-            owed: BTreeSet::new(),
+            owed: HashSet::new(),
             is_urgent: false,
             has_answer: false,
             wanted: None,

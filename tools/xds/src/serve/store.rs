@@ -4,7 +4,7 @@
 //! reconnects tells only its version. If the program has changed meanwhile, keeping the old clusters until
 //! the routes have moved takes their definitions. Nothing else needs this, so losing it is no error.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
@@ -33,12 +33,19 @@ struct Folder {
     path: PathBuf,
     /// A proxy that knew another's version could otherwise be sent its clusters.
     is_by_node: bool,
-    in_use: Mutex<HashMap<PathBuf, Weak<Saved>>>,
+    files: Mutex<Files>,
     left_bytes: AtomicU64,
     has_warned: AtomicBool,
 }
 
-/// The file is removed with the last of these, unless a proxy that is away may need it.
+#[derive(Default)]
+struct Files {
+    in_use: HashMap<PathBuf, Weak<Saved>>,
+    /// Renaming and overwriting one of these takes a fraction of the time that making a file does.
+    spare: BTreeSet<PathBuf>,
+}
+
+/// The file becomes spare with the last of these, unless a proxy that is away may need it.
 pub struct Saved {
     folder: Arc<Folder>,
     path: PathBuf,
@@ -63,8 +70,8 @@ struct Named {
 impl Store {
     pub fn new(path: Option<PathBuf>, is_by_node: bool) -> Store {
         Store(path.map(|path| {
-            let (in_use, left_bytes, has_warned) = Default::default();
-            Arc::new(Folder { path, is_by_node, in_use, left_bytes, has_warned })
+            let (files, left_bytes, has_warned) = Default::default();
+            Arc::new(Folder { path, is_by_node, files, left_bytes, has_warned })
         }))
     }
 
@@ -81,20 +88,26 @@ impl Store {
     pub fn save(&self, node: &str, clusters: &Set) -> Option<Arc<Saved>> {
         let (folder, version) = (self.0.as_ref()?, clusters.version());
         let path = folder.file(node, version);
-        let mut in_use = lock(&folder.in_use);
-        if let Some(saved) = in_use.get(&path).and_then(Weak::upgrade) {
+        let mut files = lock(&folder.files);
+        if let Some(saved) = files.in_use.get(&path).and_then(Weak::upgrade) {
             return Some(saved);
         }
         let mut bytes = Vec::with_capacity(clusters.iter().map(|it| it.body().len() + 4).sum());
         clusters.iter().for_each(|cluster| write_bytes(1, cluster.body(), &mut bytes));
-        let was_there = folder.write(&path, &bytes).unwrap_or_else(|cause| {
-            folder.warn(&cause);
-            false
-        });
-        let (bytes, stays) = (bytes.len() as u64, was_there.into());
+        // A file that is there already, and is not spare, may be needed by another server's proxies.
+        let is_spare = files.spare.remove(&path);
+        let is_shared = !is_spare && path.exists();
+        if !is_spare
+            && !is_shared
+            && let Some(spare) = files.spare.pop_first()
+        {
+            _ = fs::rename(spare, &path);
+        }
+        folder.write(&path, &bytes).unwrap_or_else(|cause| folder.warn(&cause));
+        let (bytes, stays) = (bytes.len() as u64, is_shared.into());
         let saved =
             Arc::new(Saved { folder: folder.clone(), path: path.clone(), version, bytes, stays });
-        in_use.insert(path, Arc::downgrade(&saved));
+        files.in_use.insert(path, Arc::downgrade(&saved));
         Some(saved)
     }
 
@@ -108,9 +121,10 @@ impl Store {
         for path in files.filter(is_ours) {
             let Ok(found) = path.metadata() else { continue };
             let age = found.modified().ok().and_then(|time| time.elapsed().ok());
-            if lock(&folder.in_use).contains_key(&path) {
+            let mut known = lock(&folder.files);
+            if known.in_use.contains_key(&path) {
                 _ = File::open(&path).and_then(|file| file.set_modified(SystemTime::now()));
-            } else if age > Some(LIFETIME) {
+            } else if known.spare.remove(&path) || age > Some(LIFETIME) {
                 _ = fs::remove_file(&path);
             } else {
                 left_bytes += found.len();
@@ -129,20 +143,16 @@ impl Folder {
         self.path.join(format!("{name}.{EXTENSION}"))
     }
 
-    /// Says whether the file was there already, and so may be another server's too.
-    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    /// Whoever else writes it writes the same bytes, and nothing is sent before a write has ended.
+    fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         // A cluster can hold a key.
-        let open = |is_new| File::options().write(true).create_new(is_new).mode(0o600).open(path);
-        let (mut file, was_there) = match open(true) {
-            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => (open(false)?, true),
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                DirBuilder::new().recursive(true).mode(0o700).create(&self.path)?;
-                (open(true)?, false)
-            }
-            file => (file?, false),
-        };
-        // Whoever else writes it writes the same bytes, and nothing was sent before a write had ended.
-        file.write_all(bytes).map(|()| was_there)
+        let open =
+            || File::options().write(true).create(true).truncate(false).mode(0o600).open(path);
+        let mut file = open().or_else(|_| {
+            DirBuilder::new().recursive(true).mode(0o700).create(&self.path).and_then(|()| open())
+        })?;
+        file.write_all(bytes)?;
+        file.set_len(bytes.len() as u64)
     }
 
     fn warn(&self, cause: &io::Error) {
@@ -167,12 +177,12 @@ impl Saved {
 
 impl Drop for Saved {
     fn drop(&mut self) {
-        let mut in_use = lock(&self.folder.in_use);
+        let mut files = lock(&self.folder.files);
         // Another may have taken its place since the last reference went.
-        if in_use.get(&self.path).is_some_and(|saved| saved.strong_count() == 0) {
-            in_use.remove(&self.path);
+        if files.in_use.get(&self.path).is_some_and(|saved| saved.strong_count() == 0) {
+            files.in_use.remove(&self.path);
             if !self.stays.load(Relaxed) {
-                _ = fs::remove_file(&self.path);
+                files.spare.insert(self.path.clone());
             }
         }
     }

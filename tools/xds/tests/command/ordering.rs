@@ -190,5 +190,5 @@ async fn damaged_state_is_not_served_and_state_does_not_pile_up() {
         project.write("edit.libsonnet", &format!("{{ cluster: 'c{step}' }}"));
         settle(&mut proxy, &format!("c{step}")).await;
     }
-    server.wait_until(|_| files().count() <= 3).await;
+    server.wait_until(|_| files().count() <= 5).await;
 }
