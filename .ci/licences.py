@@ -14,6 +14,8 @@ from typing import Any
 RELEASED = [
     ("jitsonnet", "x86_64-unknown-linux-musl"),
     ("jitsonnet", "aarch64-unknown-linux-musl"),
+    ("jitsonnet-xds", "x86_64-unknown-linux-musl"),
+    ("jitsonnet-xds", "aarch64-unknown-linux-musl"),
     ("jitsonnet-python", "x86_64-unknown-linux-gnu"),
 ]
 NOTICE = re.compile(r"(un)?licen[cs]e|copying|copyright|notice", re.IGNORECASE)

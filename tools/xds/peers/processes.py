@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
+ENVOY = Path(str(importlib.resources.files("envoy")), "_bin", "envoy")
 # Load ends by itself, whatever becomes of the scenario.
 MOST_REQUESTS = 500_000
 MOST_SECONDS = 300
@@ -77,8 +78,12 @@ def backend() -> Iterator[int]:
 
 
 @contextmanager
-def running(command: list[str], log: Path) -> Iterator[subprocess.Popen[bytes]]:
-    with log.open("ab") as out, subprocess.Popen(command, stdout=out, stderr=out) as process:
+def running(
+    command: list[str], log: Path, variables: dict[str, str] | None = None
+) -> Iterator[subprocess.Popen[bytes]]:
+    with log.open("ab") as out, subprocess.Popen(
+        command, stdout=out, stderr=out, cwd=log.parent, env=variables
+    ) as process:
         try:
             yield process
         finally:
@@ -150,8 +155,7 @@ class Envoy:
         }
         path = server.folder / f"envoy-{self.port}.json"
         path.write_text(json.dumps(bootstrap))
-        binary = importlib.resources.files("envoy") / "_bin" / "envoy"
-        command = [str(binary), "--config-path", str(path), "--disable-hot-restart"]
+        command = [str(ENVOY), "--config-path", str(path), "--disable-hot-restart"]
         command += ["--concurrency", "2", "--log-level", "warn", "--drain-time-s", "4"]
         server.stack.enter_context(running(command, server.folder / "envoy.log"))
 
@@ -164,7 +168,9 @@ class Envoy:
         return {name: int(count) for name, count in lines if re.search(pattern, name)}
 
     def clusters(self) -> set[str]:
-        return {line.split("::")[0] for line in page(self.admin, "/clusters").splitlines()} - {"xds"}
+        return {line.split("::")[0] for line in page(self.admin, "/clusters").splitlines()} - {
+            "xds"
+        }
 
 
 def address(port: int) -> Json:

@@ -2,7 +2,7 @@
 
 usage: python3 tools/xds/peers/try_peers.py JITSONNET_XDS [--edits N] [--only PATTERN]
 
-It needs openssl, and the packages of requirements.txt.
+It needs curl, openssl, and the packages of requirements.txt.
 """
 
 import argparse
@@ -22,7 +22,18 @@ from functools import partial
 from pathlib import Path
 
 import grpc
-from processes import Envoy, Failure, Load, Server, backend, require, wait_for
+from processes import (
+    ENVOY,
+    Envoy,
+    Failure,
+    Load,
+    Server,
+    backend,
+    free_port,
+    require,
+    running,
+    wait_for,
+)
 
 FORMS = ["sotw", "delta", "sotw-apart", "delta-apart"]
 # What each step changes. All but `timeout` also rename the cluster.
@@ -124,12 +135,16 @@ def rotate_secrets(form: str, server: Server) -> str:
     theirs, their_key = certify(server.folder, "edge", "URI:spiffe://shop/edge")
 
     def new_site(name: str) -> str:
-        certificate, key = (Path(it).read_text() for it in certify(server.folder, name, "IP:127.0.0.1"))
+        certificate, key = (
+            Path(it).read_text() for it in certify(server.folder, name, "IP:127.0.0.1")
+        )
         server.edit(certificate=certificate, key=key)
         return certificate
 
     new_site("first")
-    server.start("--tls-cert", ours, "--tls-key", our_key, "--client-ca", authority, "--id-from-cert")
+    server.start(
+        "--tls-cert", ours, "--tls-key", our_key, "--client-ca", authority, "--id-from-cert"
+    )
     own = {"certificate_chain": {"filename": theirs}, "private_key": {"filename": their_key}}
     context = {
         "@type": "type.googleapis.com/envoy.extensions.transport_sockets.tls.v3.UpstreamTlsContext",
@@ -143,7 +158,10 @@ def rotate_secrets(form: str, server: Server) -> str:
     envoy.wait_until_ready()
     with Load(envoy.port, ssl.create_default_context(cafile=authority)) as load:
         second = new_site("second")
-        wait_for("the new secret", lambda: ssl.get_server_certificate(("127.0.0.1", envoy.port)) == second)
+        wait_for(
+            "the new secret",
+            lambda: ssl.get_server_certificate(("127.0.0.1", envoy.port)) == second,
+        )
         server.step()
         catch_up(server, envoy, load)
     secret = server.values["key"].splitlines()[1]
@@ -158,7 +176,9 @@ def find_grpc_backend(edits: int, server: Server) -> str:
     for name in (b"first", b"second"):
         peer = grpc.server(ThreadPoolExecutor(2))
         method = grpc.unary_unary_rpc_method_handler(lambda *_, name=name: name)
-        peer.add_generic_rpc_handlers([grpc.method_handlers_generic_handler("Shop", {"Ask": method})])
+        peer.add_generic_rpc_handlers(
+            [grpc.method_handlers_generic_handler("Shop", {"Ask": method})]
+        )
         ports.append(peer.add_insecure_port("127.0.0.1:0"))
         peer.start()
         server.stack.callback(peer.stop, None)
@@ -166,7 +186,9 @@ def find_grpc_backend(edits: int, server: Server) -> str:
     server.start()
     os.environ["GRPC_XDS_BOOTSTRAP_CONFIG"] = json.dumps(
         {
-            "xds_servers": [{"server_uri": f"127.0.0.1:{server.port}", "channel_creds": [{"type": "insecure"}]}],
+            "xds_servers": [
+                {"server_uri": f"127.0.0.1:{server.port}", "channel_creds": [{"type": "insecure"}]}
+            ],
             "node": {"id": "client", "cluster": "grpc", "metadata": {"source": {"ads": {}}}},
         }
     )
@@ -184,8 +206,25 @@ def find_grpc_backend(edits: int, server: Server) -> str:
     return f"0 of {len(answers)} calls failed, and each of {edits} edits moved them"
 
 
+def run_example(server: Server) -> str:
+    """The files and the commands of the manual, on free ports."""
+    manual = (Path(__file__).parents[3] / "docs/xds.md").read_text()
+    ports = {port: free_port() for port in ("8080", "10000", "18000", "18001")}
+    manual = re.sub("|".join(ports), lambda found: str(ports[found[0]]), manual)
+    for name, text in re.findall(r"recipe: file (\S+) -->\n```\w+\n(.*?)```", manual, re.DOTALL):
+        (server.folder / name).write_text(text)
+    script = "trap 'kill $(jobs -p)' EXIT\n" + re.findall(r"```sh\n(.*?)```", manual, re.DOTALL)[0]
+    path = [str(Path(server.binary).parent), str(ENVOY.parent), os.environ["PATH"]]
+    variables = {"PATH": os.pathsep.join(path), "HOME": str(server.folder)}
+    with running(["bash", "-ec", script], server.folder / "example.log", variables) as process:
+        require(process.wait(timeout=120) == 0, "a command failed")
+    require('"id": "edge-1"' in (server.folder / "example.log").read_text(), "no proxy is listed")
+    return "every command succeeded"
+
+
 def scenarios(edits: int) -> dict[str, Callable[[Server], str]]:
-    found: dict[str, Callable[[Server], str]] = {"grpc": partial(find_grpc_backend, edits)}
+    found: dict[str, Callable[[Server], str]] = {"example": run_example}
+    found["grpc"] = partial(find_grpc_backend, edits)
     for form in FORMS:
         for change in CHANGES:
             found[f"{form} edits {change}"] = partial(follow_edits, form, change, edits)
@@ -202,7 +241,10 @@ def passes(binary: str, name: str, scenario: Callable[[Server], str]) -> bool:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         backends = [stack.enter_context(backend()) for _ in range(2)]
         try:
-            print(f"{name}: {scenario(Server(binary, folder, stack, {'backends': backends}))}", flush=True)
+            print(
+                f"{name}: {scenario(Server(binary, folder, stack, {'backends': backends}))}",
+                flush=True,
+            )
         except (Failure, grpc.RpcError) as failure:
             print(f"{name}: FAILED: {failure}")
             for log in folder.glob("*.log"):
@@ -218,7 +260,7 @@ def main() -> int:
     parser.add_argument("--only", default="", metavar="PATTERN")
     given = parser.parse_args()
     chosen = [one for one in scenarios(given.edits).items() if re.search(given.only, one[0])]
-    passed = sum(passes(given.binary, name, scenario) for name, scenario in chosen)
+    passed = sum(passes(os.path.abspath(given.binary), name, scenario) for name, scenario in chosen)
     print(f"{passed} of {len(chosen)} scenarios passed")
     return 0 if chosen and passed == len(chosen) else 1
 

@@ -26,9 +26,9 @@ const MOST_LOGGED_FAILURES: usize = 100;
 
 /// Newest first.
 #[derive(Clone, Default)]
-pub struct History(Arc<[Arc<Entry>]>);
+pub struct History(Arc<[Arc<Numbered>]>);
 
-struct Entry {
+struct Numbered {
     number: u64,
     content: Content,
     has_worked: AtomicBool,
@@ -52,7 +52,7 @@ pub struct Outcome {
 impl History {
     /// Counts from one.
     pub fn newest(&self) -> u64 {
-        self.0.first().map_or(0, |entry| entry.number)
+        self.0.first().map_or(0, |numbered| numbered.number)
     }
 
     /// The newest edition's result, if it is the same for every node.
@@ -70,8 +70,8 @@ impl History {
     /// Tries the editions after the one numbered `tried`.
     pub fn evaluate(&self, node: &Node, tried: u64, spares: &Spares, metrics: &Metrics) -> Outcome {
         let (edition, mut failure) = (self.newest(), None);
-        for entry in self.0.iter().take_while(|entry| entry.number > tried) {
-            match entry.evaluate(node, spares, metrics) {
+        for numbered in self.0.iter().take_while(|numbered| numbered.number > tried) {
+            match numbered.evaluate(node, spares, metrics) {
                 Ok(configuration) => {
                     return Outcome { edition, configuration: Some(configuration), failure };
                 }
@@ -84,16 +84,16 @@ impl History {
     fn with(&self, content: Content) -> History {
         let is_shared = matches!(content, Content::Shared(_));
         let (number, logged) = (self.newest() + 1, Mutex::default());
-        let newest = Arc::new(Entry { number, content, has_worked: is_shared.into(), logged });
-        let proven = self.0.iter().position(|entry| entry.has_worked.load(Relaxed));
+        let newest = Arc::new(Numbered { number, content, has_worked: is_shared.into(), logged });
+        let proven = self.0.iter().position(|numbered| numbered.has_worked.load(Relaxed));
         let older = (self.0.iter().enumerate())
             .filter(|&(age, _)| !is_shared && (age + 1 < KEPT_EDITIONS || Some(age) == proven))
-            .map(|(_, entry)| entry.clone());
+            .map(|(_, numbered)| numbered.clone());
         History([newest].into_iter().chain(older).collect())
     }
 }
 
-impl Entry {
+impl Numbered {
     fn evaluate(
         &self,
         node: &Node,
