@@ -10,7 +10,7 @@ local options(config) = { typed_extension_protocol_options: { x: config } };
     { name: 'g', per_connection_buffer_limit_bytes: 1.5 },
     { name: 'h', ring_hash_lb_config: { minimum_ring_size: 1e18 } },
     { name: 'i', alt_stat_name: 5 },
-    { name: 'j', health_checks: [null] },
+    { name: 'j', health_checks: [[]] },
     { name: 'k' } + options({ '@type': 'type.googleapis.com/envoy.extensions.upstreams.http.v3.HttpProtocolOption' }),
     { name: 'l' } + options({ '@type': 'type.googleapis.com/acme.Options' }),
     { name: 'm' } + options({ auto_config: {} }),

@@ -4,7 +4,7 @@ local envoy = import 'envoy.libsonnet';
     envoy.cluster('shop'),
     { type: 'STATIC' },
     { name: '*' },
-    null,
+    'cart',
   ],
   listener: [],
 }

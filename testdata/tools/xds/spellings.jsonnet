@@ -1,13 +1,15 @@
 // Both spellings, and what else Envoy's own reader lets pass.
 {
   helper:: 'hidden fields are left alone',
-  clusters: [{
+  clusters: [if false then {}, {
     '@type': 'type.googleapis.com/envoy.config.cluster.v3.Cluster',
     name: 'shop',
     connectTimeout: '0.25s',
     cleanup_interval: { seconds: 3 },
     type: 'strict_dns',
     lb_policy: 1,
+    dns_lookup_family: '1',
+    filters: [null, { name: 'kept' }],
     respect_dns_ttl: 'true',
     alt_stat_name: null,
     per_connection_buffer_limit_bytes: '32768',

@@ -209,4 +209,21 @@ mod tests {
         let error = program.evaluation().run::<()>(|_, _| panic!("in the writer")).unwrap_err();
         assert_eq!(error.message, "a panic ended the evaluation: in the writer");
     }
+
+    #[test]
+    fn nothing_of_one_evaluation_shows_in_the_next_that_has_its_memory() {
+        let code = "function(n) local wide = { ['f' + i]: [i, '%d' % i] for i in std.range(1, n) }; \
+                    std.md5(std.toString(std.foldl(function(o, i) o + { f1+: [i] }, std.range(1, 50), wide)))";
+        let (program, spares) =
+            (Compiler::new().snippet("main", code).unwrap(), Default::default());
+        for size in ["20000", "30", "3000", "error 'ends early'", "1", "20000"] {
+            let start = || program.evaluation().tla_code("n", size).collect_always(size.len() < 3);
+            let mut reusing = start();
+            reusing.settings.spares = Some(&spares);
+            let [reused, fresh] =
+                [reusing, start()].map(|it| it.to_json().map_err(|it| it.to_string()));
+            assert_eq!(reused, fresh);
+            assert_eq!(fresh.is_err(), size.starts_with("error"));
+        }
+    }
 }

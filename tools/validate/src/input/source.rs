@@ -28,9 +28,9 @@ pub(super) enum Origin<'a> {
     /// With the place in its file where the text starts.
     Json(Position),
     Yaml(Marks),
-    Program(Rerun<'a>),
+    Program(Box<Rerun<'a>>),
     /// YAML that a program has made, as the string at this path.
-    ProgramText(Rerun<'a>, ValuePath),
+    ProgramText(Box<Rerun<'a>>, ValuePath),
 }
 
 /// Where `text` ends, if it begins at `start`.
@@ -140,7 +140,7 @@ impl<'a> Source<'a> {
             }
         }
         let has_secret = |text: &Source| text.objects.iter().any(|it| is_secret(text.json_of(it)));
-        let own = Source::new(name, json, Origin::Program(rerun.clone()), search);
+        let own = Source::new(name, json, Origin::Program(rerun.clone().into()), search);
         texts.insert(0, Source { hides_lines: texts.iter().any(has_secret), ..own });
         Ok(texts)
     }
@@ -165,7 +165,7 @@ impl<'a> Source<'a> {
         };
         match Source::of_yaml(&described.into(), &text, false) {
             Ok(source) if !source.objects.is_empty() => {
-                let origin = Origin::ProgramText(rerun.clone(), path.clone());
+                let origin = Origin::ProgramText(rerun.clone().into(), path.clone());
                 Ok(Some(Source { name, origin, ..source }))
             }
             Err(error) if text.lines().any(starts_with_key) => Err(error),
@@ -186,7 +186,7 @@ impl<'a> Source<'a> {
             json += &text;
         }
         let json = written_by_us(json + "]", &name)?;
-        Ok(Source::new(name, json, Origin::Program(rerun), search))
+        Ok(Source::new(name, json, Origin::Program(rerun.into()), search))
     }
 
     fn name_of(rerun: &Rerun) -> Arc<str> {

@@ -171,7 +171,7 @@ impl<'a, 'v> Encoder<'a, 'v> {
             let (field, was_in_secret) = (&message.fields[position], this.is_in_secret.get());
             this.is_in_secret.set(was_in_secret || field.is_sensitive);
             let value = given.read(this.cx)?;
-            if !value.is_null() || this.takes_null(field) {
+            if !value.is_null() || (field.count == Count::Optional && this.takes_null(field)) {
                 this.check_clash(message, position, first)?;
                 this.written.push((position, this.out.len()));
                 this.field(field, value)?;
@@ -188,8 +188,7 @@ impl<'a, 'v> Encoder<'a, 'v> {
 
     /// For any other field, null means that it is absent.
     fn takes_null(&self, field: &Field) -> bool {
-        field.count == Count::Optional
-            && matches!(field.holds, Type::Message(position)
+        matches!(field.holds, Type::Message(position)
                 if self.rules.types.message(position).special == Some(Special::Value))
     }
 
@@ -233,15 +232,19 @@ impl<'a, 'v> Encoder<'a, 'v> {
                 self.map(field.number, self.rules.types.message(entry), value)
             }
             (Count::List | Count::PackedList, Some(array), _) if array.is_empty() => Ok(()),
-            (Count::List, Some(array), _) => {
-                self.each_element(array, |this, element| this.item(field, element))
-            }
+            // Envoy passes over a null in a list, which is also what an `if` without `else` gives.
+            (Count::List, Some(array), _) => self.each_element(array, |this, element| {
+                let is_absent = element.is_null() && !this.takes_null(field);
+                if is_absent { Ok(()) } else { this.item(field, element) }
+            }),
             (Count::PackedList, array, holds) => self.nested(field.number, |this| {
                 let write = |this: &mut Self, element| {
                     word_of(holds, element).map(|word| word.write(&mut this.out))
                 };
                 match array {
-                    Some(array) => this.each_element(array, write),
+                    Some(array) => this.each_element(array, |this, element| {
+                        if element.is_null() { Ok(()) } else { write(this, element) }
+                    }),
                     None => write(this, value),
                 }
             }),

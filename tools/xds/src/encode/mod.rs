@@ -44,7 +44,9 @@ pub fn encode<'v>(
     rules: Rules,
 ) -> Result<Configuration, Failure> {
     let (mut names, is_in_secret) = (Names::default(), &Cell::new(false));
-    each_resource(cx, result, is_in_secret, |kind, _, value| names.add(cx, kind, value))?;
+    each_resource(cx, result, is_in_secret, |kind, index, value| {
+        names.add(cx, kind, index, value)
+    })?;
     let references = References::new(names.positions()?, rules.static_clusters);
     let mut encoder = Encoder::new(cx, rules, references, is_in_secret);
     let mut builders = PerKind::<Builder>::default();
@@ -71,8 +73,10 @@ fn each_resource<'v>(
         }
         let array = value.as_array().ok_or_else(|| Stop::expected("an array", value))?;
         for (index, element) in array.elements().iter().enumerate() {
-            let visited =
-                element.force(cx).map_err(Stop::from).and_then(|it| visit(kind, index, it));
+            let visited = element
+                .force(cx)
+                .map_err(Stop::from)
+                .and_then(|it| if it.is_null() { Ok(()) } else { visit(kind, index, it) });
             match visited.map_err(|stop| stop.in_element(cx, index)) {
                 Err(fault @ Stop::Fault(_)) if faults.len() + 1 < MOST_FAULTS => {
                     faults.extend(fault.in_field(cx, kind.name()).into_fault());

@@ -16,12 +16,18 @@ use crate::resource::{Kind, PerKind};
 #[derive(Default)]
 pub struct Names {
     text: String,
-    /// Each with the field that gave it.
-    all: PerKind<Vec<(Range<usize>, &'static str)>>,
+    /// For each element of each array that is not null, its name and the field that gave it.
+    all: PerKind<Vec<Option<(Range<usize>, &'static str)>>>,
 }
 
 impl Names {
-    pub fn add<'v>(&mut self, cx: &Frame<'v>, kind: Kind, resource: Value<'v>) -> Encoded {
+    pub fn add<'v>(
+        &mut self,
+        cx: &Frame<'v>,
+        kind: Kind,
+        index: usize,
+        resource: Value<'v>,
+    ) -> Encoded {
         let spellings: &[&str] =
             if kind == Kind::Endpoints { &["cluster_name", "clusterName"] } else { &["name"] };
         for &spelling in spellings {
@@ -36,7 +42,9 @@ impl Names {
                     return Err(Stop::too_large(cx));
                 }
                 Some(name) => {
-                    self.all[kind].push((self.text.len()..self.text.len() + name.len(), spelling));
+                    self.all[kind].resize(index, None);
+                    self.all[kind]
+                        .push(Some((self.text.len()..self.text.len() + name.len(), spelling)));
                     self.text += &name;
                     return Ok(());
                 }
@@ -47,7 +55,7 @@ impl Names {
     }
 
     pub fn get(&self, kind: Kind, index: usize) -> &str {
-        &self.text[self.all[kind][index].0.clone()]
+        self.all[kind][index].as_ref().map_or("", |(name, _)| &self.text[name.clone()])
     }
 
     /// Fails if a name is repeated.
@@ -55,7 +63,8 @@ impl Names {
         let (mut positions, mut faults) = (Positions::default(), Vec::new());
         for kind in Kind::ALL {
             positions[kind].reserve(self.all[kind].len());
-            for (index, &(_, spelling)) in self.all[kind].iter().enumerate() {
+            for (index, named) in self.all[kind].iter().enumerate() {
+                let &Some((_, spelling)) = named else { continue };
                 let name = self.get(kind, index);
                 if let Some(other) =
                     positions[kind].insert(name, index).filter(|_| faults.len() < MOST_FAULTS)

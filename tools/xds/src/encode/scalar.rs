@@ -90,7 +90,8 @@ fn integer(value: Value, (least, most): (i128, i128)) -> Encoded<i128> {
 pub fn enumerated(values: &EnumDescriptor, value: Value) -> Encoded<Word> {
     let found = match value.view() {
         View::String(name) => (values.get_value_by_name(&name))
-            .or_else(|| values.values().find(|known| known.name().eq_ignore_ascii_case(&name))),
+            .or_else(|| values.values().find(|known| known.name().eq_ignore_ascii_case(&name)))
+            .or_else(|| values.get_value(name.parse().ok()?)),
         View::Number(_) => values.get_value(word(&Kind::Int32, value)?.bits as i32),
         View::Null if values.full_name() == "google.protobuf.NullValue" => values.get_value(0),
         _ => None,

@@ -1,6 +1,6 @@
 """Writes envoy.binpb: the descriptors of every type that a resource can hold.
 
-usage: python3 tools/xds/types/generate.py
+usage: python3 tools/xds/types/collect.py
 
 The envoy-types crate has most of them in a file that it does not export. The types of the xDS
 project that Envoy's own never import, such as TypedStruct, come from gRPC's xds-protos package.
