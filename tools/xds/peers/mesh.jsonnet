@@ -30,7 +30,7 @@ function(node)
     stat_prefix: 'web',
     http_filters: [{ name: 'router', typed_config: { '@type': type('filters.http.router.v3.Router') } }],
   } + if edit.change == 'inline' then { route_config: routes }
-  else { rds: { route_config_name: routes.name, config_source: source } };
+  else { rds: { route_config_name: routes.name, config_source: std.get(node.metadata, 'route_source', source) } };
 
   {
     clusters: [

@@ -128,7 +128,7 @@ class Server:
 
 
 class Envoy:
-    """`form` is sotw or delta, with -apart after it for a stream for each type."""
+    """`form` is sotw or delta. With -apart each type has a stream, and with -mixed routes do."""
 
     def __init__(self, server: Server, form: str, tls: Json | None = None) -> None:
         self.port, self.admin = free_port(), free_port()
@@ -146,7 +146,9 @@ class Envoy:
             "http2_protocol_options": {},
             "transport_socket": tls,
         }
-        metadata = {"source": source, "port": self.port}
+        metadata: Json = {"source": source, "port": self.port}
+        if form.endswith("-mixed"):
+            metadata["route_source"] = {"api_config_source": stream}
         bootstrap = {
             "node": {"id": "spiffe://shop/edge", "cluster": "edge", "metadata": metadata},
             "admin": {"address": address(self.admin)},

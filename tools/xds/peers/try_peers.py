@@ -233,6 +233,9 @@ def scenarios(edits: int) -> dict[str, Callable[[Server], str]]:
         found[f"{form} restart unchanged"] = partial(restart_unchanged, form)
         found[f"{form} nack"] = partial(refuse, form)
         found[f"{form} secrets"] = partial(rotate_secrets, form)
+    for form in ("sotw-mixed", "delta-mixed"):
+        found[f"{form} edits rename"] = partial(follow_edits, form, "rename", edits)
+        found[f"{form} restart rename"] = partial(restart, form, "rename", edits)
     return found
 
 

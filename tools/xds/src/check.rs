@@ -1,12 +1,11 @@
 //! `--check` and `--print`: what the server would do for some nodes, without serving.
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 use std::sync::Arc;
 
 use jitsonnet_launcher::files::StandardOutput;
 use jitsonnet_repository::watch::Inputs;
-use jitsonnet_runtime::{Error, TraceFrame};
+use jitsonnet_runtime::Error;
 use prost_reflect::{DynamicMessage, SerializeOptions};
 use serde_json::Value as Json;
 
@@ -25,26 +24,15 @@ fn evaluate(edition: &Edition, node: Option<&Node>) -> Result<Configuration, Vec
     edition.evaluate(&node, None).map_err(|failure| edition.errors(&node, failure))
 }
 
-pub fn check(program: &Arc<Program>, nodes: &[Node]) -> Result<(), Vec<Error>> {
-    let edition = load(program)?;
-    if nodes.is_empty() {
-        return evaluate(&edition, None).map(drop);
+pub fn check(program: &Arc<Program>) -> Result<(), Vec<Error>> {
+    match &program.nodes[..] {
+        [] => evaluate(&load(program)?, None).map(drop),
+        nodes => load(program)?.check(nodes),
     }
-    let (mut errors, mut seen) = (Vec::new(), HashSet::new());
-    for node in nodes {
-        for mut error in evaluate(&edition, Some(node)).err().into_iter().flatten() {
-            if seen.insert(error.message.clone()) {
-                error
-                    .frames
-                    .push(TraceFrame { place: None, name: format!("For node {:?}", node.id) });
-                errors.push(error);
-            }
-        }
-    }
-    if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
-pub fn print(program: &Arc<Program>, nodes: &[Node]) -> Result<(), Vec<Error>> {
+pub fn print(program: &Arc<Program>) -> Result<(), Vec<Error>> {
+    let nodes = &program.nodes;
     if nodes.len() > 1 {
         return Err(vec![Error::io("--print takes one --node")]);
     }

@@ -75,10 +75,13 @@ fn checking() -> [Arg; 6] {
     [
         switch("check", "Check the program for each --node, and exit"),
         switch("print", "Print what --node would get, and exit"),
-        option("node", "ID|JSON", "A node's id, or its id, cluster, locality and metadata as JSON")
-            .value_parser(Node::parse)
-            .action(ArgAction::Append)
-            .requires("once"),
+        option(
+            "node",
+            "ID|JSON",
+            "A node to check each edit for: its id, or the whole node as JSON",
+        )
+        .value_parser(Node::parse)
+        .action(ArgAction::Append),
         switch("show-secrets", "Let --print and --check show secrets").requires("once"),
         option(
             "static-cluster",
@@ -97,7 +100,7 @@ fn address(text: &str) -> Result<SocketAddr, String> {
     found.next().ok_or_else(|| expected("the host has no address".to_owned()))
 }
 
-pub fn all<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> Vec<T> {
+fn all<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> Vec<T> {
     matches.get_many(name).into_iter().flatten().cloned().collect()
 }
 
@@ -122,6 +125,7 @@ pub fn program(matches: &ArgMatches) -> Result<Program, Error> {
         options,
         types: Types::load(&all(matches, "types"))?,
         static_clusters: all(matches, "static-cluster"),
+        nodes: all(matches, "node"),
         masks_secrets: matches.get_flag("print") && !shows_secrets,
         shows_secrets,
     })

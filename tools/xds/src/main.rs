@@ -42,11 +42,10 @@ fn main() -> ExitCode {
 fn run(matches: &ArgMatches) -> Result<(), Vec<Error>> {
     let workers = program::start_clock().map_err(|error| vec![error])?;
     let program = Arc::new(flags::program(matches).map_err(|error| vec![error])?);
-    let nodes = flags::all(matches, "node");
     if matches.get_flag("check") {
-        check::check(&program, &nodes)
+        check::check(&program)
     } else if matches.get_flag("print") {
-        check::print(&program, &nodes)
+        check::print(&program)
     } else {
         serve::run(program, workers, flags::settings(matches).map_err(|error| vec![error])?)
     }

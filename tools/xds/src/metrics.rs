@@ -70,8 +70,8 @@ impl Metrics {
     pub fn render(&self, counts: &[(&str, &str, usize)]) -> String {
         let mut all = Registry::with_prefix("jitsonnet_xds");
         all.register("loads", "Times that the program was read", self.edits.clone());
-        all.register("failed_loads", "Loads that were bad for every node", self.bad_edits.clone());
-        let help = "0 if the latest edit is bad for every node";
+        all.register("failed_loads", "Loads that were served to nobody", self.bad_edits.clone());
+        let help = "0 if the latest edit is served to nobody";
         all.register("last_load_succeeded", help, self.is_last_edit_loaded.clone());
         let help = "Evaluations for a node, with the checks of their results";
         all.register("evaluation_seconds", help, self.evaluation_seconds.clone());

@@ -84,6 +84,11 @@ impl Input {
         self.has_changed.load(Relaxed)
     }
 
+    /// As a file is from when a shell's `>` opens it until the command writes.
+    pub(super) fn is_newly_empty(&self) -> bool {
+        self.stamp.as_ref().is_some_and(|stamp| stamp.length == 0 && stamp.is_fresh())
+    }
+
     pub fn poll(&self) -> bool {
         // The contents are compared once more after the file has aged.
         let is_fresh = || self.stamp.as_ref().is_some_and(Stamp::is_fresh);

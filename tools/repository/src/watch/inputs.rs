@@ -32,9 +32,19 @@ impl Inputs {
     }
 
     /// Gives a save that is under way the time to finish, and then looks.
-    pub fn has_changed_soon(&self) -> bool {
+    pub(super) fn has_changed_soon(&self) -> bool {
         thread::sleep(SETTLING);
         self.poll()
+    }
+
+    /// Whether what was read looks whole. A file that has just become empty gets a few seconds.
+    pub fn have_settled(&self) -> bool {
+        while !self.has_changed_soon() {
+            if !lock(&self.0).values().any(|input| input.is_newly_empty()) {
+                return true;
+            }
+        }
+        false
     }
 
     pub fn wait_for_change(&self) {

@@ -1,5 +1,6 @@
 //! A server and its simulated proxies, each on a connection of its own.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use tokio::sync::watch;
@@ -21,10 +22,11 @@ pub struct Fleet {
 }
 
 impl Fleet {
-    pub async fn start(form: Form, count: usize) -> Fleet {
-        let (project, edit) =
+    pub async fn start(binaries: &Path, form: Form, count: usize) -> Fleet {
+        let (mut project, edit) =
             (Project::new(include_str!("mesh.jsonnet")), Edit { timeout: 1, ..Edit::default() });
         project.write("edit.json", &serde_json::to_string(&edit).unwrap());
+        project.binary = binaries.join("jitsonnet-xds");
         let (server, mut proxies, mut progress) = (project.serve(&[]), JoinSet::new(), Vec::new());
         for id in 0..count {
             let (sender, receiver) = watch::channel(Progress::default());

@@ -1,6 +1,4 @@
 //! `cargo bench --bench fleet`: how long an edit takes to reach many proxies, and memory over many edits.
-//!
-//! The `jitsonnet` beside `jitsonnet-xds` is the peer, so `cargo build --release` comes first.
 
 mod fleet;
 mod proxy;
@@ -39,27 +37,51 @@ async fn main() {
     let matches = clap::Command::new("fleet")
         .bin_name("cargo bench --bench fleet --")
         .arg(count("proxies", "Simulate this many proxies"))
+        .arg(
+            Arg::new("only-memory")
+                .long("only-memory")
+                .help("Time nothing")
+                .action(ArgAction::SetTrue),
+        )
         .arg(count("edits", "Follow memory over this many edits"))
+        .arg(
+            Arg::new("binaries")
+                .long("binaries")
+                .value_name("DIR")
+                .help("Measure the jitsonnet-xds and jitsonnet of DIR, and not those of this build")
+                .value_parser(value_parser!(PathBuf)),
+        )
         .arg(Arg::new("run-in").long("run-in").value_parser(value_parser!(PathBuf)).hide(true))
         // Cargo passes this to every benchmark.
         .arg(Arg::new("bench").long("bench").action(ArgAction::SetTrue).hide(true))
         .get_matches();
     let [proxies, edits] =
         ["proxies", "edits"].map(|name| *matches.get_one::<usize>(name).unwrap());
+    let own = Path::new(env!("CARGO_BIN_EXE_jitsonnet-xds")).with_file_name("");
+    let binaries = &std::path::absolute(matches.get_one("binaries").unwrap_or(&own)).unwrap();
     if let Some(folder) = matches.get_one::<PathBuf>("run-in") {
         let cores = std::thread::available_parallelism().unwrap().get();
         return [1, cores]
             .into_iter()
-            .for_each(|threads| println!("{}", run_for_each(folder, proxies, threads)));
+            .for_each(|threads| println!("{}", run_for_each(binaries, folder, proxies, threads)));
     }
     rlimit::increase_nofile_limit(u64::MAX).unwrap();
 
+    if !matches.get_flag("only-memory") {
+        time_edits(binaries, proxies).await;
+    }
+    if edits > 0 {
+        follow_memory(binaries, proxies, edits).await;
+    }
+}
+
+async fn time_edits(binaries: &Path, proxies: usize) {
     println!(
         "| Edit | Form | Served, s | `run` in turn, s | Ratio | `run` on every core, s | Ratio |"
     );
     println!("|---|---|---:|---:|---:|---:|---:|");
     for form in FORMS {
-        let mut fleet = Fleet::start(form, proxies).await;
+        let mut fleet = Fleet::start(binaries, form, proxies).await;
         for (name, change) in EDITS {
             let [served, in_turn, at_once] = compare(&mut fleet, change, proxies).await;
             let (form, ratios) = (describe(form), [in_turn / served, at_once / served]);
@@ -68,9 +90,6 @@ async fn main() {
                 ratios[0], ratios[1]
             );
         }
-    }
-    if edits > 0 {
-        follow_memory(proxies, edits).await;
     }
 }
 
@@ -87,6 +106,7 @@ async fn compare(fleet: &mut Fleet, change: Change, proxies: usize) -> [f64; 3] 
         // From this process, each run would also pay for closing a socket for every proxy.
         let mut peer = Command::new(std::env::current_exe().unwrap());
         peer.args(["--proxies", &proxies.to_string(), "--run-in"]).arg(fleet.project.path(""));
+        peer.arg("--binaries").arg(fleet.project.binary.with_file_name(""));
         let printed =
             String::from_utf8(peer.stderr(Stdio::inherit()).output().unwrap().stdout).unwrap();
         times[1..]
@@ -101,14 +121,14 @@ async fn compare(fleet: &mut Fleet, change: Change, proxies: usize) -> [f64; 3] 
 }
 
 /// In seconds, with a warm cache, and with the output thrown away.
-fn run_for_each(folder: &Path, proxies: usize, threads: usize) -> f64 {
-    let jitsonnet = Path::new(env!("CARGO_BIN_EXE_jitsonnet-xds")).with_file_name("jitsonnet");
+fn run_for_each(binaries: &Path, folder: &Path, proxies: usize, threads: usize) -> f64 {
+    let jitsonnet = binaries.join("jitsonnet");
     let run = |id: usize| {
         let mut command = Command::new(&jitsonnet);
         command.arg("run").arg(folder.join("mesh.jsonnet"));
         command.args(["--tla-code", &format!(r#"node={{"id":"{id}"}}"#)]);
         command.env("JITSONNET_CACHE_DIR", folder.join("cache")).stdout(Stdio::null());
-        assert!(command.status().expect("cargo build --release must come first").success());
+        assert!(command.status().expect("jitsonnet must be built too").success());
     };
     run(0);
     let started = Instant::now();
@@ -120,9 +140,9 @@ fn run_for_each(folder: &Path, proxies: usize, threads: usize) -> f64 {
     started.elapsed().as_secs_f64()
 }
 
-async fn follow_memory(proxies: usize, edits: usize) {
+async fn follow_memory(binaries: &Path, proxies: usize, edits: usize) {
     println!("\n| Edits | Resident, MiB | State files |\n|---:|---:|---:|");
-    let mut fleet = Fleet::start(Form::Whole, proxies).await;
+    let mut fleet = Fleet::start(binaries, Form::Whole, proxies).await;
     for done in 1..=edits {
         fleet.edit(EDITS[0].1).await;
         if done % edits.div_ceil(10) == 0 {

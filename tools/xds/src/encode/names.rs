@@ -13,11 +13,14 @@ use super::references::Positions;
 use super::{Failure, MOST_BYTES, MOST_FAULTS};
 use crate::resource::{Kind, PerKind};
 
+/// Where a name is in the text, and the field that gave it.
+type Given = (Range<usize>, &'static str);
+
 #[derive(Default)]
 pub struct Names {
     text: String,
-    /// For each element of each array that is not null, its name and the field that gave it.
-    all: PerKind<Vec<Option<(Range<usize>, &'static str)>>>,
+    /// `None` for an element that is null.
+    all: PerKind<Vec<Option<Given>>>,
 }
 
 impl Names {

@@ -58,6 +58,10 @@ pub fn of_field(name: &str) -> Option<Role> {
         | "config.route.v3.RouteAction.RequestMirrorPolicy.cluster"
         | "config.route.v3.WeightedCluster.ClusterWeight.name"
         | "clusters.aggregate.v3.ClusterConfig.clusters"
+        | "clusters.composite.v3.ClusterConfig.ClusterEntry.name"
+        | "clusters.mcp_multicluster.v3.ClusterConfig.McpCluster.cluster"
+        | "http.cache_v2.v3.CacheV2Config.override_upstream_cluster"
+        | "http.mcp_router.v3.McpRouter.McpCluster.cluster"
         | "network.dubbo_proxy.v3.RouteAction.cluster"
         | "network.generic_proxy.action.v3.RouteAction.cluster"
         | "network.redis_proxy.v3.RedisProxy.PrefixRoutes.Route.cluster"
@@ -74,6 +78,7 @@ pub fn of_field(name: &str) -> Option<Role> {
         | "router.cluster_specifiers.matcher.v3.ClusterAction.cluster" => Role::Destination,
 
         "config.core.v3.GrpcService.EnvoyGrpc.cluster_name"
+        | "config.core.v3.ApiConfigSource.cluster_names"
         | "config.core.v3.HttpUri.cluster"
         | "config.trace.v3.DatadogConfig.collector_cluster"
         | "config.trace.v3.ZipkinConfig.collector_cluster"

@@ -90,8 +90,16 @@ impl<'v> Encoder<'_, 'v> {
         let Some(url) = url.as_string() else { return Stop::expected("a string", url) };
         let help = match url.rsplit_once('/') {
             None => "a type starts with type.googleapis.com/".to_owned(),
-            Some((_, name)) => closest_name(name, self.rules.types.names())
-                .unwrap_or("for an extension that is not built in, give --types".to_owned()),
+            Some((_, name)) => {
+                // Long names have much in common, so only the types of its package are likely.
+                let package = name.rsplit_once('.').map_or("", |(package, _)| package);
+                let near = |known: &&str| {
+                    known.starts_with(package)
+                        || known.rsplit('.').next() == name.rsplit('.').next()
+                };
+                closest_name(name, self.rules.types.names().filter(near))
+                    .unwrap_or("for an extension that is not built in, give --types".to_owned())
+            }
         };
         Stop::at_value(format!("unknown type {}", quoted(&url)), Some(help))
     }

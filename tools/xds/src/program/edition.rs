@@ -1,5 +1,6 @@
 //! The program's files as they were at one moment, compiled.
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
@@ -51,6 +52,23 @@ impl Edition {
 
     pub fn evaluate(&self, node: &Node, spares: Option<&Spares>) -> Result<Configuration, Failure> {
         self.run(&argument(node), spares)
+    }
+
+    /// An error that several nodes have is given once.
+    pub fn check(&self, nodes: &[Node]) -> Result<(), Vec<Error>> {
+        let (mut errors, mut seen) = (Vec::new(), HashSet::new());
+        for node in nodes {
+            let Err(failure) = self.evaluate(node, None) else { continue };
+            for mut error in self.errors(node, failure) {
+                if seen.insert(error.message.clone()) {
+                    error
+                        .frames
+                        .push(TraceFrame { place: None, name: format!("For node {:?}", node.id) });
+                    errors.push(error);
+                }
+            }
+        }
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
     }
 
     /// The outcome for every node, if the program reaches it without reading its node.

@@ -140,13 +140,13 @@ fn load(program: &Arc<Program>) -> (Inputs, Result<Content, Vec<Error>>) {
     let (inputs, edition) = loop {
         let inputs = Inputs::default();
         let edition = Edition::load(program, &inputs);
-        if !inputs.has_changed_soon() || tries.next() == Some(MOST_TRIES) {
+        if inputs.have_settled() || tries.next() == Some(MOST_TRIES) {
             break (inputs, edition);
         }
     };
     let content =
         edition.map_err(|error| vec![error]).and_then(|edition| match edition.evaluate_for_all() {
-            None => Ok(Content::ForEachNode(edition.into())),
+            None => edition.check(&program.nodes).map(|()| Content::ForEachNode(edition.into())),
             Some(Ok(configuration)) => Ok(Content::Shared(configuration.into())),
             Some(Err(failure)) => Err(edition.errors(&Node::default(), failure)),
         });

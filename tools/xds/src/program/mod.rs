@@ -12,6 +12,7 @@ use jitsonnet_launcher::flags::Options;
 use jitsonnet_runtime::{Bell, Error};
 
 use crate::encode::{Rules, Types};
+use crate::node::Node;
 pub use edition::Edition;
 pub use history::{History, Outcome, watch};
 pub use workers::Workers;
@@ -26,6 +27,8 @@ pub struct Program {
     pub options: Options,
     pub types: Types,
     pub static_clusters: Vec<String>,
+    /// An edition that fails for one of these is served to none.
+    pub nodes: Vec<Node>,
     /// What is encoded is only printed, and holds no secret.
     pub masks_secrets: bool,
     /// An error inside a secret may be quoted in full.

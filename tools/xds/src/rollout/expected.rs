@@ -11,15 +11,17 @@ pub struct Expected(BTreeMap<(Kind, Option<Name>), Wait>);
 
 struct Wait {
     subscriptions: usize,
-    until: Instant,
+    /// `None` for ever.
+    until: Option<Instant>,
 }
 
 impl Expected {
-    pub fn at_least_one(&mut self, kind: Kind, name: Option<Name>, until: Instant) {
+    pub fn at_least_one(&mut self, kind: Kind, name: Option<Name>, until: Option<Instant>) {
         self.0.entry((kind, name)).or_insert(Wait { subscriptions: 1, until });
     }
 
     pub fn one_more(&mut self, kind: Kind, name: Name, until: Instant) {
+        let until = Some(until);
         let wait = self.0.entry((kind, Some(name))).or_insert(Wait { subscriptions: 0, until });
         *wait = Wait { subscriptions: wait.subscriptions + 1, until };
     }
@@ -39,7 +41,7 @@ impl Expected {
     }
 
     pub fn give_up(&mut self, now: Instant) {
-        self.0.retain(|_, wait| wait.until > now);
+        self.0.retain(|_, wait| wait.until.is_none_or(|until| until > now));
     }
 
     pub fn earliest_kind(&self) -> Option<Kind> {
@@ -47,6 +49,6 @@ impl Expected {
     }
 
     pub fn deadline(&self) -> Option<Instant> {
-        self.0.values().map(|wait| wait.until).min()
+        self.0.values().filter_map(|wait| wait.until).min()
     }
 }

@@ -7,13 +7,15 @@
 //! A configuration is seen through before the next is begun, and those in between are skipped. Beginning
 //! at once would be as safe, but under steady edits a slow proxy would never get past its clusters.
 //!
-//! Envoy needs three things that the protocol does not say:
+//! Envoy needs four things that the protocol does not say:
 //!
 //! - On an aggregated stream it acknowledges clusters only when they are warm, for which each new or
 //!   changed one needs its endpoints. So those cannot wait for the acknowledgement.
 //! - It keeps endpoints, secrets and routes for as long as it subscribes to them, even if told to remove them.
 //! - A listener that was replaced still serves its connections while it drains, and a request that has
 //!   matched a route looks its cluster up a little later. So a cluster outlasts its last use for a while.
+//! - It may apply a part of what it refuses, such as the removal of a listener without its successor. So
+//!   it is then taken back to the last configuration that it held in full.
 
 mod expected;
 mod interest;
@@ -22,33 +24,26 @@ mod messages;
 mod subscription;
 #[cfg(test)]
 mod tests;
+mod waiting;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::resource::{Configuration, Kind, Resource, Source, Use};
+use crate::resource::{Configuration, Kind};
 use expected::Expected;
 pub use interest::MOST_NAME_BYTES;
 use leftovers::Leftovers;
 pub use messages::{Earlier, Names, Request, Response, StreamId};
 use subscription::Learnt;
 pub use subscription::Subscription;
+use waiting::{PATIENCE, PATIENCE_ON_RESUMING};
 
-/// How long a proxy gets to ask for a resource that one of its own names.
-const PATIENCE: Duration = Duration::from_secs(5);
-/// The same, for a client that has no route to lose and may want only some kinds.
-const PATIENCE_AT_FIRST: Duration = Duration::from_millis(250);
-/// The same after a lost connection. Envoy waits up to 30 s before it opens a stream again.
-const PATIENCE_ON_RESUMING: Duration = Duration::from_secs(35);
 /// A change that has got no further for this long gives way to a newer one.
-const STALL: Duration = Duration::from_secs(10);
-/// For Envoy's requests that have matched a route, and for the other kinds of a client that reconnects.
-const GRACE: Duration = Duration::from_secs(2);
+pub const STALL: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy)]
 pub struct Client {
     pub is_envoy: bool,
-    pub is_aggregated: bool,
     pub drain_time: Duration,
 }
 
@@ -57,6 +52,10 @@ pub struct Proxy {
     subscriptions: Vec<Subscription>,
     current: Option<Arc<Configuration>>,
     next: Option<Arc<Configuration>>,
+    /// The latest that the proxy held in full.
+    complete: Option<Arc<Configuration>>,
+    /// Why it was taken back to that.
+    pub setback: Option<String>,
     leftovers: Leftovers,
     /// The current configuration with the leftovers.
     offered: Configuration,
@@ -65,6 +64,8 @@ pub struct Proxy {
     is_resuming: bool,
     is_settled: bool,
     last_nonce: u64,
+    /// That of the last response before the current configuration was begun.
+    nonce_before: u64,
     last_sent: Option<Instant>,
 }
 
@@ -75,12 +76,15 @@ impl Proxy {
             subscriptions: Vec::new(),
             current: None,
             next: None,
+            complete: None,
+            setback: None,
             leftovers: Leftovers::default(),
             offered: Configuration::default(),
             expected: Expected::default(),
             is_resuming: false,
             is_settled: false,
             last_nonce: 0,
+            nonce_before: 0,
             last_sent: None,
         }
     }
@@ -95,19 +99,25 @@ impl Proxy {
 
     /// The proxy holds the latest configuration that it was offered.
     pub fn is_settled(&self) -> bool {
-        self.is_settled && self.next.is_none()
+        self.is_settled && self.next.is_none() && self.setback.is_none()
     }
 
     pub fn offer(&mut self, configuration: Arc<Configuration>) {
-        self.next = Some(configuration);
+        (self.next, self.setback) = (Some(configuration), None);
     }
 
     /// Says whether the request refuses a response.
-    pub fn receive(&mut self, stream: StreamId, mut request: Request, now: Instant) -> bool {
-        let kind = request.kind;
+    pub fn receive(
+        &mut self,
+        stream: StreamId,
+        is_aggregated: bool,
+        mut request: Request,
+        now: Instant,
+    ) -> bool {
+        let (kind, is_of_current) = (request.kind, request.nonce > Some(self.nonce_before));
         let known = self.subscriptions.iter().position(|it| (it.stream, it.kind) == (stream, kind));
         let position = known.unwrap_or_else(|| {
-            self.subscriptions.push(Subscription::new(stream, &mut request));
+            self.subscriptions.push(Subscription::new(stream, is_aggregated, &mut request));
             self.subscriptions.len() - 1
         });
         let subscription = &mut self.subscriptions[position];
@@ -122,6 +132,20 @@ impl Proxy {
         if is_resuming {
             self.is_resuming = true;
             self.leftovers.adopt(kind, &subscription.held);
+        }
+        let is_midway = self
+            .complete
+            .as_ref()
+            .zip(self.current.as_ref())
+            .is_some_and(|(a, b)| !Arc::ptr_eq(a, b));
+        if let Some(refusal) = subscription.refusal.as_ref().filter(|_| has_refused)
+            && self.client.is_envoy
+            && is_midway
+            && is_of_current
+            && self.next.is_none()
+        {
+            self.setback = Some(format!("it refused the {}: {}", kind.name(), refusal.reason));
+            self.next = self.complete.clone();
         }
         if is_resuming || has_refused {
             self.current.clone().inspect(|current| self.gather(current, current));
@@ -139,6 +163,9 @@ impl Proxy {
                 ..Learnt::default()
             };
             self.learn(one.kind, learnt, PATIENCE, now);
+            if self.client.is_envoy && one.kind.is_root() {
+                self.expected.at_least_one(one.kind, None, Some(now + PATIENCE_ON_RESUMING));
+            }
         }
     }
 
@@ -148,11 +175,15 @@ impl Proxy {
         let mut responses = Vec::new();
         loop {
             self.is_settled = self.current.is_some() && self.send(&mut responses, now);
+            if self.is_settled {
+                self.complete.clone_from(&self.current);
+            }
             let has_dropped = self.is_settled && self.prune(now);
-            let is_stuck = self.subscriptions.iter().any(|one| one.refusal.is_some())
-                || self.last_sent.is_none_or(|sent| now >= sent + STALL);
+            let is_stuck =
+                self.is_stalled(now) || self.subscriptions.iter().any(|one| one.refusal.is_some());
             if let Some(next) = self.next.take_if(|_| self.is_settled || is_stuck) {
                 let old = self.current.replace(next.clone()).unwrap_or_default();
+                self.nonce_before = self.last_nonce;
                 self.gather(&old, &next);
             } else if has_dropped {
                 self.update_offer();
@@ -162,10 +193,28 @@ impl Proxy {
         }
     }
 
-    pub fn deadline(&self) -> Option<Instant> {
-        let stall = self.last_sent.filter(|_| self.next.is_some()).map(|sent| sent + STALL);
+    pub fn deadline(&self, now: Instant) -> Option<Instant> {
+        let has_more =
+            self.next.is_some() || self.subscriptions.iter().any(|one| one.due().is_some());
+        let stall = self.stalls_at().filter(|&time| has_more && time > now);
         let lingering = self.leftovers.deadline.filter(|_| self.is_settled);
         [self.expected.deadline(), stall, lingering].into_iter().flatten().min()
+    }
+
+    fn stalls_at(&self) -> Option<Instant> {
+        let pending = self.subscriptions.iter().filter_map(|one| one.pending.as_ref());
+        Some(pending.map(|pending| pending.since).min().or(self.last_sent)? + STALL)
+    }
+
+    fn is_stalled(&self, now: Instant) -> bool {
+        self.stalls_at().is_none_or(|time| now >= time)
+    }
+
+    /// The kind for which a change has long been waiting.
+    pub fn stalled_on(&self, now: Instant) -> Option<Kind> {
+        let pending =
+            self.subscriptions.iter().filter(|one| one.pending.is_some()).map(|one| one.kind);
+        pending.chain(self.expected.earliest_kind()).min().filter(|_| self.is_stalled(now))
     }
 
     fn gather(&mut self, old: &Configuration, new: &Configuration) {
@@ -183,25 +232,42 @@ impl Proxy {
 
     /// Says whether the proxy holds all that it is offered.
     fn send(&mut self, responses: &mut Vec<Response>, now: Instant) -> bool {
-        let mut holds_earlier_kinds = true;
+        let is_envoy = self.client.is_envoy;
+        let is_stalled =
+            self.is_stalled(now) && self.subscriptions.iter().any(|one| one.pending.is_some());
+        // An Envoy that gets no listeners says that it is ready all the same, and refuses every connection.
+        let is_starting = is_envoy && self.complete.is_none() && !self.is_resuming;
+        let (mut holds_earlier_kinds, mut has_answered_earlier_kinds) = (true, true);
         for kind in Kind::ALL {
+            if is_envoy && is_stalled && kind == Kind::Clusters {
+                self.subscriptions
+                    .iter_mut()
+                    .filter(|one| one.kind == kind)
+                    .for_each(|one| one.supersede(&self.offered[kind]));
+            }
             self.aim(kind, now);
             let awaits_earlier_kind = self.expected.earliest_kind().is_some_and(|it| it < kind);
-            let mut is_settled = true;
+            let (mut is_settled, mut has_answered) = (true, true);
             for position in 0..self.subscriptions.len() {
                 let subscription = &mut self.subscriptions[position];
                 if subscription.kind != kind {
                     continue;
                 }
+                let is_first =
+                    is_starting && has_answered_earlier_kinds && subscription.held.is_empty();
                 let may_send = match kind {
                     Kind::Clusters | Kind::Secrets => true,
-                    Kind::Endpoints => holds_earlier_kinds || subscription.is_urgent,
-                    Kind::Listeners | Kind::Routes => holds_earlier_kinds && !awaits_earlier_kind,
+                    // One cluster that is slow to warm must not leave the others with dead endpoints.
+                    Kind::Endpoints => holds_earlier_kinds || subscription.is_urgent || is_stalled,
+                    Kind::Listeners | Kind::Routes => {
+                        (holds_earlier_kinds || is_first) && !awaits_earlier_kind
+                    }
                 };
                 let response = may_send
-                    .then(|| subscription.respond(self.last_nonce + 1, self.client.is_envoy))
+                    .then(|| subscription.respond(self.last_nonce + 1, is_envoy, now))
                     .flatten();
                 is_settled &= subscription.is_settled();
+                has_answered &= subscription.pending.is_none();
                 if let Some(response) = response {
                     (self.last_nonce, self.last_sent) = (response.nonce, Some(now));
                     self.prepare_warming(position, now);
@@ -209,6 +275,7 @@ impl Proxy {
                 }
             }
             holds_earlier_kinds &= is_settled;
+            has_answered_earlier_kinds &= has_answered;
         }
         holds_earlier_kinds && self.expected.earliest_kind().is_none()
     }
@@ -227,108 +294,5 @@ impl Proxy {
                 }
             }
         }
-    }
-
-    /// The kinds of an Envoy that reconnects come back one by one.
-    fn resume_envoy(&mut self, resumed: usize, now: Instant) {
-        let lacks = |root: Kind| !self.subscriptions.iter().any(|one| one.kind == root);
-        for root in [Kind::Clusters, Kind::Listeners] {
-            if lacks(root) && !self.offered[root].is_empty() {
-                self.expected.at_least_one(root, None, now + PATIENCE_ON_RESUMING);
-            }
-        }
-        // Clusters may be warming: some that have just been sent, or else any, since Envoy says nothing
-        // of clusters while one is.
-        let is_sent = |one: &Subscription| one.kind == Kind::Clusters && one.pending.is_some();
-        let may_be_warming = lacks(Kind::Clusters) || self.subscriptions.iter().any(is_sent);
-        let subscription = &mut self.subscriptions[resumed];
-        let is_for_clusters = matches!(subscription.kind, Kind::Endpoints | Kind::Secrets);
-        if self.client.is_aggregated && may_be_warming && is_for_clusters {
-            let held = subscription.held.clone();
-            held.iter().for_each(|resource| subscription.owe(resource.name(), true));
-        }
-    }
-
-    /// A cluster or a listener that has just been sent is warm only once what it names follows it.
-    fn prepare_warming(&mut self, sender: usize, now: Instant) {
-        let Client { is_envoy, is_aggregated, .. } = self.client;
-        let sent: Vec<_> = self.subscriptions[sender].unanswered().cloned().collect();
-        for used in sent.iter().flat_map(Resource::uses) {
-            if !self.is_asked_of_us(used) {
-                continue;
-            }
-            if is_envoy && !is_aggregated && used.kind == Kind::Endpoints {
-                // Each cluster opens a stream of its own, even for a name that another has.
-                self.expected.one_more(used.kind, used.name.into(), now + PATIENCE);
-                continue;
-            }
-            let of_kind = self.subscriptions.iter_mut().filter(|one| one.kind == used.kind);
-            of_kind.for_each(|one| one.owe(used.name, is_envoy && is_aggregated));
-        }
-    }
-
-    fn is_asked_of_us(&self, used: Use) -> bool {
-        let is_ours = match used.source {
-            Source::Aggregated => self.client.is_aggregated,
-            Source::OwnStream => !self.client.is_aggregated,
-            Source::Same => true,
-            Source::Elsewhere => false,
-        };
-        is_ours && self.offered[used.kind].get(used.name).is_some()
-    }
-
-    fn learn(&mut self, kind: Kind, learnt: Learnt, patience: Duration, now: Instant) {
-        for used in learnt.gained.iter().flat_map(Resource::uses) {
-            let covers =
-                |one: &Subscription| one.kind == used.kind && one.interest.covers(used.name);
-            if !self.subscriptions.iter().any(covers) && self.is_asked_of_us(used) {
-                let has_routes =
-                    |one: &Subscription| one.kind >= Kind::Listeners && !one.held.is_empty();
-                let is_bare = !self.client.is_envoy && !self.subscriptions.iter().any(has_routes);
-                let until = now + if is_bare { PATIENCE_AT_FIRST } else { patience };
-                self.expected.at_least_one(used.kind, Some(used.name.into()), until);
-            }
-        }
-        if learnt.released_unknown {
-            self.leftovers.hold_all(self.time_after_use(kind));
-        }
-        for (_, name) in learnt.released.into_iter().filter(|(used, _)| *used == Kind::Clusters) {
-            self.leftovers.hold(Kind::Clusters, name, self.time_after_use(kind));
-        }
-    }
-
-    /// How long the proxy may need a cluster that a resource of this kind has stopped using.
-    fn time_after_use(&self, user: Kind) -> Duration {
-        let names_clusters =
-            |one: &Subscription| one.kind == Kind::Clusters && !one.interest.is_wildcard();
-        match user {
-            Kind::Listeners if self.client.is_envoy => self.client.drain_time.max(GRACE),
-            _ if self.client.is_envoy => GRACE,
-            // As gRPC does, it will unsubscribe when it has done with the cluster.
-            _ if self.subscriptions.iter().any(names_clusters) => self.client.drain_time,
-            _ => Duration::ZERO,
-        }
-    }
-
-    fn prune(&mut self, now: Instant) -> bool {
-        if std::mem::take(&mut self.is_resuming) {
-            let is_draining = self.client.is_envoy && self.may_be_draining();
-            self.leftovers.hold_all(if is_draining {
-                self.time_after_use(Kind::Listeners)
-            } else {
-                GRACE
-            });
-        }
-        self.leftovers.prune(&self.subscriptions, now)
-    }
-
-    /// Whether a listener that was replaced on an earlier stream may still be using clusters.
-    fn may_be_draining(&self) -> bool {
-        let mut uses = self.offered[Kind::Listeners].iter().flat_map(Resource::uses);
-        let has_own_routes = uses.any(|used| used.kind == Kind::Clusters);
-        let is_known =
-            |name: &str| self.current.iter().any(|it| it[Kind::Routes].get(name).is_some());
-        let mut routes = self.subscriptions.iter().filter(|one| one.kind == Kind::Routes);
-        has_own_routes || routes.any(|one| !one.interest.names().all(is_known))
     }
 }

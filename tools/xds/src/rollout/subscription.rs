@@ -3,6 +3,7 @@
 //! At most one response is unanswered at a time, so the proxy holds one of two known sets.
 
 use std::collections::BTreeSet;
+use std::time::Instant;
 
 use hashbrown::HashSet;
 
@@ -15,6 +16,7 @@ pub struct Subscription {
     pub stream: StreamId,
     pub kind: Kind,
     pub is_incremental: bool,
+    pub is_aggregated: bool,
     pub interest: Interest,
     /// The latest version that the proxy acknowledged.
     pub acknowledged: Option<Version>,
@@ -42,13 +44,14 @@ struct Wanted {
 pub struct Pending {
     nonce: u64,
     pub set: Set,
+    pub since: Instant,
 }
 
 /// A proxy may apply the valid parts of a response that it refuses, so whatever that response changed is
 /// in doubt until another is acknowledged.
 #[derive(Default)]
 pub struct Refusal {
-    pub version: Version,
+    pub set: Set,
     pub reason: String,
     pub doubtful: BTreeSet<Name>,
     uses: BTreeSet<Key>,
@@ -68,12 +71,13 @@ pub struct Learnt {
 }
 
 impl Subscription {
-    pub fn new(stream: StreamId, request: &mut Request) -> Subscription {
+    pub fn new(stream: StreamId, is_aggregated: bool, request: &mut Request) -> Subscription {
         let earlier = std::mem::replace(&mut request.earlier, Earlier::Nothing);
         Subscription {
             stream,
             kind: request.kind,
             is_incremental: matches!(request.names, Names::Changes { .. }),
+            is_aggregated,
             interest: Interest::default(),
             acknowledged: None,
             held: if let Earlier::Known(set) = &earlier { set.clone() } else { Set::default() },
@@ -96,7 +100,10 @@ impl Subscription {
         let mut learnt = Learnt::default();
         match self.pending.take_if(|pending| Some(pending.nonce) == request.nonce) {
             Some(Pending { set, .. }) => match request.refusal {
-                Some(reason) => self.refuse(&set, &reason, &mut learnt),
+                Some(reason) => {
+                    self.doubt(set, &reason);
+                    learnt.has_refused = true;
+                }
                 None => self.accept(set, &mut learnt),
             },
             // To ask for the same again is the only way to ask for what is owed.
@@ -111,6 +118,10 @@ impl Subscription {
             self.pending
                 .iter_mut()
                 .for_each(|pending| pending.set = pending.set.filter(is_covered));
+            self.refusal
+                .iter_mut()
+                .for_each(|refusal| refusal.set = refusal.set.filter(is_covered));
+            self.refusal.take_if(|it| !it.doubtful.iter().any(|name| self.interest.covers(name)));
             self.owed.retain(|name| self.interest.covers(name));
             self.wanted = None;
         }
@@ -133,14 +144,24 @@ impl Subscription {
         (self.acknowledged, self.held) = (Some(set.version()), set);
     }
 
-    fn refuse(&mut self, set: &Set, reason: &str, learnt: &mut Learnt) {
+    fn doubt(&mut self, set: Set, reason: &str) {
         let refusal = self.refusal.get_or_insert_default();
-        (refusal.version, refusal.reason) = (set.version(), log::without_secrets(reason, set));
-        for resource in set.beyond(&self.held).chain(self.held.beyond(set)) {
+        for resource in set.beyond(&self.held).chain(self.held.beyond(&set)) {
             refusal.doubtful.insert(resource.name().into());
             refusal.uses.extend(resource.uses().map(Use::key));
         }
-        learnt.has_refused = true;
+        (refusal.reason, refusal.set) = (log::without_secrets(reason, &set), set);
+    }
+
+    /// Counts the pending response as refused, if `offered` would change what it sent.
+    pub fn supersede(&mut self, offered: &Set) {
+        let wanted = offered.filter(|resource| self.interest.covers(resource.name()));
+        if let Some(Pending { set, .. }) =
+            self.pending.take_if(|it| it.set.version() != wanted.version())
+        {
+            self.doubt(set, "it gave no answer");
+            self.wanted = None;
+        }
     }
 
     /// Has a resource sent again, as a proxy needs when something that names it is warming.
@@ -202,18 +223,18 @@ impl Subscription {
         self.pending.is_none() && self.refusal.is_none() && self.due().is_none()
     }
 
-    fn due(&self) -> Option<&Set> {
+    pub fn due(&self) -> Option<&Set> {
         let Wanted { set, differs } = self.wanted.as_ref().filter(|_| self.pending.is_none())?;
         let is_due = match &self.refusal {
             _ if !self.owed.is_empty() => true,
-            Some(refusal) => refusal.version != set.version(),
+            Some(refusal) => refusal.set.version() != set.version(),
             None => *differs || (!self.has_answer && !self.interest.is_empty()),
         };
         is_due.then_some(set)
     }
 
     /// With `takes_parts`, a state-of-the-world client is sent only what changed, where the protocol allows.
-    pub fn respond(&mut self, nonce: u64, takes_parts: bool) -> Option<Response> {
+    pub fn respond(&mut self, nonce: u64, takes_parts: bool, now: Instant) -> Option<Response> {
         let (set, owed) = (self.due()?.clone(), std::mem::take(&mut self.owed));
         let none = BTreeSet::new();
         let doubtful = self.refusal.as_ref().map_or(&none, |refusal| &refusal.doubtful);
@@ -233,7 +254,7 @@ impl Subscription {
             removed.extend(self.held.without(&set).map(Resource::name));
         }
         let (version, removed) = (set.version(), removed.into_iter().map(str::to_owned).collect());
-        self.pending = Some(Pending { nonce, set });
+        self.pending = Some(Pending { nonce, set, since: now });
         (self.has_answer, self.is_urgent) = (true, false);
         Some(Response { stream: self.stream, kind: self.kind, nonce, version, resources, removed })
     }

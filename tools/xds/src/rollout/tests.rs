@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
+use super::waiting::GRACE;
 use super::*;
-use crate::resource::{Builder, Name, PerKind, Set, Version};
+use crate::resource::{Builder, Name, PerKind, Resource, Set, Source, Use, Version};
 
 type Held = BTreeMap<Name, Resource>;
 
@@ -186,8 +187,7 @@ struct World {
     responses: VecDeque<Response>,
 }
 
-const ENVOY: Client =
-    Client { is_envoy: true, is_aggregated: true, drain_time: Duration::from_secs(600) };
+const ENVOY: Client = Client { is_envoy: true, drain_time: Duration::from_secs(600) };
 
 impl World {
     fn new(seed: u64) -> World {
@@ -235,7 +235,7 @@ impl World {
             self.envoy.apply(self.responses.pop_front().unwrap());
             assert_eq!(self.envoy.dead_end(), None, "with seed {}", self.seed);
         } else if let Some(request) = self.envoy.requests.pop_front() {
-            self.proxy.receive(1, request, self.now);
+            self.proxy.receive(1, true, request, self.now);
             self.advance();
         } else {
             return false;
@@ -265,7 +265,7 @@ impl World {
     fn assert_converges(&mut self) {
         self.run_until_quiet();
         self.assert_holds(&[Kind::Listeners, Kind::Routes]);
-        while let Some(deadline) = self.proxy.deadline() {
+        while let Some(deadline) = self.proxy.deadline(self.now) {
             assert!(deadline > self.now, "with seed {}", self.seed);
             self.now = deadline;
             self.advance();
@@ -329,8 +329,9 @@ fn a_proxy_that_answers_once_for_each_edit_still_moves_its_routes() {
 }
 
 #[test]
-fn nothing_adds_up_for_a_proxy_that_has_stopped_answering() {
+fn nothing_adds_up_for_a_client_that_has_stopped_answering() {
     let mut world = World::new(0);
+    world.proxy.client.is_envoy = false;
     for step in 0..100 {
         let mut next = Configuration::default();
         next[Kind::Clusters] = Set::from_iter([resource(&format!("new-{step}"), "", &[])]);
@@ -355,4 +356,64 @@ fn the_clusters_of_a_replaced_listener_stay_while_it_drains() {
         world.run_until_quiet();
         assert_eq!(world.envoy.active[Kind::Clusters].contains_key(&old), is_held);
     }
+}
+
+/// The latest configuration, with one more resource or another version of one.
+fn with(world: &World, kind: Kind, added: Resource) -> Arc<Configuration> {
+    let mut next = Configuration::clone(&world.latest);
+    next[kind] = Set::from_iter([added]).union(&next[kind]);
+    next.into()
+}
+
+#[test]
+fn a_cluster_that_never_warms_holds_up_neither_endpoints_nor_the_edit_that_removes_it() {
+    for seed in 0..10 {
+        let mut world = World::new(seed);
+        let good = world.latest.clone();
+        world.latest =
+            with(&world, Kind::Clusters, resource("cold", "", &[(Kind::Endpoints, "cold")]));
+        world.proxy.offer(world.latest.clone());
+        world.advance();
+        world.envoy.apply(world.responses.pop_front().unwrap());
+        // It asks another server, which is down.
+        world.envoy.requests.clear();
+        let name = good[Kind::Endpoints].items()[0].name();
+        world.latest = with(&world, Kind::Endpoints, resource(name, "moved", &[]));
+        world.proxy.offer(world.latest.clone());
+        world.now = world.proxy.deadline(world.now).unwrap();
+        assert_eq!(world.proxy.stalled_on(world.now), Some(Kind::Clusters));
+        world.advance();
+        world.envoy.apply(world.responses.pop_front().unwrap());
+        world.assert_holds(&[Kind::Endpoints]);
+
+        world.latest = good;
+        world.proxy.offer(world.latest.clone());
+        world.advance();
+        world.assert_converges();
+    }
+}
+
+#[test]
+fn a_refusal_takes_envoy_back_to_what_it_last_held_in_full() {
+    for seed in 0..10 {
+        let mut world = World::new(seed);
+        let mut renamed = Configuration::clone(&world.latest);
+        renamed[Kind::Listeners] = Set::from_iter([resource("renamed", "bad", &[])]);
+        world.proxy.offer(renamed.into());
+        world.advance();
+        world.run_until_quiet();
+        world.assert_holds(&Kind::ALL);
+        assert_eq!(world.proxy.setback.as_deref(), Some("it refused the listeners: bad"));
+        assert!(!world.proxy.is_settled());
+    }
+}
+
+#[test]
+fn an_envoy_that_refuses_a_cluster_as_it_starts_still_gets_its_routes() {
+    let mut world = World::new(0);
+    world.latest = with(&world, Kind::Clusters, resource("unused", "bad", &[]));
+    world.envoy = Envoy::default();
+    world.restart();
+    world.run_until_quiet();
+    world.assert_holds(&[Kind::Listeners, Kind::Routes]);
 }

@@ -33,7 +33,8 @@ async fn metrics(State(server): State<Arc<Server>>) -> impl IntoResponse {
 }
 
 async fn proxies(State(server): State<Arc<Server>>) -> impl IntoResponse {
-    let sessions = lock(&server.sessions).all();
+    let mut sessions = lock(&server.sessions).all();
+    sessions.sort_by(|a, b| a.node.id.cmp(&b.node.id));
     let described: Json = sessions.iter().map(|session| session.describe()).collect();
     ([(CONTENT_TYPE, "application/json")], format!("{described:#}\n"))
 }

@@ -1,6 +1,7 @@
 //! The server: listening, and stopping.
 
 mod admin;
+mod membership;
 mod services;
 mod session;
 mod store;
@@ -25,7 +26,7 @@ use tonic::transport::server::TcpIncoming;
 use crate::log;
 use crate::metrics::Metrics;
 use crate::program::{self, History, Program, Workers};
-use session::Sessions;
+use membership::Sessions;
 use store::Store;
 
 /// A connection that has been quiet for this long is pinged, and one that then stays quiet is closed.
@@ -122,6 +123,7 @@ async fn serve(server: Arc<Server>, mut builder: tonic::transport::Server) -> Re
         log::entry(format!("admin pages on http://{address}"));
     }
     tokio::spawn(sweep(server.clone()));
+    tokio::spawn(tell_of_stalls(server.clone()));
 
     let (health, health_service) = tonic_health::server::health_reporter();
     let routes = services::add(Routes::new(health_service).into_axum_router(), &server);
@@ -160,6 +162,14 @@ async fn sweep(server: Arc<Server>) {
         times.tick().await;
         let server = server.clone();
         tokio::task::spawn_blocking(move || server.store.sweep());
+    }
+}
+
+async fn tell_of_stalls(server: Arc<Server>) {
+    loop {
+        tokio::time::sleep(crate::rollout::STALL / 4).await;
+        let sessions = lock(&server.sessions).all();
+        sessions.iter().for_each(|session| session.tell_of_stall());
     }
 }
 

@@ -1,8 +1,8 @@
 //! One proxy for as long as it is connected: its streams, its rollout, and the tasks that feed that.
 
-use std::collections::{BTreeMap, HashMap};
-use std::net::{IpAddr, SocketAddr};
-use std::sync::{Arc, Mutex, Weak};
+use std::collections::HashMap;
+use std::net::SocketAddr;
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use jitsonnet_launcher::process::lock;
@@ -17,25 +17,14 @@ use crate::log;
 use crate::node::Node;
 use crate::program::Outcome;
 use crate::resource::Kind;
-use crate::rollout::{Client, Earlier, MOST_NAME_BYTES, Proxy, Request, Response, StreamId};
+use crate::rollout::{Client, Earlier, MOST_NAME_BYTES, Proxy, Request, Response, STALL, StreamId};
 
 pub type Outbox = mpsc::Sender<Result<Response, Status>>;
 
-#[derive(Default)]
-pub struct Sessions {
-    last_stream: StreamId,
-    /// By their first streams.
-    all: BTreeMap<StreamId, Arc<Session>>,
-    /// Streams for one kind each belong to one proxy if they have the same node and host.
-    unaggregated: HashMap<(Node, IpAddr), Weak<Session>>,
-}
-
 pub struct Session {
     server: Arc<Server>,
-    first_stream: StreamId,
-    node: Node,
+    pub node: Node,
     address: SocketAddr,
-    is_aggregated: bool,
     state: Mutex<State>,
     deadline: watch::Sender<Option<Instant>>,
     /// The newest edition that was tried for it.
@@ -47,62 +36,78 @@ struct State {
     outboxes: HashMap<StreamId, Outbox>,
     /// Why its edition failed.
     failure: Option<String>,
+    is_stalled: bool,
     saved: Vec<Arc<Saved>>,
     task: Option<AbortHandle>,
 }
 
-/// One stream's share in a session, which ends with the last of them.
-pub struct Membership {
-    session: Arc<Session>,
-    stream: StreamId,
-}
-
-impl Membership {
-    pub fn new(
+impl Session {
+    pub fn start(
         server: &Arc<Server>,
         node: Node,
-        is_envoy: bool,
-        is_aggregated: bool,
         address: SocketAddr,
-        outbox: Outbox,
-    ) -> Membership {
-        let mut sessions = lock(&server.sessions);
-        sessions.last_stream += 1;
-        let (stream, key) = (sessions.last_stream, (node, address.ip()));
-        let known =
-            sessions.unaggregated.get(&key).filter(|_| !is_aggregated).and_then(Weak::upgrade);
-        let session = known.unwrap_or_else(|| {
-            let client = Client { is_envoy, is_aggregated, drain_time: server.settings.drain_time };
-            let session = Session::start(server, stream, key.0.clone(), address, client);
-            sessions.all.insert(stream, session.clone());
-            if !is_aggregated {
-                sessions.unaggregated.insert(key, Arc::downgrade(&session));
-            }
-            session
+        client: Client,
+    ) -> Arc<Session> {
+        let (proxy, outboxes) = (Proxy::new(client), HashMap::new());
+        let session = Arc::new(Session {
+            server: server.clone(),
+            node,
+            address,
+            state: Mutex::new(State {
+                proxy,
+                outboxes,
+                failure: None,
+                is_stalled: false,
+                saved: Vec::new(),
+                task: None,
+            }),
+            deadline: watch::Sender::default(),
+            edition: watch::Sender::default(),
         });
-        drop(lock(&session.state).outboxes.insert(stream, outbox));
-        Membership { session, stream }
+        let own = session.clone();
+        let task = tokio::spawn(async move { tokio::join!(own.follow_edits(), own.keep_time()) });
+        lock(&session.state).task = Some(task.abort_handle());
+        session
     }
 
-    pub fn id(&self) -> &str {
-        &self.session.node.id
+    pub fn open(&self, stream: StreamId, outbox: Outbox) {
+        lock(&self.state).outboxes.insert(stream, outbox);
     }
 
-    pub fn receive(&self, mut request: Request) -> Result<(), Status> {
-        let (Session { server, node, .. }, kind) = (&*self.session, request.kind);
-        self.session.update(|state, now| {
-            let is_first = state.proxy.subscription(self.stream, kind).is_none();
+    pub fn close(&self, stream: StreamId) {
+        self.update(|state, now| {
+            state.outboxes.remove(&stream);
+            if state.outboxes.is_empty() {
+                state.task.take().inspect(|task| task.abort());
+            }
+            // The proxy may come back, and say that it holds one of these.
+            if state.proxy.subscription(stream, Kind::Clusters).is_some() {
+                state.saved.iter().for_each(|saved| saved.leave());
+            }
+            state.proxy.close(stream, now);
+        })
+    }
+
+    pub fn receive(
+        &self,
+        stream: StreamId,
+        is_aggregated: bool,
+        mut request: Request,
+    ) -> Result<(), Status> {
+        let (Session { server, node, .. }, kind) = (self, request.kind);
+        self.update(|state, now| {
+            let is_first = state.proxy.subscription(stream, kind).is_none();
             if let (Earlier::Version(version), Kind::Clusters, true) =
                 (&request.earlier, kind, is_first)
                 && let Some(clusters) = server.store.load(&node.id, *version)
             {
                 request.earlier = Earlier::Known(clusters);
             }
-            let has_refused = state.proxy.receive(self.stream, request, now);
-            let subscription = state.proxy.subscription(self.stream, kind).expect("it has asked");
+            let has_refused = state.proxy.receive(stream, is_aggregated, request, now);
+            let subscription = state.proxy.subscription(stream, kind).expect("it has asked");
             if let Some(refusal) = subscription.refusal.as_ref().filter(|_| has_refused) {
                 server.metrics.note_nack(kind);
-                let (id, kind, version) = (&node.id, kind.name(), refusal.version);
+                let (id, kind, version) = (&node.id, kind.name(), refusal.set.version());
                 log::entry(format!(
                     "NACK: node {id:?} refused {kind} {version}: {}",
                     refusal.reason
@@ -120,63 +125,18 @@ impl Membership {
 
     /// Waits until the program has been evaluated for the node.
     pub async fn first_outcome(&self) {
-        _ = self.session.edition.subscribe().wait_for(|&edition| edition > 0).await;
+        _ = self.edition.subscribe().wait_for(|&edition| edition > 0).await;
     }
-}
 
-impl Drop for Membership {
-    fn drop(&mut self) {
-        let session = &*self.session;
-        let mut sessions = lock(&session.server.sessions);
-        let mut state = lock(&session.state);
-        state.outboxes.remove(&self.stream);
-        if state.outboxes.is_empty() {
-            state.task.take().inspect(|task| task.abort());
-            sessions.all.remove(&session.first_stream);
-            if !session.is_aggregated {
-                sessions.unaggregated.remove(&(session.node.clone(), session.address.ip()));
-            }
+    /// Logs it once when a change has long been waiting for the proxy.
+    pub fn tell_of_stall(&self) {
+        let mut state = lock(&self.state);
+        let kind = state.proxy.stalled_on(Instant::now());
+        if let Some(kind) = kind.filter(|_| !state.is_stalled) {
+            let (id, kind) = (&self.node.id, kind.name());
+            log::entry(format!("node {id:?} has not answered for its {kind} in {STALL:?}"));
         }
-        drop(sessions);
-        // The proxy may come back, and say that it holds one of these.
-        if state.proxy.subscription(self.stream, Kind::Clusters).is_some() {
-            state.saved.iter().for_each(|saved| saved.leave());
-        }
-        state.proxy.close(self.stream, Instant::now());
-        drop(state);
-        session.update(|_, _| {});
-    }
-}
-
-impl Session {
-    fn start(
-        server: &Arc<Server>,
-        first_stream: StreamId,
-        node: Node,
-        address: SocketAddr,
-        client: Client,
-    ) -> Arc<Session> {
-        let (proxy, outboxes) = (Proxy::new(client), HashMap::new());
-        let session = Arc::new(Session {
-            server: server.clone(),
-            first_stream,
-            node,
-            address,
-            is_aggregated: client.is_aggregated,
-            state: Mutex::new(State {
-                proxy,
-                outboxes,
-                failure: None,
-                saved: Vec::new(),
-                task: None,
-            }),
-            deadline: watch::Sender::default(),
-            edition: watch::Sender::default(),
-        });
-        let own = session.clone();
-        let task = tokio::spawn(async move { tokio::join!(own.follow_edits(), own.keep_time()) });
-        lock(&session.state).task = Some(task.abort_handle());
-        session
+        state.is_stalled = kind.is_some();
     }
 
     /// Makes a change to the state, and sends whatever is then due.
@@ -192,7 +152,7 @@ impl Session {
                 .get(&response.stream)
                 .inspect(|outbox| _ = outbox.try_send(Ok(response)));
         }
-        let deadline = state.proxy.deadline();
+        let deadline = state.proxy.deadline(now);
         self.deadline.send_if_modified(|old| std::mem::replace(old, deadline) != deadline);
         outcome
     }
@@ -277,9 +237,10 @@ impl Session {
         let state = lock(&self.state);
         let subscriptions = state.proxy.subscriptions().iter().map(|one| {
             let refused = (one.refusal.as_ref())
-                .map(|refusal| json!({ "version": refusal.version.to_string(), "reason": refusal.reason }));
+                .map(|refusal| json!({ "version": refusal.set.version().to_string(), "reason": refusal.reason }));
             json!({
                 "type": one.kind.name(),
+                "aggregated": one.is_aggregated,
                 "incremental": one.is_incremental,
                 "resources": one.held.items().len(),
                 "acknowledged": one.acknowledged.map(|version| version.to_string()),
@@ -291,16 +252,9 @@ impl Session {
             "id": self.node.id,
             "cluster": self.node.cluster,
             "address": self.address.to_string(),
-            "aggregated": self.is_aggregated,
             "up_to_date": is_up_to_date,
-            "error": state.failure,
+            "error": state.failure.as_ref().or(state.proxy.setback.as_ref()),
             "subscriptions": subscriptions.collect::<Json>(),
         })
-    }
-}
-
-impl Sessions {
-    pub fn all(&self) -> Vec<Arc<Session>> {
-        self.all.values().cloned().collect()
     }
 }

@@ -4,7 +4,7 @@
 //! reconnects tells only its version. If the program has changed meanwhile, keeping the old clusters until
 //! the routes have moved takes their definitions. Nothing else needs this, so losing it is no error.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, SystemTime};
 
+use hashlink::LinkedHashMap;
 use jitsonnet_launcher::process::lock;
 use prost::Message;
 use prost::bytes::Bytes;
@@ -25,6 +26,8 @@ use crate::resource::{Builder, Set, Version};
 const LIFETIME: Duration = Duration::from_secs(24 * 3600);
 /// For the files that no proxy holds.
 const MOST_LEFT_BYTES: u64 = 1 << 30;
+const MOST_SPARE_FILES: usize = 4096;
+const MOST_SPARE_BYTES: u64 = 256 << 20;
 const EXTENSION: &str = "clusters";
 
 pub struct Store(Option<Arc<Folder>>);
@@ -41,8 +44,10 @@ struct Folder {
 #[derive(Default)]
 struct Files {
     in_use: HashMap<PathBuf, Weak<Saved>>,
-    /// Renaming and overwriting one of these takes a fraction of the time that making a file does.
-    spare: BTreeSet<PathBuf>,
+    /// Those that our proxies have moved on from, oldest first, with their sizes. Another replica's
+    /// proxies may not have, so one is reused only when there are many.
+    spare: LinkedHashMap<PathBuf, u64>,
+    spare_bytes: u64,
 }
 
 /// The file becomes spare with the last of these, unless a proxy that is away may need it.
@@ -95,13 +100,12 @@ impl Store {
         let mut bytes = Vec::with_capacity(clusters.iter().map(|it| it.body().len() + 4).sum());
         clusters.iter().for_each(|cluster| write_bytes(1, cluster.body(), &mut bytes));
         // A file that is there already, and is not spare, may be needed by another server's proxies.
-        let is_spare = files.spare.remove(&path);
-        let is_shared = !is_spare && path.exists();
-        if !is_spare
-            && !is_shared
-            && let Some(spare) = files.spare.pop_first()
-        {
-            _ = fs::rename(spare, &path);
+        let is_shared = !files.take_spare(&path) && path.exists();
+        while files.spare.len() >= MOST_SPARE_FILES || files.spare_bytes > MOST_SPARE_BYTES {
+            let (oldest, bytes) = files.spare.pop_front().expect("there are many");
+            files.spare_bytes -= bytes;
+            // Renaming and overwriting takes a fraction of the time that making a file does.
+            _ = if is_shared { fs::remove_file(oldest) } else { fs::rename(oldest, &path) };
         }
         folder.write(&path, &bytes).unwrap_or_else(|cause| folder.warn(&cause));
         let (bytes, stays) = (bytes.len() as u64, is_shared.into());
@@ -124,13 +128,20 @@ impl Store {
             let mut known = lock(&folder.files);
             if known.in_use.contains_key(&path) {
                 _ = File::open(&path).and_then(|file| file.set_modified(SystemTime::now()));
-            } else if known.spare.remove(&path) || age > Some(LIFETIME) {
+            } else if age > Some(LIFETIME) {
+                known.take_spare(&path);
                 _ = fs::remove_file(&path);
-            } else {
+            } else if !known.spare.contains_key(&path) {
                 left_bytes += found.len();
             }
         }
         folder.left_bytes.store(left_bytes, Relaxed);
+    }
+}
+
+impl Files {
+    fn take_spare(&mut self, path: &Path) -> bool {
+        self.spare.remove(path).inspect(|bytes| self.spare_bytes -= bytes).is_some()
     }
 }
 
@@ -182,8 +193,28 @@ impl Drop for Saved {
         if files.in_use.get(&self.path).is_some_and(|saved| saved.strong_count() == 0) {
             files.in_use.remove(&self.path);
             if !self.stays.load(Relaxed) {
-                files.spare.insert(self.path.clone());
+                files.spare.insert(self.path.clone(), self.bytes);
+                files.spare_bytes += self.bytes;
             }
         }
     }
+}
+
+#[test]
+fn files_do_not_pile_up_and_the_latest_and_those_of_absent_proxies_stay() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::new(Some(folder.path().to_owned()), true);
+    let set = |number: usize| {
+        let (mut set, body) =
+            (Builder::default(), Named { name: number.to_string() }.encode_to_vec());
+        set.add(&number.to_string(), Version::of(&body), &body, [], &[]);
+        set.finish()
+    };
+    store.save("one", &set(0)).unwrap().leave();
+    (1..5000).rev().for_each(|number| _ = store.save("one", &set(number)));
+    store.sweep();
+    assert_eq!(folder.path().read_dir().unwrap().count(), MOST_SPARE_FILES + 1);
+    let has = |node, number| store.load(node, set(number).version()).is_some();
+    assert_eq!([0, 1, 4000, 4999].map(|number| has("one", number)), [true, true, true, false]);
+    assert!(!has("two", 1));
 }

@@ -9,7 +9,8 @@ use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Code, Status, Streaming};
 
-use super::session::{Membership, Outbox};
+use super::membership::{Membership, Origin};
+use super::session::Outbox;
 use super::wire::Form;
 use super::{Server, tls};
 use crate::log;
@@ -85,7 +86,7 @@ impl<F: Form> Conversation<F> {
             next = self.next().await?;
         }
         // A tool such as grpcurl sends one request, ends its half, and waits for the answer.
-        member.first_outcome().await;
+        member.session.first_outcome().await;
         Ok(())
     }
 
@@ -118,7 +119,8 @@ impl<F: Form> Conversation<F> {
         }
         let is_envoy = node.user_agent_name == "envoy";
         let (node, outbox) = (Node::from(node), self.outbox.clone());
-        Ok(Membership::new(&self.server, node, is_envoy, self.only.is_none(), self.address, outbox))
+        let origin = Origin { address: self.address, only: self.only };
+        Ok(Membership::new(&self.server, node, is_envoy, origin, outbox))
     }
 
     fn receive(&mut self, member: &Membership, request: F) -> Result<(), Status> {
@@ -138,7 +140,7 @@ impl<F: Form> Conversation<F> {
                 if !std::mem::replace(&mut self.has_warned, true) {
                     log::entry(format!(
                         "node {:?} asks for {url:?}, which is not served",
-                        member.id()
+                        member.session.node.id
                     ));
                 }
                 return Ok(());
@@ -147,6 +149,6 @@ impl<F: Form> Conversation<F> {
         if self.outbox.capacity() < OUTBOX_SIZE / 2 {
             return Err(Status::resource_exhausted("the client does not read its responses"));
         }
-        member.receive(request.read(kind))
+        member.session.receive(member.stream, self.only.is_none(), request.read(kind))
     }
 }

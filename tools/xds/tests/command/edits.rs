@@ -111,3 +111,33 @@ async fn nodes_whose_evaluations_never_end_hold_up_no_other() {
     server.wait_until(|server| server.log().contains("longer than the --timeout limit")).await;
     assert_eq!(server.metric("proxies_behind"), 1.0);
 }
+
+#[tokio::test]
+async fn an_edit_that_fails_a_given_node_is_served_to_none_and_does_not_start() {
+    let project = Project::new("function(node) { clusters: [{ name: node.id }] }");
+    let server = project.serve(&["--node", "canary"]);
+    let mut stream = clusters_of(&server, "other").await;
+    accept(&mut stream, CLUSTERS).await;
+    project.write(
+        "mesh.jsonnet",
+        "function(node) { clusters: [{ name: { other: 'new' }[node.id] }] }",
+    );
+    server.wait_until(|server| server.log().contains("For node \"canary\"")).await;
+    assert_quiet(&mut stream).await;
+    assert_eq!(server.metric("last_load_succeeded"), 0.0);
+    let started = project.command(&["--node", "canary", "--listen", "127.0.0.1:0"]).output();
+    assert_eq!(started.unwrap().status.code(), Some(1));
+}
+
+#[tokio::test]
+async fn a_file_that_has_just_been_emptied_is_given_time_to_be_written() {
+    let project = Project::new("{ clusters: std.parseYaml(importstr 'clusters.yaml') }");
+    project.write("clusters.yaml", "- name: a");
+    let server = project.serve(&[]);
+    let mut stream = clusters_of(&server, "one").await;
+    accept(&mut stream, CLUSTERS).await;
+    project.write("clusters.yaml", "");
+    assert_quiet(&mut stream).await;
+    project.write("clusters.yaml", "- name: b");
+    assert_eq!(accept(&mut stream, CLUSTERS).await, ("b".to_owned(), String::new()));
+}

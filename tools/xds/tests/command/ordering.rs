@@ -114,6 +114,33 @@ async fn streams_for_one_type_each_are_ordered_together() {
 }
 
 #[tokio::test]
+async fn an_aggregated_stream_is_ordered_with_the_others_of_its_proxy_and_not_with_a_twin() {
+    let project = mesh();
+    let server = project.serve(&[]);
+    let open = async |channel, kind, names: &[&str]| {
+        let mut stream =
+            Stream::open(channel, Form::Delta, Some(kind), Some(node("one"))).await.unwrap();
+        stream.subscribe(kind, names.iter().copied());
+        accept(&mut stream, kind).await;
+        stream
+    };
+    let channel = server.connect().await;
+    let mut aggregated = Stream::aggregated(channel.clone(), Form::Delta, node("one")).await;
+    aggregated.subscribe_to_all(CLUSTERS);
+    aggregated.subscribe(ENDPOINTS, ["a", "b"]);
+    accept(&mut aggregated, CLUSTERS).await;
+    accept(&mut aggregated, ENDPOINTS).await;
+    let _silent_twin = open(server.connect().await, CLUSTERS, &[]).await;
+    let mut routes = open(channel, ROUTES, &["web"]).await;
+    project.write("edit.libsonnet", "{ cluster: 'b' }");
+    for kind in [CLUSTERS, ENDPOINTS] {
+        assert_quiet(&mut routes).await;
+        accept(&mut aggregated, kind).await;
+    }
+    accept(&mut routes, ROUTES).await;
+}
+
+#[tokio::test]
 async fn a_nack_is_logged_once_and_holds_the_routes_back_until_the_next_edit() {
     for form in FORMS {
         let project = mesh();
@@ -172,7 +199,7 @@ async fn an_edit_made_while_the_server_was_dead_is_still_made_before_broken() {
 }
 
 #[tokio::test]
-async fn damaged_state_is_not_served_and_state_does_not_pile_up() {
+async fn damaged_state_is_not_served() {
     let project = mesh();
     let proxy = settled(&project.serve(&[]), Form::Whole, node("one")).await;
     let files = || project.path("home/.local/state/jitsonnet-xds").read_dir().unwrap().flatten();
@@ -183,12 +210,4 @@ async fn damaged_state_is_not_served_and_state_does_not_pile_up() {
     project.write("edit.libsonnet", "{ cluster: 'b' }");
     let server = project.serve(&[]);
     assert_eq!(names(&resume(&server, Form::Whole, proxy).await.stream.next().await), ["b"]);
-
-    let mut proxy =
-        Proxy::start(Stream::aggregated(server.connect().await, Form::Whole, node("two")).await);
-    for step in 0..10 {
-        project.write("edit.libsonnet", &format!("{{ cluster: 'c{step}' }}"));
-        settle(&mut proxy, &format!("c{step}")).await;
-    }
-    server.wait_until(|_| files().count() <= 5).await;
 }

@@ -13,7 +13,10 @@ use tonic::transport::{Channel, Endpoint};
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A folder with a program in `mesh.jsonnet`.
-pub struct Project(TempDir);
+pub struct Project {
+    folder: TempDir,
+    pub binary: PathBuf,
+}
 
 pub struct Server {
     pub child: Child,
@@ -24,13 +27,14 @@ pub struct Server {
 
 impl Project {
     pub fn new(program: &str) -> Project {
-        let project = Project(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
+        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let project = Project { folder, binary: env!("CARGO_BIN_EXE_jitsonnet-xds").into() };
         project.write("mesh.jsonnet", program);
         project
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, text: &str) {
@@ -40,14 +44,14 @@ impl Project {
     }
 
     pub fn command(&self, flags: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_jitsonnet-xds"));
-        command.current_dir(&self.0).env_clear().env("HOME", self.path("home"));
+        let mut command = Command::new(&self.binary);
+        command.current_dir(&self.folder).env_clear().env("HOME", self.path("home"));
         command.arg("mesh.jsonnet").args(flags);
         command
     }
 
     pub fn serve(&self, flags: &[&str]) -> Server {
-        let (file, log) = tempfile::NamedTempFile::new_in(&self.0).unwrap().keep().unwrap();
+        let (file, log) = tempfile::NamedTempFile::new_in(&self.folder).unwrap().keep().unwrap();
         let mut command = self.command(&["--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0"]);
         let child = command.args(flags).stderr::<File>(file).spawn().unwrap();
         let mut server = Server { child, address: String::new(), admin: String::new(), log };
