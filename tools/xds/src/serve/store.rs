@@ -218,3 +218,13 @@ fn files_do_not_pile_up_and_the_latest_and_those_of_absent_proxies_stay() {
     assert_eq!([0, 1, 4000, 4999].map(|number| has("one", number)), [true, true, true, false]);
     assert!(!has("two", 1));
 }
+
+/// A proxy holds its version across an upgrade of the server, so neither may change.
+#[test]
+fn a_file_of_the_first_release_still_opens_under_its_version() {
+    let (folder, version) = (tempfile::tempdir().unwrap(), "2e8c333c5838fb9424f4f0701e50502a");
+    fs::write(folder.path().join(format!("{version}.clusters")), b"\x0a\x03\x0a\x01a").unwrap();
+    let store = Store::new(Some(folder.path().to_owned()), false);
+    let clusters = store.load("any", Version::parse(version).unwrap()).unwrap();
+    assert_eq!(clusters.get("a").unwrap().body(), b"\x0a\x01a");
+}
