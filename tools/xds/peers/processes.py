@@ -5,8 +5,10 @@ import http.client
 import http.server
 import importlib.resources
 import json
+import os
 import re
 import shutil
+import signal
 import socket
 import ssl
 import subprocess
@@ -14,7 +16,7 @@ import threading
 import time
 import urllib.request
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -81,13 +83,17 @@ def backend() -> Iterator[int]:
 def running(
     command: list[str], log: Path, variables: dict[str, str] | None = None
 ) -> Iterator[subprocess.Popen[bytes]]:
-    with log.open("ab") as out, subprocess.Popen(
-        command, stdout=out, stderr=out, cwd=log.parent, env=variables
-    ) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
+    """Whatever the process has started ends with it."""
+    with log.open("ab") as out:
+        process = subprocess.Popen(
+            command, stdout=out, stderr=out, cwd=log.parent, env=variables, start_new_session=True
+        )
+    try:
+        yield process
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
 
 
 class Server:

@@ -213,11 +213,13 @@ def run_example(server: Server) -> str:
     manual = re.sub("|".join(ports), lambda found: str(ports[found[0]]), manual)
     for name, text in re.findall(r"recipe: file (\S+) -->\n```\w+\n(.*?)```", manual, re.DOTALL):
         (server.folder / name).write_text(text)
-    script = "trap 'kill $(jobs -p)' EXIT\n" + re.findall(r"```sh\n(.*?)```", manual, re.DOTALL)[0]
-    path = [str(Path(server.binary).parent), str(ENVOY.parent), os.environ["PATH"]]
+    script = re.findall(r"```sh\n(.*?)```", manual, re.DOTALL)[0]
+    (server.folder / "jitsonnet-xds").symlink_to(server.binary)
+    path = [str(server.folder), str(ENVOY.parent), os.environ["PATH"]]
     variables = {"PATH": os.pathsep.join(path), "HOME": str(server.folder)}
     with running(["bash", "-ec", script], server.folder / "example.log", variables) as process:
-        require(process.wait(timeout=120) == 0, "a command failed")
+        wait_for("the commands", lambda: process.poll() is not None, 60)
+        require(process.returncode == 0, "a command failed")
     require('"id": "edge-1"' in (server.folder / "example.log").read_text(), "no proxy is listed")
     return "every command succeeded"
 
