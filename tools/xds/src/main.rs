@@ -10,6 +10,7 @@ mod log;
 mod metrics;
 mod node;
 mod program;
+mod protobuf;
 mod resource;
 mod rollout;
 mod serve;

@@ -16,6 +16,7 @@ use super::scalar::{self, Word};
 use super::types::{Count, Field, Message, Type};
 use super::{MOST_BYTES, Rules};
 use crate::log::REDACTED;
+use crate::protobuf::write_bytes;
 use crate::resource::{Builder, Kind, Version};
 
 /// Protobuf's readers refuse more.
@@ -93,9 +94,7 @@ impl<'a, 'v> Encoder<'a, 'v> {
     }
 
     pub fn bytes(&mut self, number: u32, bytes: &[u8]) {
-        encode_key(number, WireType::LengthDelimited, &mut self.out);
-        encode_varint(bytes.len() as u64, &mut self.out);
-        self.out.extend_from_slice(bytes);
+        write_bytes(number, bytes, &mut self.out);
     }
 
     /// As [`Self::bytes`], for a value that may be a secret.

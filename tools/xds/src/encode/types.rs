@@ -95,7 +95,7 @@ impl Types {
     }
 
     fn field(&self, field: &FieldDescriptor) -> Field {
-        let sensitive = self.pool.get_extension_by_name("udpa.annotations.sensitive");
+        let sensitive = || self.pool.get_extension_by_name("udpa.annotations.sensitive");
         let is_marked = |mark| field.options().get_extension(&mark).as_bool() == Some(true);
         let choice = field.containing_oneof();
         Field {
@@ -115,7 +115,7 @@ impl Types {
             },
             choice: field.parent_message().oneofs().position(|one| Some(one) == choice),
             is_sensitive: field.field_descriptor_proto().options.is_some()
-                && sensitive.is_some_and(is_marked),
+                && sensitive().is_some_and(is_marked),
             role: roles::of_field(field.full_name()),
         }
     }

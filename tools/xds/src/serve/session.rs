@@ -189,17 +189,13 @@ impl Session {
         let mut history = self.server.history.clone();
         loop {
             let tried = *self.edition.borrow();
-            let Ok(newest) =
-                history.wait_for(|all| all.newest() > tried).await.map(|all| all.clone())
-            else {
-                return;
-            };
-            if let Some(outcome) = newest.shared() {
+            let change = history.wait_for(|all| all.newest() > tried);
+            let Ok(shared) = change.await.map(|all| all.shared()) else { return };
+            if let Some(outcome) = shared {
                 self.take(outcome);
                 continue;
             }
             // The job takes the edition that is newest when its turn comes.
-            drop(newest);
             let (session, (done, is_done)) = (self.clone(), oneshot::channel::<()>());
             self.server.workers.add(move |spares| {
                 if !done.is_closed() {

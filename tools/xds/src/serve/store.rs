@@ -18,8 +18,8 @@ use jitsonnet_launcher::process::lock;
 use prost::Message;
 use prost::bytes::Bytes;
 
-use super::wire::write_bytes;
 use crate::log;
+use crate::protobuf::write_bytes;
 use crate::resource::{Builder, Set, Version};
 
 /// How long a file stays after its last proxy has gone.

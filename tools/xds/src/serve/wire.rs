@@ -7,11 +7,12 @@ use std::marker::PhantomData;
 use envoy_types::pb::envoy::config::core::v3::Node;
 use envoy_types::pb::envoy::service::discovery::v3::{DeltaDiscoveryRequest, DiscoveryRequest};
 use prost::bytes::BufMut;
-use prost::encoding::{WireType, encode_key, encode_varint, encoded_len_varint};
+use prost::encoding::encoded_len_varint;
 use tonic::Status;
 use tonic::codec::{self, BufferSettings, EncodeBuf};
 use tonic_prost::ProstDecoder;
 
+use crate::protobuf::{write_bytes, write_header};
 use crate::resource::{Builder, Kind, Resource, Version};
 use crate::rollout::{Earlier, Names, Request, Response};
 
@@ -56,16 +57,6 @@ impl<F: Form> codec::Encoder for Codec<F> {
         buffer.put_slice(&out);
         Ok(())
     }
-}
-
-fn write_header(number: u32, length: usize, out: &mut Vec<u8>) {
-    encode_key(number, WireType::LengthDelimited, out);
-    encode_varint(length as u64, out);
-}
-
-pub fn write_bytes(number: u32, bytes: &[u8], out: &mut Vec<u8>) {
-    write_header(number, bytes.len(), out);
-    out.extend_from_slice(bytes);
 }
 
 /// The size of fields that have these lengths, and numbers below 16.
